@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+project(gridrule VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GRIDRULE_NATIVE "Compile rules to machine code with LLVM" ON)
+option(GRIDRULE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GRIDRULE_WERROR "Treat compiler warnings as errors" OFF)
+option(GRIDRULE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Fusing a multiply and an add would change a world's history from one processor to the next.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(GRIDRULE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GRIDRULE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+# Makes the target gridrule_NAME from the sources in FOLDER, linked to the remaining arguments.
+function(gridrule_library name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(gridrule_${name} STATIC ${sources})
+  target_include_directories(gridrule_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(gridrule_${name} PUBLIC fmt::fmt ${ARGN})
+endfunction()
+
+add_subdirectory(dsl)
+add_subdirectory(runtime)
+if(GRIDRULE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

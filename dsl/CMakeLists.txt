@@ -1,0 +1,5 @@
+add_subdirectory(source)
+add_subdirectory(syntax)
+add_subdirectory(document)
+add_subdirectory(ir)
+add_subdirectory(check)

@@ -1,0 +1,162 @@
+// A world file once its keys are read, its libraries merged and its defaults filled in. Nothing is evaluated yet.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dsl/source/source.hpp"
+#include "dsl/syntax/expr.hpp"
+
+namespace gridrule::document {
+
+struct Name {
+  std::string text;
+  Span span;
+};
+
+struct Binding {
+  Name name;
+  Expr value;
+};
+
+struct Param {
+  Name name;
+  Expr value;
+  std::optional<std::array<double, 2>> range;
+  std::optional<double> step;
+  std::string doc;
+};
+
+struct Function {
+  Name name;
+  std::vector<Name> arguments;
+  Expr body;
+};
+
+// A bare expression is a rule with only `actions`.
+struct Rule {
+  Span span;
+  std::string name;
+  std::optional<Expr> neighbours;
+  std::optional<Expr> when;
+  std::vector<Binding> set;
+  std::vector<Expr> actions;
+};
+
+struct Field {
+  Name name;
+  Expr start;
+  std::optional<std::array<Expr, 2>> range;
+};
+
+struct Event {
+  Name name;  // "click", or "key NAME" with one space.
+  std::vector<Rule> rules;
+};
+
+struct FieldGlyphs {
+  Name field;
+  std::vector<std::string> chars;
+  Span span;  // Of the chars.
+};
+
+struct Species {
+  Name name;
+  std::optional<Name> layer;
+  std::string glyph;  // Never empty: the name's first letter by default.
+  std::optional<FieldGlyphs> glyphs;
+  std::optional<Expr> display;  // Literal text is an Expr of kind text.
+  std::optional<Expr> colour;
+  std::vector<Field> fields;
+  std::vector<Binding> lets;
+  std::vector<Expr> always;
+  std::vector<Rule> rules;
+  std::vector<Event> events;
+};
+
+enum class Update { sync, scan, scan_up, random };
+
+// The keys that `world` sets for every layer, and each layer for itself. One not given is left empty.
+struct LayerKeys {
+  std::optional<Update> update;
+  std::optional<bool> many;
+  Span capacity_span;
+  // `moore`, `von-neumann` and `hex` are Exprs of kind name; a YAML list of directions is one of kind list.
+  std::optional<Expr> neighbourhood;
+  std::optional<Name> background;
+};
+
+struct Layer {
+  Name name;
+  LayerKeys keys;
+};
+
+struct Edges {
+  bool wrap_x = false;
+  bool wrap_y = false;
+};
+
+// The `world` key.
+struct Settings {
+  std::optional<std::array<Expr, 2>> size;
+  std::optional<Edges> edges;
+  std::optional<std::int64_t> seed;
+  std::optional<std::int64_t> steps;
+  LayerKeys layer_defaults;
+};
+
+struct MapRow {
+  std::string text;  // Glyphs, without a line end.
+  Span span;
+};
+
+struct Map {
+  Span span;
+  std::vector<MapRow> rows;
+};
+
+struct Placement {
+  enum class Kind { map, fill, scatter };
+
+  Kind kind = Kind::map;
+  Span span;
+  Map map;
+  std::optional<std::array<Expr, 2>> at;
+  std::vector<Binding> amounts;  // Each species with its share or count.
+};
+
+struct Test {
+  Name name;
+  Settings world;
+  std::vector<Binding> params;
+  std::optional<std::vector<Placement>> start;
+  std::int64_t steps = 1;
+  std::optional<std::int64_t> seed;
+  // Each as --event spells it: "0:click:1,2".
+  std::vector<Name> events;
+  std::optional<Map> expect_map;
+  std::optional<Expr> expect_that;
+};
+
+struct Document {
+  SourcePtr source;  // Of the file itself; a library's entries have spans in another.
+  std::string name;
+  std::string description;
+  std::vector<Param> params;
+  std::vector<Binding> globals;
+  std::vector<Function> functions;
+  Settings world;
+  std::vector<Layer> layers;  // Empty without a `layers` key.
+  std::vector<Species> species;
+  std::vector<Placement> start;
+  std::vector<Rule> setup;
+  std::vector<Rule> each_step;
+  std::optional<Expr> stop;
+  std::vector<Binding> measures;
+  std::vector<Test> tests;
+};
+
+}  // namespace gridrule::document

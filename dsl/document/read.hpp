@@ -1,0 +1,33 @@
+// From text to a Document.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dsl/document/document.hpp"
+#include "dsl/source/diagnostic.hpp"
+
+namespace gridrule::document {
+
+struct ReadOptions {
+  // The built-in operators: a list headed by one of them, or by a function of the file, is a call.
+  std::vector<std::string> operators;
+  // Where the files that the world names must lie. Without it, only bundled libraries may be named.
+  std::optional<std::filesystem::path> folder;
+};
+
+// Throws InputError with every mistake that it finds.
+Document read(const SourcePtr& source, const ReadOptions& options);
+
+// An expression given by itself: in the list spelling (YAML or JSON) if it begins with '[', else in the text spelling.
+Expr read_expression(const SourcePtr& source, const std::vector<std::string>& operators);
+// A JSON value, as an expression with no calls or names in it.
+Expr read_constant(const SourcePtr& source);
+// A text file of glyphs.
+Map read_map(const SourcePtr& source);
+// "wall", "wrap", or one for each axis: "wrap,wall".
+Edges read_edges(const SourcePtr& source);
+
+}  // namespace gridrule::document

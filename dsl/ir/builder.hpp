@@ -1,0 +1,137 @@
+// Writes a Function, folding constants, tracking ranges and reusing equal results as it goes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "dsl/ir/function.hpp"
+#include "dsl/ir/program.hpp"
+#include "dsl/ir/service.hpp"
+
+namespace gridrule::ir {
+
+enum class Var : std::uint32_t {};
+enum class Label : std::uint32_t {};
+
+class Builder {
+ public:
+  using Body = std::function<void()>;
+
+  // Code that is written but not yet placed: an arm of a branch.
+  struct Arm {
+    Block block;
+    int id = 0;
+    bool ended = false;  // By a `leave` or a `fail`, on every path.
+  };
+
+  Builder(Program& program, std::string name);
+  // Removes what nothing uses.
+  Function finish();
+
+  [[nodiscard]] const Register& operator[](Reg reg) const { return function_[reg]; }
+  [[nodiscard]] Range range(Reg reg) const { return function_[reg].range; }
+  [[nodiscard]] bool is_real(Reg reg) const { return function_[reg].type == Type::real; }
+  [[nodiscard]] std::optional<Word> known(Reg reg) const;
+  [[nodiscard]] bool is(Reg reg, Word value) const { return known(reg) == value; }
+  [[nodiscard]] std::size_t size() const { return function_.registers.size(); }
+
+  Reg whole(Word value) { return constant(Type::whole, value); }
+  Reg flag(bool value) { return whole(value ? 1 : 0); }
+  Reg real(double value) { return constant(Type::real, word_of(value)); }
+  Reg parameter(double value) { return constant(Type::real, word_of(value), Register::Origin::parameter); }
+
+  Reg pure(Op op, Reg a, Reg b = Reg::none, Reg c = Reg::none);
+  Reg add(Reg a, Reg b) { return pure(Op::add, a, b); }
+  Reg sub(Reg a, Reg b) { return pure(Op::sub, a, b); }
+  Reg mul(Reg a, Reg b) { return pure(Op::mul, a, b); }
+  Reg equal(Reg a, Reg b) { return pure(Op::equal, a, b); }
+  Reg equal(Reg a, Word b) { return equal(a, whole(b)); }
+  Reg less(Reg a, Reg b) { return pure(Op::less, a, b); }
+  Reg both(Reg a, Reg b) { return pure(Op::bit_and, a, b); }
+  Reg either(Reg a, Reg b) { return pure(Op::bit_or, a, b); }
+  Reg invert(Reg a) { return pure(Op::bit_xor, a, whole(1)); }
+  Reg select(Reg flag, Reg a, Reg b) { return pure(Op::select, flag, a, b); }
+  Reg within(Reg a, Range range);
+  Reg clamp(Reg a, Range range);
+  Reg to_real(Reg a) { return is_real(a) ? a : pure(Op::to_real, a); }
+  // Floors a real, and clamps either type.
+  Reg to_whole(Reg a, Range range);
+  Reg is_nan(Reg a) { return invert(pure(Op::real_equal, a, a)); }
+
+  int add_table(Table table);
+  // Clamps the index to the table.
+  Reg lookup(int table, Reg index);
+
+  Reg load(ColumnId column, std::vector<Reg> place);
+  void store(ColumnId column, std::vector<Reg> place, Reg value);
+  void store_next(ColumnId column, Reg value);
+  // `result` describes what the service gives.
+  Reg call(Service service, std::vector<Reg> operands, Register result = {});
+  Reg data(DataOp op, Reg a, Reg b = Reg::none);
+  void fail(Diagnostic failure, Reg number, Reg x, Reg y, Reg species);
+
+  // `holds` describes every value that it will be given.
+  Var variable(Register holds);
+  Var variable(Reg initial, Range range = {});
+  Reg get(Var variable);
+  void set(Var variable, Reg value);
+
+  Arm arm(const Body& body);
+  // Writes more at an arm's end.
+  void extend(Arm& arm, const Body& body);
+  // Places two arms. Gives one register for each pair of results, with that of the arm that ran.
+  std::vector<Reg> branch(Reg flag, Arm yes, Arm no, const std::vector<std::pair<Reg, Reg>>& results = {});
+  // For code with nothing to check: a body that cannot run is not called.
+  void when(Reg flag, const Body& body);
+  void repeat(Reg count, const std::function<void(Reg index)>& body);
+  void scope(const std::function<void(Label end)>& body);
+  void leave(Label label);
+  // Whether no path reaches the next instruction.
+  [[nodiscard]] bool ended() const { return open_.back().ended; }
+
+ private:
+  // A register that can stand in for new work, as long as the arm that made it is open.
+  struct Available {
+    Reg reg = Reg::none;
+    int arm = 0;
+    int loops_begun = 0;
+  };
+  // Operation, immediate, operands, and for a load the number of changes to the world before it.
+  using Computation = std::tuple<Op, Word, std::array<Reg, 3>, int>;
+
+  Reg constant(Type type, Word value, Register::Origin origin = Register::Origin::constant);
+  Reg add_register(Register description);
+  void append(Instruction instruction);
+  Reg compute(Op op, Word immediate, std::vector<Reg> operands, const Register& result);
+  [[nodiscard]] bool is_open(int arm) const;
+  void inline_arm(Arm arm);
+  [[nodiscard]] const Instruction* definition(Reg reg, Op op) const;
+  std::optional<Reg> fold(Op op, const std::vector<Reg>& operands, Type type);
+  std::optional<Reg> tabulate(Op op, const std::vector<Reg>& operands, Type type);
+  std::optional<Reg> simplify(Op op, Reg a, Reg b, Reg c);
+  std::optional<Reg> simplify_select(Reg flag, Reg a, Reg b);
+
+  Program& program_;
+  Function function_;
+  std::vector<Arm> open_;
+  // For each arm ever begun: itself, or the arm that it was inlined into.
+  std::vector<int> arm_owner_;
+  std::map<std::tuple<Type, Register::Origin, Word>, Reg> constants_;
+  std::map<Computation, Available> computed_;
+  std::map<Reg, Instruction> definitions_;
+  std::vector<Available> variable_values_;
+  std::vector<Range> table_ranges_;
+  std::vector<bool> label_used_;
+  int world_changes_ = 0;
+  int loops_begun_ = 0;
+  int innermost_loop_ = 0;  // What `loops_begun_` was just inside it.
+};
+
+}  // namespace gridrule::ir

@@ -1,0 +1,154 @@
+// A checked world: what it stores, and the functions that change it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dsl/ir/datum.hpp"
+#include "dsl/ir/function.hpp"
+#include "dsl/source/diagnostic.hpp"
+
+namespace gridrule::ir {
+
+using ColumnId = int;
+using FunctionId = int;
+using LayerId = int;
+// Each layer's species are numbered together, its background first.
+using SpeciesId = int;
+constexpr SpeciesId outside = 0;
+
+struct Grid {
+  Word width = 0;
+  Word height = 0;
+  bool wrap_x = false;
+  bool wrap_y = false;
+
+  [[nodiscard]] Word cells() const { return width * height; }
+};
+
+// One number for each cell of a grid, for each slot of a crowd, or for the world. Reals in it are finite.
+// A `load` from a grid takes any (x, y) and wraps it where the edges do; past a wall it gives `beyond`.
+struct Column {
+  enum class Place { grid, crowd, world };
+
+  std::string name;
+  Place place = Place::grid;
+  LayerId layer = 0;
+  Type type = Type::whole;
+  Range range;      // Of the whole numbers stored. It starts out full of `range.lo`, or of 0.0.
+  Word beyond = 0;  // `outside` in a column of species; in any other, what it starts out full of.
+};
+
+// A field on one layer, or a global.
+struct Variable {
+  // How the columns spell a value. A nil is the lowest number of the first column's range.
+  enum class Kind { number, truth, direction, species, colour, datum, numbers };
+
+  std::string name;
+  Kind kind = Kind::number;
+  std::vector<ColumnId> columns;
+};
+
+struct Species {
+  std::string name;
+  LayerId layer = 0;
+  bool declared = true;             // Not so for `outside` and the default backgrounds.
+  std::vector<std::string> glyphs;  // One, or one for each value of `glyph_column` from `lowest_glyph_value` on.
+  std::optional<ColumnId> glyph_column;
+  Word lowest_glyph_value = 0;
+  std::vector<int> fields;  // Indices into its layer's.
+  // Store the fields of a newborn that is in place; the second leaves `glyph_column` as it is.
+  std::optional<FunctionId> birth;
+  std::optional<FunctionId> birth_from_glyph;
+  // Each emits one text; the second "#rrggbb".
+  std::optional<FunctionId> display;
+  std::optional<FunctionId> colour;
+};
+
+enum class Update { sync, scan, scan_up, random };
+
+// What a layer's occupants do in a step, or on an event.
+struct Behaviour {
+  FunctionId function = 0;
+  std::vector<SpeciesId> actors;  // For any other species the function changes nothing.
+};
+
+struct Layer {
+  // Occupants of a `capacity: many` layer have slots from 1 up, oldest first. Slot 0 is the background, and a dead
+  // occupant's species is `outside`. A cell's occupants are chained from `first` through `next`, newest first, to 0.
+  struct Crowd {
+    ColumnId x = 0;
+    ColumnId y = 0;
+    ColumnId first = 0;
+    ColumnId next = 0;
+  };
+
+  std::string name;
+  Update update = Update::sync;
+  bool hexagonal = false;
+  SpeciesId background = 0;
+  SpeciesId last_species = 0;
+  ColumnId species = 0;
+  std::optional<Crowd> crowd;
+  std::vector<Variable> fields;
+  std::optional<Behaviour> turn;
+  std::map<std::string, Behaviour> events;  // By "click" or "key NAME".
+};
+
+struct Placement {
+  enum class Kind { map, fill, scatter };
+
+  struct Entry {
+    SpeciesId species = 0;
+    Span span;
+    std::optional<Word> glyph_value;  // In a map.
+    FunctionId amount = 0;            // Emits the share or the count.
+  };
+
+  Kind kind = Kind::map;
+  Span span;
+  std::vector<Entry> entries;
+  // Of a map: for each cell an index into `entries`, or -1 to leave it as it is.
+  std::vector<std::vector<std::int32_t>> rows;
+  Word left = 0;
+  Word top = 0;
+};
+
+struct Measure {
+  std::string name;
+  FunctionId function = 0;
+};
+
+struct Program {
+  std::string name;
+  Grid grid;
+  std::optional<std::int64_t> seed;
+  std::optional<std::int64_t> steps;
+
+  std::vector<Column> columns;
+  ColumnId step_column = 0;
+  ColumnId changed_column = 0;
+  std::vector<Variable> globals;
+  std::vector<Layer> layers;
+  std::vector<Species> species;
+  std::vector<SpeciesId> declared_species;  // In the file's order.
+
+  std::vector<Function> functions;
+  DataPool data;
+  // What a `fail` instruction reports. "{}" in the message stands for the offending number.
+  std::vector<Diagnostic> failures;
+
+  std::optional<FunctionId> start_globals;
+  std::vector<Placement> start;
+  std::optional<FunctionId> setup;
+  std::optional<FunctionId> each_step;
+  std::optional<FunctionId> stop;  // Emits a truth value.
+  std::vector<Measure> measures;
+
+  std::vector<Diagnostic> warnings;
+};
+
+}  // namespace gridrule::ir

@@ -1,0 +1,81 @@
+// The author's mistakes, and the program's own.
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dsl/source/source.hpp"
+
+namespace gridrule {
+
+enum class Severity { error, warning };
+
+struct Note {
+  Span span;
+  std::string message;
+};
+
+struct Diagnostic {
+  Span span;
+  std::string message;
+  std::string hint;  // The likely fix.
+  std::vector<Note> notes;
+  Severity severity = Severity::error;
+};
+
+// "file:line:column: error: message", the source line, a caret, the hint and the notes. Ends in a newline.
+std::string render(const Diagnostic& diagnostic, bool colour = false);
+
+// A bad file or flag. what() is every diagnostic, rendered.
+class InputError : public std::runtime_error {
+ public:
+  explicit InputError(std::vector<Diagnostic> diagnostics);
+  [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+
+ private:
+  std::vector<Diagnostic> diagnostics_;
+};
+
+[[noreturn]] void refuse(const Span& span, std::string message, std::string hint = {});
+
+// Gathers mistakes so that one pass reports them all. A repeat of the same message at the same place is dropped.
+class Diagnostics {
+ public:
+  void add(Diagnostic diagnostic);
+  void warn(const Span& span, std::string message, std::string hint = {});
+
+  // Runs `work`, keeping what it refuses. Gives whether it finished.
+  template <class Work>
+  bool attempt(Work&& work) {
+    try {
+      work();
+      return true;
+    } catch (const InputError& error) {
+      for (const Diagnostic& diagnostic : error.diagnostics()) add(diagnostic);
+      return false;
+    }
+  }
+
+  [[nodiscard]] bool has_errors() const;
+  // In the order of their files and places.
+  [[nodiscard]] std::vector<Diagnostic> sorted() const;
+  void throw_if_errors() const;
+
+ private:
+  std::vector<Diagnostic> found_;
+};
+
+// The candidate that `word` is probably a misspelling of.
+std::optional<std::string> closest(std::string_view word, const std::vector<std::string>& candidates);
+// "did you mean 'x'?", or `otherwise` when nothing is close.
+std::string did_you_mean(std::string_view word, const std::vector<std::string>& candidates, std::string otherwise = {});
+
+// A broken invariant is gridrule's fault, never the author's.
+inline void ensure(bool holds, const char* invariant) {
+  if (!holds) throw std::logic_error(invariant);
+}
+
+}  // namespace gridrule

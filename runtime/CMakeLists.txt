@@ -1,0 +1,4 @@
+add_subdirectory(world)
+add_subdirectory(engine)
+add_subdirectory(simulation)
+add_subdirectory(cli)

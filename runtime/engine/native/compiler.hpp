@@ -1,0 +1,43 @@
+// Turns a program's functions into machine code. LLVM is seen only behind this header.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "dsl/ir/program.hpp"
+#include "runtime/engine/circuit/circuit.hpp"
+#include "runtime/world/frame.hpp"
+
+namespace gridrule::native {
+
+// The most that the code may use. Anything but `host` is for comparing them; none goes beyond the processor.
+enum class Vectors { host, avx2, none };
+
+// What keeps a sync layer's function from running in vector lanes, in words for the world's author.
+std::optional<std::string> obstacle_to_lanes(const ir::Program& program, const ir::Function& function);
+
+class Jit;
+
+// The code lasts as long as the compiler, which needs the program and layout for as long.
+class Compiler {
+ public:
+  Compiler(const ir::Program& program, const Layout& layout, Vectors vectors);
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+  ~Compiler();
+
+  TurnCode turn(const ir::Function& function);
+  RowsCode scalar_rows(const ir::Function& function);
+  // Only without an obstacle, and when no column that the function uses is kept as planes.
+  RowsCode lane_rows(const ir::Function& function);
+  // Only when every column that the circuit uses is kept as planes.
+  RowsCode plane_rows(const circuit::Circuit& circuit);
+
+ private:
+  const ir::Program& program_;
+  const Layout& layout_;
+  std::unique_ptr<Jit> jit_;
+};
+
+}  // namespace gridrule::native

@@ -1,0 +1,22 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_main STATIC support/main.cpp)
+target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(test_main PUBLIC GRIDRULE_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+
+# Makes the test program NAME_tests from the current folder, linked to the remaining arguments.
+function(gridrule_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_main ${ARGN})
+  # Test code is most of the build and little of the run.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list_file IN LISTS folders)
+  get_filename_component(folder ${list_file} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
