@@ -35,8 +35,12 @@ class Compiler {
   RowsCode plane_rows(const circuit::Circuit& circuit);
 
  private:
+  // Made on first use, so that a run that compiles nothing never starts LLVM.
+  Jit& jit();
+
   const ir::Program& program_;
   const Layout& layout_;
+  Vectors vectors_;
   std::unique_ptr<Jit> jit_;
 };
 
