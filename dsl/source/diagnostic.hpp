@@ -2,9 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "dsl/source/source.hpp"
@@ -34,9 +36,11 @@ class InputError : public std::runtime_error {
  public:
   explicit InputError(std::vector<Diagnostic> diagnostics);
   [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+  [[nodiscard]] const char* what() const noexcept override;
 
  private:
   std::vector<Diagnostic> diagnostics_;
+  mutable std::string rendered_;  // Made when first asked for, since finding a line takes a pass over its file.
 };
 
 [[noreturn]] void refuse(const Span& span, std::string message, std::string hint = {});
@@ -60,12 +64,13 @@ class Diagnostics {
   }
 
   [[nodiscard]] bool has_errors() const;
-  // In the order of their files and places.
+  // In the order of their files and places. Past a hundred, a last one counts the rest.
   [[nodiscard]] std::vector<Diagnostic> sorted() const;
   void throw_if_errors() const;
 
  private:
   std::vector<Diagnostic> found_;
+  std::set<std::tuple<const Source*, std::size_t, std::string>> seen_;
 };
 
 // The candidate that `word` is probably a misspelling of.

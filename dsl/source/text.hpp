@@ -16,6 +16,8 @@ int display_width(std::string_view text);
 std::string lower_case(std::string_view text);
 // Control characters written out as escapes, so that a user's text cannot steer a terminal.
 std::string printable(std::string_view text);
+// 'text', for a message: cut short if it is long.
+std::string in_quotes(std::string_view text);
 // The shortest spelling that reads back as the same number: 3, 0.1, 1e+21.
 std::string number_text(double number);
 

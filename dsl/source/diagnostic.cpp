@@ -1,0 +1,70 @@
+#include "dsl/source/diagnostic.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace gridrule {
+namespace {
+
+// Nobody reads more, and each costs a pass over its file to render.
+constexpr std::size_t most_shown = 100;
+
+bool is_error(const Diagnostic& diagnostic) { return diagnostic.severity == Severity::error; }
+
+// Keeps errors in preference to warnings, so that a refusal always shows its reason.
+void cut_short(std::vector<Diagnostic>& diagnostics) {
+  std::ranges::stable_partition(diagnostics, is_error);
+  const Severity severity = diagnostics[most_shown].severity;
+  const std::size_t rest = diagnostics.size() - most_shown;
+  diagnostics.resize(most_shown);
+  diagnostics.push_back({.message = fmt::format("{} more not shown", rest), .severity = severity});
+}
+
+}  // namespace
+
+InputError::InputError(std::vector<Diagnostic> diagnostics)
+    : std::runtime_error("bad input"), diagnostics_(std::move(diagnostics)) {}
+
+const char* InputError::what() const noexcept {
+  if (rendered_.empty()) {
+    for (const Diagnostic& diagnostic : diagnostics_) rendered_ += render(diagnostic);
+  }
+  return rendered_.c_str();
+}
+
+void refuse(const Span& span, std::string message, std::string hint) {
+  throw InputError({{span, std::move(message), std::move(hint)}});
+}
+
+void Diagnostics::add(Diagnostic diagnostic) {
+  if (seen_.emplace(diagnostic.span.source.get(), diagnostic.span.begin, diagnostic.message).second) {
+    found_.push_back(std::move(diagnostic));
+  }
+}
+
+void Diagnostics::warn(const Span& span, std::string message, std::string hint) {
+  add({span, std::move(message), std::move(hint), {}, Severity::warning});
+}
+
+bool Diagnostics::has_errors() const { return std::ranges::any_of(found_, is_error); }
+
+std::vector<Diagnostic> Diagnostics::sorted() const {
+  // Files come in the order first met, and what has no place comes last.
+  std::map<const Source*, std::size_t> rank{{nullptr, found_.size() + 1}};
+  for (const Diagnostic& diagnostic : found_) rank.emplace(diagnostic.span.source.get(), rank.size());
+  std::vector<Diagnostic> ordered = found_;
+  std::ranges::stable_sort(ordered, {}, [&](const Diagnostic& diagnostic) {
+    return std::pair(rank.at(diagnostic.span.source.get()), diagnostic.span.begin);
+  });
+  if (ordered.size() > most_shown + 1) cut_short(ordered);
+  return ordered;
+}
+
+void Diagnostics::throw_if_errors() const {
+  if (has_errors()) throw InputError(sorted());
+}
+
+}  // namespace gridrule
