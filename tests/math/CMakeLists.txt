@@ -1,0 +1,1 @@
+gridrule_tests(math gridrule_ir)
