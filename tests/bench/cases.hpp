@@ -1,0 +1,43 @@
+// What is measured, the targets, and how a broken run is told from a fast one.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/bench/process.hpp"
+
+namespace gridrule::bench {
+
+// Throws if a process printed a wrong result.
+using Check = std::function<void(const std::string& output)>;
+
+struct Yardstick {
+  Command command;
+  Check check;
+};
+
+enum class Quantity {
+  ratio,  // The yardstick's time over gridrule's.
+  million_steps_a_second,
+  milliseconds,
+  megabytes,
+};
+
+struct Case {
+  std::string name;
+  std::string job;
+  Command command;
+  std::optional<Yardstick> yardstick;
+  // Is given gridrule's output, and the yardstick's if there is one.
+  std::function<void(const std::string& ours, const std::string& theirs)> check;
+  Quantity quantity = Quantity::ratio;
+  std::optional<double> target;
+  int steps = 0;
+  int rounds = 3;
+};
+
+std::vector<Case> cases(const std::string& program);
+
+}  // namespace gridrule::bench
