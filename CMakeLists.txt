@@ -21,6 +21,9 @@ endif()
 
 # Fusing a multiply and an add would change a world's history from one processor to the next.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely on "text" + std::string.
+endif()
 if(GRIDRULE_WERROR)
   add_compile_options(-Werror)
 endif()

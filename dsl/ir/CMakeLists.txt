@@ -1,0 +1,1 @@
+gridrule_library(ir . gridrule_source)

@@ -69,6 +69,8 @@ class Builder {
   // Clamps the index to the table.
   Reg lookup(int table, Reg index);
 
+  // Whether no wall lies before the position.
+  Reg on_grid(Reg x, Reg y);
   Reg load(ColumnId column, std::vector<Reg> place);
   void store(ColumnId column, std::vector<Reg> place, Reg value);
   void store_next(ColumnId column, Reg value);
@@ -127,7 +129,7 @@ class Builder {
   std::map<Computation, Available> computed_;
   std::map<Reg, Instruction> definitions_;
   std::vector<Available> variable_values_;
-  std::vector<Range> table_ranges_;
+  std::vector<Register> table_entries_;  // What a lookup in each table gives.
   std::vector<bool> label_used_;
   int world_changes_ = 0;
   int loops_begun_ = 0;

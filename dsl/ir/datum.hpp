@@ -69,6 +69,8 @@ class DataPool {
   void truncate(std::size_t size);
 
  private:
+  static std::size_t bytes_for(const std::string& json);
+
   std::deque<Datum> data_;
   std::unordered_map<std::string, Word> handles_by_json_;
   std::size_t bytes_ = 0;

@@ -26,10 +26,11 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 constexpr Range flag_range{0, 1};
+constexpr Range slot_range{0, std::numeric_limits<std::int32_t>::max()};
 
 // An index into Function::registers. The first four are every function's arguments.
 enum class Reg : std::uint32_t {
-  x,     // Where the actor stands when its turn begins; 0 in a function of the world itself.
+  x,  // Where the actor stands when its turn begins; 0 in a function of the world itself.
   y,
   slot,  // Its place in a crowd; otherwise 0.
   key,   // What its random draws are made from.
@@ -114,6 +115,7 @@ enum class Op : std::uint8_t {
 };
 
 constexpr bool is_pure(Op op) { return op <= Op::select; }
+constexpr bool is_costly(Op op) { return op == Op::real_mod || (op >= Op::pow && op <= Op::atan2); }
 
 struct Instruction;
 using Block = std::vector<Instruction>;
@@ -130,6 +132,8 @@ struct Instruction {
 struct Table {
   Type type = Type::whole;
   std::vector<Word> entries;
+
+  bool operator==(const Table&) const = default;
 };
 
 struct Function {

@@ -1,0 +1,172 @@
+// The builder's registers, tables and memory. Pure instructions are in folding.cpp, and control in control.cpp.
+#include "dsl/ir/builder.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dsl/ir/passes.hpp"
+
+namespace gridrule::ir {
+
+Builder::Builder(Program& program, std::string name) : program_(program), open_(1), arm_owner_{0} {
+  function_.name = std::move(name);
+  const Grid& grid = program.grid;
+  for (const Range range : {Range{0, grid.width - 1}, Range{0, grid.height - 1}, slot_range, Range{}}) {
+    add_register({.origin = Register::Origin::argument, .range = range});
+  }
+}
+
+Function Builder::finish() {
+  function_.body = std::move(open_.front().block);
+  remove_dead_code(function_);
+  return std::move(function_);
+}
+
+std::optional<Word> Builder::known(Reg reg) const {
+  const Register& description = function_[reg];
+  return description.known() ? std::optional(description.value) : std::nullopt;
+}
+
+Reg Builder::add_register(Register description) {
+  function_.registers.push_back(description);
+  return static_cast<Reg>(function_.registers.size() - 1);
+}
+
+Reg Builder::constant(Type type, Word value, Register::Origin origin) {
+  const auto [entry, is_new] = constants_.try_emplace({type, origin, value});
+  if (is_new) {
+    Register description{.type = type, .origin = origin, .value = value};
+    if (type == Type::whole) description.range = {value, value};
+    description.finite = type == Type::real && std::isfinite(real_of(value));
+    entry->second = add_register(description);
+  }
+  return entry->second;
+}
+
+void Builder::append(Instruction instruction) {
+  if (!ended()) open_.back().block.push_back(std::move(instruction));
+}
+
+Reg Builder::compute(Op op, Word immediate, std::vector<Reg> operands, const Register& result) {
+  if (result.type == Type::whole && result.range.lo == result.range.hi) return whole(result.range.lo);
+  std::array<Reg, 3> key{Reg::none, Reg::none, Reg::none};
+  std::ranges::copy(operands, key.begin());
+  Available& earlier = computed_[{op, immediate, key, op == Op::load ? world_changes_ : 0}];
+  if (earlier.reg != Reg::none && is_open(earlier.arm)) return earlier.reg;
+
+  earlier = {.reg = add_register(result), .arm = open_.back().id};
+  Instruction instruction{.op = op, .result = earlier.reg, .operands = std::move(operands), .immediate = immediate};
+  definitions_.emplace(earlier.reg, instruction);
+  append(std::move(instruction));
+  return earlier.reg;
+}
+
+int Builder::add_table(Table table) {
+  ensure(!table.entries.empty(), "a table has entries");
+  const auto same = std::ranges::find(function_.tables, table);
+  if (same != function_.tables.end()) return static_cast<int>(same - function_.tables.begin());
+
+  Register entry{.type = table.type};
+  if (table.type == Type::whole) {
+    const auto [lo, hi] = std::ranges::minmax(table.entries);
+    entry.range = {lo, hi};
+  } else {
+    entry.finite = std::ranges::all_of(table.entries, [](Word word) { return std::isfinite(real_of(word)); });
+  }
+  table_entries_.push_back(entry);
+  function_.tables.push_back(std::move(table));
+  return static_cast<int>(function_.tables.size() - 1);
+}
+
+Reg Builder::lookup(int table, Reg index) {
+  index = clamp(index, {0, std::ssize(function_.tables[table].entries) - 1});
+  const Table& chosen = function_.tables[table];
+  if (const auto at = known(index)) return constant(chosen.type, chosen.entries[*at]);
+  return compute(Op::lookup, table, {index}, table_entries_[table]);
+}
+
+Reg Builder::load(ColumnId column, std::vector<Reg> place) {
+  const Column& source = program_.columns[column];
+  Register result{.type = source.type, .finite = source.type == Type::real};
+  if (source.type == Type::whole) result.range = source.range;
+  if (source.type == Type::whole && source.place == Column::Place::grid && !is(on_grid(place[0], place[1]), 1)) {
+    result.range.lo = std::min(result.range.lo, source.beyond);
+  }
+  return compute(Op::load, column, std::move(place), result);
+}
+
+Reg Builder::on_grid(Reg x, Reg y) {
+  const Grid& grid = program_.grid;
+  return both(grid.wrap_x ? flag(true) : within(x, {0, grid.width - 1}),
+              grid.wrap_y ? flag(true) : within(y, {0, grid.height - 1}));
+}
+
+void Builder::store(ColumnId column, std::vector<Reg> place, Reg value) {
+  ++world_changes_;
+  place.push_back(value);
+  append({.op = Op::store, .operands = std::move(place), .immediate = column});
+}
+
+void Builder::store_next(ColumnId column, Reg value) {
+  append({.op = Op::store_next, .operands = {value}, .immediate = column});
+}
+
+Reg Builder::call(Service service, std::vector<Reg> operands, Register result) {
+  if (changes_world(service)) ++world_changes_;
+  const Reg reg = add_register(result);
+  append({.op = Op::call, .result = reg, .operands = std::move(operands), .immediate = static_cast<Word>(service)});
+  return reg;
+}
+
+Reg Builder::data(DataOp op, Reg a, Reg b) {
+  if (b == Reg::none) b = whole(0);
+  Register result{.range = DataPool::handles};
+  if (op == DataOp::to_colour) result.range = {-1, 0xffffff};
+  if (op == DataOp::to_number || op == DataOp::length || op == DataOp::compare) result = {.type = Type::real};
+  if (known(a) && known(b)) return constant(result.type, program_.data.apply(op, *known(a), *known(b)));
+  return call(Service::data, {whole(static_cast<Word>(op)), a, b}, result);
+}
+
+void Builder::fail(Diagnostic failure, Reg number, Reg x, Reg y, Reg species) {
+  program_.failures.push_back(std::move(failure));
+  append(
+      {.op = Op::fail, .operands = {to_real(number), x, y, species}, .immediate = std::ssize(program_.failures) - 1});
+  open_.back().ended = true;
+}
+
+Var Builder::variable(Register holds) {
+  function_.variables.push_back({.type = holds.type, .finite = holds.finite, .range = holds.range});
+  variable_values_.emplace_back();
+  return static_cast<Var>(function_.variables.size() - 1);
+}
+
+Var Builder::variable(Reg initial, Range range) {
+  const Var made = variable({.type = function_[initial].type, .range = range});
+  set(made, initial);
+  return made;
+}
+
+Reg Builder::get(Var variable) {
+  const auto index = static_cast<std::size_t>(variable);
+  const Register holds = function_.variables[index];
+  if (holds.type == Type::whole && holds.range.lo == holds.range.hi) return whole(holds.range.lo);
+  // A value from before a loop is stale inside it, as the rest of the loop may set another.
+  Available& last = variable_values_[index];
+  if (last.reg != Reg::none && is_open(last.arm) && last.loops_begun >= innermost_loop_) return last.reg;
+
+  const Reg reg = add_register(holds);
+  append({.op = Op::get, .result = reg, .immediate = static_cast<Word>(index)});
+  last = {reg, open_.back().id, loops_begun_};
+  return reg;
+}
+
+void Builder::set(Var variable, Reg value) {
+  const auto index = static_cast<std::size_t>(variable);
+  const Register& holds = function_.variables[index];
+  ensure(function_[value].type == holds.type, "a variable keeps its type");
+  ensure(is_real(value) || range(value).within(holds.range), "a variable stays within its range");
+  append({.op = Op::set, .operands = {value}, .immediate = static_cast<Word>(index)});
+  variable_values_[index] = {value, open_.back().id, loops_begun_};
+}
+
+}  // namespace gridrule::ir
