@@ -25,7 +25,7 @@ constexpr auto service_names = std::to_array<std::string_view>(
      "list_new",    "list_append", "list_put",  "list_clear",   "list_sort",     "list_release",
      "emit_number", "emit_datum",  "emit_open", "emit_close",   "put",           "change",
      "move",        "swap",        "crowd_add", "crowd_change", "crowd_move",    "crowd_remove"});
-static_assert(service_names.size() == static_cast<std::size_t>(Service::crowd_remove) + 1);
+static_assert(service_names.size() == service_count);
 
 struct Printer {
   const Program& program;

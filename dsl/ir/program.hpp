@@ -19,6 +19,8 @@ using LayerId = int;
 // Each layer's species are numbered together, its background first.
 using SpeciesId = int;
 constexpr SpeciesId outside = 0;
+// `empty`, until it is known which layer it is meant for.
+constexpr SpeciesId any_background = -1;
 
 struct Grid {
   Word width = 0;

@@ -1,6 +1,7 @@
 // What a `call` instruction can ask of the running world. Each is written once, in runtime/world, for all engines.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace gridrule::ir {
@@ -41,6 +42,8 @@ enum class Service : std::uint8_t {
   crowd_move,    // (layer, slot, x, y)
   crowd_remove,  // (layer, slot)
 };
+
+constexpr std::size_t service_count = static_cast<std::size_t>(Service::crowd_remove) + 1;
 
 constexpr bool has_effect(Service service) { return service >= Service::list_new; }
 constexpr bool changes_world(Service service) { return service >= Service::put; }

@@ -1,0 +1,6 @@
+add_subdirectory(reference)
+foreach(folder circuit native)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

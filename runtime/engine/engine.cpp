@@ -1,0 +1,100 @@
+#include "runtime/engine/engine.hpp"
+
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace gridrule {
+
+Engine::Engine(World& world, Plan plan, const EngineOptions& options)
+    : world_(world),
+      program_(world.program()),
+      plan_(std::move(plan)),
+      options_(options),
+      routines_(program_, world.layout(), options.choice, options.vectors),
+      frame_(workspaces_.emplace_back(world).frame) {}
+
+void Engine::throw_if_failed() {
+  if (frame_.failure.site == Failure::none) return;
+  *frame_.scratch = {};
+  world_.forget_the_dead();
+  throw FunctionFailed(std::exchange(frame_.failure, {}));
+}
+
+void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
+  const ir::Layer& described = program_.layers[layer];
+  const ir::Usage& usage = routines_.usage(behaviour.function);
+  if (described.crowd && !usage.loaded.contains(described.crowd->first)) world_.crowd(layer).drop_index();
+  if (world_.has_crowds()) world_.prepare_to_load(usage.loaded);
+  if (described.update == ir::Update::sync) {
+    take_sync_turns(layer, behaviour, phase_key);
+    return;
+  }
+
+  if (!routines_.turn(behaviour.function).compiled) {
+    Word actors = 0;
+    for (const ir::SpeciesId species : behaviour.actors) actors += world_.population(species);
+    routines_.turn(behaviour.function, static_cast<double>(actors), repeats_);
+  }
+  const auto turn = [routine = routines_.turn(behaviour.function), frame = &frame_](Word x, Word y, Word slot,
+                                                                                    std::uint64_t key) {
+    routine.code(frame, x, y, slot, key, routine.context);
+    return frame->failure.site == Failure::none;
+  };
+  if (described.crowd) {
+    world_.crowd(layer).take_turns(phase_key, turn);
+  } else {
+    world_.actors(layer, behaviour).take_turns(phase_key, [turn](Word x, Word y, std::uint64_t key) {
+      return turn(x, y, 0, key);
+    });
+  }
+  throw_if_failed();
+  if (world_.has_crowds()) world_.forget_the_dead();
+}
+
+void Engine::take_turn(ir::LayerId layer, const ir::Behaviour& behaviour, Cell cell, Word slot, std::uint64_t key) {
+  run(behaviour.function, key, cell, slot);
+  if (program_.layers[layer].update != ir::Update::sync) return;
+  for (const ir::ColumnId column : routines_.usage(behaviour.function).stored_next) {
+    world_.storage().set_cell(column, cell.x, cell.y, world_.next().cell(column, cell.x, cell.y));
+  }
+  world_.rewritten(layer);
+}
+
+void Engine::run(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {
+  world_.prepare_to_load(routines_.usage(function).loaded);
+  const Routine<TurnCode>& routine = routines_.turn(function, 1, repeats_);
+  routine.code(&frame_, cell.x, cell.y, slot, key, routine.context);
+  throw_if_failed();
+  world_.forget_the_dead();
+}
+
+ir::Datum Engine::observe(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {
+  const std::size_t known_data = world_.data().size();
+  run(function, key, cell, slot);
+  world_.data().truncate(known_data);
+  return frame_.scratch->take_result();
+}
+
+Placer Engine::placer() {
+  return {
+      .expect =
+          [this](ir::FunctionId birth, double newborns) {
+            world_.prepare_to_load(routines_.usage(birth).loaded);
+            routines_.turn(birth, newborns, 1);
+          },
+      .bear =
+          [this](ir::FunctionId birth, Cell cell, Word slot, std::uint64_t key) {
+            const Routine<TurnCode>& routine = routines_.turn(birth);
+            routine.code(&frame_, cell.x, cell.y, slot, key, routine.context);
+            throw_if_failed();
+          },
+      .amount =
+          [this](ir::FunctionId amount, std::uint64_t key) {
+            const ir::Datum result = observe(amount, key);
+            return result.kind == ir::Datum::Kind::number ? result.number : std::numeric_limits<double>::quiet_NaN();
+          },
+  };
+}
+
+}  // namespace gridrule

@@ -1,0 +1,63 @@
+// Runs a program's functions on its world, in each layer's order.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <exception>
+
+#include "runtime/engine/plan.hpp"
+#include "runtime/engine/routines.hpp"
+#include "runtime/world/placements.hpp"
+#include "runtime/world/scratch.hpp"
+#include "runtime/world/world.hpp"
+
+namespace gridrule {
+
+struct EngineOptions {
+  EngineChoice choice = EngineChoice::automatic;
+  int threads = 1;
+  native::Vectors vectors = native::Vectors::host;
+  // A thread costs about this to wake and wait for, so it gets no less work.
+  double least_seconds_for_a_thread = 2e-6;
+};
+
+// A function failed. The world is left as it was at that moment.
+struct FunctionFailed : std::exception {
+  explicit FunctionFailed(const Failure& what) : failure(what) {}
+  Failure failure;
+};
+
+class Engine {
+ public:
+  Engine(World& world, Plan plan, const EngineOptions& options);
+
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const Routines& routines() const { return routines_; }
+  // How many more times the caller means to do what it does next: steps to go, or 1.
+  void expect_repeats(double repeats) { repeats_ = repeats; }
+
+  // Everyone on the layer, in its order.
+  void take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key);
+  // One occupant alone.
+  void take_turn(ir::LayerId layer, const ir::Behaviour& behaviour, Cell cell, Word slot, std::uint64_t key);
+  void run(ir::FunctionId function, std::uint64_t key, Cell cell = {}, Word slot = 0);
+  // A function that changes nothing and emits its result.
+  ir::Datum observe(ir::FunctionId function, std::uint64_t key, Cell cell = {}, Word slot = 0);
+  Placer placer();
+
+ private:
+  void take_sync_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key);
+  [[nodiscard]] int bands_for(Shape shape, const ir::Usage& usage) const;
+  void throw_if_failed();
+
+  World& world_;
+  const ir::Program& program_;
+  Plan plan_;
+  EngineOptions options_;
+  Routines routines_;
+  std::deque<Workspace> workspaces_;  // One for each thread that has been needed.
+  Frame& frame_;
+  double repeats_ = 1;
+};
+
+}  // namespace gridrule

@@ -1,0 +1,34 @@
+// Which shape the native engine gives each layer. It decides the layout, so it comes before the world is made.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dsl/ir/program.hpp"
+#include "runtime/engine/circuit/circuit.hpp"
+
+namespace gridrule {
+
+enum class Shape : std::uint8_t { idle, turns, scalar, lanes, planes };
+
+struct LayerPlan {
+  Shape shape = Shape::idle;
+  std::vector<std::string> obstacles;  // To the faster shapes, in words for the world's author.
+  std::shared_ptr<const circuit::Circuit> circuit;
+};
+
+struct Plan {
+  std::vector<LayerPlan> layers;
+
+  [[nodiscard]] std::vector<ir::LayerId> packed_layers() const;
+};
+
+// Whether this build has the native engine.
+bool has_native_engine();
+
+// Without `native`, every sync layer is scalar and nothing is packed.
+Plan make_plan(const ir::Program& program, bool native);
+
+}  // namespace gridrule

@@ -1,0 +1,1 @@
+gridrule_library(reference . gridrule_world)

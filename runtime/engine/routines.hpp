@@ -1,0 +1,63 @@
+// The code for each of a program's functions: interpreted, until compiling it will pay.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "dsl/ir/passes.hpp"
+#include "runtime/engine/native/compiler.hpp"
+#include "runtime/engine/plan.hpp"
+#include "runtime/engine/reference/interpreter.hpp"
+#include "runtime/world/frame.hpp"
+
+namespace gridrule {
+
+enum class EngineChoice : std::uint8_t { automatic, reference, native };
+
+template <class Code>
+struct Routine {
+  Code code = nullptr;
+  const void* context = nullptr;
+  bool compiled = false;
+};
+
+class Routines {
+ public:
+  Routines(const ir::Program& program, const Layout& layout, EngineChoice choice, native::Vectors vectors);
+
+  [[nodiscard]] const ir::Usage& usage(ir::FunctionId function) const { return entries_[function].usage; }
+  [[nodiscard]] bool compiled_any() const { return compiler_ != nullptr; }
+  [[nodiscard]] double seconds_compiling() const { return seconds_compiling_; }
+
+  // The code as it stands, which is interpreted until one of the two functions below has decided otherwise.
+  [[nodiscard]] const Routine<TurnCode>& turn(ir::FunctionId function) const { return entries_[function].turn; }
+  // The code for `calls` calls now, when the same is expected `repeats` times in all.
+  const Routine<TurnCode>& turn(ir::FunctionId function, double calls, double repeats);
+  const Routine<RowsCode>& rows(ir::FunctionId function, const LayerPlan& plan, double repeats);
+  Routine<RowsCode> interpreted_rows(ir::FunctionId function);
+
+ private:
+  struct Entry {
+    ir::Usage usage;
+    std::unique_ptr<reference::Interpreter> interpreter;
+    Routine<TurnCode> turn;
+    Routine<RowsCode> rows;
+    double seconds_interpreting = 0;  // An estimate, so that the choice is the same in every run.
+  };
+
+  const reference::Interpreter* interpreter(ir::FunctionId function);
+  bool compiling_pays(Entry& entry, double calls, double repeats);
+  template <class Code, class Compile>
+  void compile(Routine<Code>& routine, ir::FunctionId function, const Compile& make);
+
+  const ir::Program& program_;
+  const Layout& layout_;
+  EngineChoice choice_;
+  native::Vectors vectors_;
+  std::vector<Entry> entries_;
+  std::shared_ptr<native::Compiler> compiler_;  // Shared, so that a build without it needs no destructor.
+  double seconds_compiling_ = 0;
+};
+
+}  // namespace gridrule

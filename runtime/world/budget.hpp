@@ -1,0 +1,30 @@
+// The memory that a run may use, checked before it is allocated.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace gridrule {
+
+class Budget {
+ public:
+  explicit Budget(std::uint64_t limit) : limit_(limit) {}
+
+  [[nodiscard]] bool allows(std::uint64_t bytes) const { return bytes <= limit_ - used_; }
+  // Gives false, and takes nothing, when that would pass the limit.
+  [[nodiscard]] bool take(std::uint64_t bytes) {
+    if (!allows(bytes)) return false;
+    used_ += bytes;
+    return true;
+  }
+  [[nodiscard]] std::uint64_t limit() const { return limit_; }
+
+ private:
+  std::uint64_t limit_;
+  std::uint64_t used_ = 0;
+};
+
+// "1.5 GB"
+std::string size_text(std::uint64_t bytes);
+
+}  // namespace gridrule

@@ -1,0 +1,59 @@
+#include "runtime/world/layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <limits>
+
+namespace gridrule {
+namespace {
+
+Word round_up(Word count, Word unit) { return (count + unit - 1) / unit * unit; }
+
+// How far past the grid's edge a function may read, among the reads that a margin can serve.
+Word reach_of(const ir::Program& program, const ir::Function& function) {
+  Word reach = 0;
+  const auto note = [&](ir::Range range, Word side) {
+    if (!range.within({-Layout::max_margin, side - 1 + Layout::max_margin})) return;
+    reach = std::max({reach, -range.lo, range.hi - (side - 1)});
+  };
+  ir::for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
+    if (instruction.op != ir::Op::load || instruction.operands.size() != 2) return;
+    note(function[instruction.operands[0]].range, program.grid.width);
+    note(function[instruction.operands[1]].range, program.grid.height);
+  });
+  return reach;
+}
+
+Encoding plain_encoding(const ir::Column& column) {
+  using Limits = std::numeric_limits<std::int32_t>;
+  if (column.type == ir::Type::real) return Encoding::word;
+  if (column.range.within({0, 255})) return Encoding::u8;
+  return column.range.within({Limits::min(), Limits::max()}) ? Encoding::i32 : Encoding::word;
+}
+
+}  // namespace
+
+int plane_count(const ir::Column& column) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(column.range.hi - column.range.lo)));
+}
+
+Layout make_layout(const ir::Program& program, const std::vector<ir::LayerId>& packed_layers) {
+  Layout layout{.grid = program.grid};
+  for (const ir::Function& function : program.functions) {
+    layout.margin = std::max(layout.margin, reach_of(program, function));
+  }
+  // Whole vectors of the wider elements then begin on cache lines; a narrow grid would waste too much on that.
+  const Word row = program.grid.width + 2 * layout.margin;
+  layout.stride = row > 64 ? round_up(row, 16) : row;
+  layout.plane_stride = round_up(program.grid.width, 64) / 64 + 2;
+  layout.plane_size = round_up((program.grid.height + 2 * layout.margin) * layout.plane_stride, 8);
+
+  for (const ir::Column& column : program.columns) {
+    const bool packed = column.place == ir::Column::Place::grid && std::ranges::count(packed_layers, column.layer) > 0;
+    layout.encodings.push_back(packed ? Encoding::planes : plain_encoding(column));
+  }
+  return layout;
+}
+
+}  // namespace gridrule

@@ -1,0 +1,143 @@
+// The code behind each ir::Service.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "runtime/world/scratch.hpp"
+
+namespace gridrule {
+namespace {
+
+using ir::Service;
+
+void run_out_of_memory(Frame& frame) { frame.failure.site = Failure::out_of_memory; }
+
+Word apply_data(Frame& frame, ir::DataOp op, Word a, Word b) {
+  World& world = *frame.world;
+  const std::scoped_lock lock(world.data_lock());
+  // Joining two texts makes two copies of both, and may double a text in each step.
+  const std::size_t growth =
+      op == ir::DataOp::concat ? 4 * (world.data()[a].text.size() + world.data()[b].text.size()) : 0;
+  if (world.budget().allows(world.data().bytes() + growth)) return world.data().apply(op, a, b);
+  run_out_of_memory(frame);
+  return 0;
+}
+
+// A nil list's handle is arbitrary, and reads as an empty list.
+const Scratch::List* list_at(const Scratch& scratch, Word handle) {
+  return static_cast<std::size_t>(handle) < scratch.lists_in_use ? &scratch.lists[handle] : nullptr;
+}
+
+Word list_word(const Scratch::List* list, std::size_t item, std::size_t part) {
+  return list != nullptr && part < list->parts.size() && item < list->parts[part].size() ? list->parts[part][item] : 0;
+}
+
+void clear_list(Scratch& scratch, Scratch::List& list) {
+  scratch.items_in_use -= static_cast<std::uint64_t>(std::exchange(list.length, 0));
+  for (std::vector<Word>& part : list.parts) part.clear();
+}
+
+Word new_list(Scratch& scratch) {
+  if (scratch.lists_in_use == scratch.lists.size()) scratch.lists.emplace_back();
+  return static_cast<Word>(scratch.lists_in_use++);
+}
+
+void append_item(Frame& frame, Scratch::List& list) {
+  constexpr std::uint64_t most_bytes_for_an_item = 16 * sizeof(Word);
+  ++list.length;
+  if (!frame.world->budget().allows(++frame.scratch->items_in_use * most_bytes_for_an_item)) run_out_of_memory(frame);
+}
+
+void put_part(Scratch::List& list, std::size_t part, Word word) {
+  if (part >= list.parts.size()) list.parts.resize(part + 1);
+  list.parts[part].resize(list.length - 1);
+  list.parts[part].push_back(word);
+}
+
+void sort_list(Scratch::List& list, std::size_t by) {
+  std::vector<std::size_t> order(list.length);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
+    const double left = ir::real_of(list_word(&list, a, by));
+    const double right = ir::real_of(list_word(&list, b, by));
+    return left < right || (std::isnan(right) && !std::isnan(left));
+  });
+  std::vector<Word> sorted(order.size());
+  for (std::size_t part = 0; part < list.parts.size(); ++part) {
+    std::ranges::transform(order, sorted.begin(), [&](std::size_t item) { return list_word(&list, item, part); });
+    list.parts[part] = sorted;
+  }
+}
+
+void release_lists(Scratch& scratch, std::size_t first) {
+  for (; scratch.lists_in_use > first; --scratch.lists_in_use)
+    clear_list(scratch, scratch.lists[scratch.lists_in_use - 1]);
+}
+
+void emit(Scratch& scratch, ir::Datum datum) { scratch.emitting.back().items.push_back(std::move(datum)); }
+
+void close_list(Scratch& scratch) {
+  ir::Datum list = std::move(scratch.emitting.back());
+  scratch.emitting.pop_back();
+  emit(scratch, std::move(list));
+}
+
+// One function for each service, each reduced to its own case.
+template <Service Asked>
+Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
+  World& world = *frame->world;
+  Scratch& scratch = *frame->scratch;
+  switch (Asked) {
+    case Service::data: return apply_data(*frame, static_cast<ir::DataOp>(a), b, c);
+    case Service::list_length: return list_at(scratch, a) != nullptr ? scratch.lists[a].length : 0;
+    case Service::list_word: return list_word(list_at(scratch, a), b, c);
+    case Service::population: return world.population(a);
+    case Service::random_member: return world.random_member(a, b);
+    case Service::next_cell: return world.next_cell(a, b);
+    case Service::list_new: return new_list(scratch);
+    case Service::list_append: append_item(*frame, scratch.lists[a]); break;
+    case Service::list_put: put_part(scratch.lists[a], b, c); break;
+    case Service::list_clear: clear_list(scratch, scratch.lists[a]); break;
+    case Service::list_sort: sort_list(scratch.lists[a], b); break;
+    case Service::list_release: release_lists(scratch, a); break;
+    case Service::emit_number: emit(scratch, ir::Datum::of_number(ir::real_of(a))); break;
+    case Service::emit_datum: emit(scratch, world.data()[a]); break;
+    case Service::emit_open: scratch.emitting.push_back({.kind = ir::Datum::Kind::list}); break;
+    case Service::emit_close: close_list(scratch); break;
+    case Service::put: world.put({a, b}, c); break;
+    case Service::change: world.change({a, b}, c); break;
+    case Service::move: world.move(a, {b, c}, {d, e}); break;
+    case Service::swap: world.swap(a, {b, c}, {d, e}); break;
+    case Service::crowd_add:
+      if (const Word slot = world.crowd_add({a, b}, c); slot != 0) return slot;
+      run_out_of_memory(*frame);
+      break;
+    case Service::crowd_change: world.crowd_change(a, b); break;
+    case Service::crowd_move: world.crowd(a).move(b, c, d); break;
+    case Service::crowd_remove: world.crowd_remove(a, b); break;
+  }
+  return 0;
+} catch (const std::bad_alloc&) {
+  run_out_of_memory(*frame);  // An exception cannot pass through machine code made at run time.
+  return 0;
+}
+
+template <std::size_t... Index>
+constexpr std::array<ServiceCode, sizeof...(Index)> service_table(std::index_sequence<Index...> /*unused*/) {
+  return {serve<static_cast<Service>(Index)>...};
+}
+
+}  // namespace
+
+ServiceCode service_code(Service service) {
+  static constexpr auto table = service_table(std::make_index_sequence<ir::service_count>());
+  return table.at(static_cast<std::size_t>(service));
+}
+
+ir::Datum Scratch::take_result() {
+  ir::Datum result = std::move(emitting.front().items.at(0));
+  emitting.front().items.clear();
+  return result;
+}
+
+}  // namespace gridrule

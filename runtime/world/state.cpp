@@ -1,0 +1,167 @@
+#include "runtime/world/state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "dsl/ir/colour.hpp"
+#include "dsl/ir/compass.hpp"
+
+namespace gridrule {
+namespace {
+
+using Kind = ir::Variable::Kind;
+
+// One of the columns that make up a layer's state.
+struct Part {
+  ir::ColumnId column = 0;
+  bool holds_data = false;
+  std::vector<bool> lacked_by;  // By species; empty when all have it.
+};
+
+std::vector<Part> parts_of(const ir::Program& program, const ir::Layer& layer) {
+  std::vector<Part> parts{{.column = layer.species}};
+  if (layer.crowd) parts.insert(parts.end(), {{.column = layer.crowd->x}, {.column = layer.crowd->y}});
+  for (int field = 0; field < std::ssize(layer.fields); ++field) {
+    Part part{.holds_data = layer.fields[field].kind == Kind::datum};
+    for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
+      if (std::ranges::count(program.species[species].fields, field) > 0) continue;
+      part.lacked_by.resize(program.species.size());
+      part.lacked_by[species] = true;
+    }
+    for (const ir::ColumnId column : layer.fields[field].columns) {
+      part.column = column;
+      parts.push_back(part);
+    }
+  }
+  return parts;
+}
+
+// Reads a layer by rows, with 0 for a field that the occupant lacks. A crowd is one row, of its occupants.
+class RowReader {
+ public:
+  RowReader(const Storage& storage, const ir::Layer& layer, Word crowd_end)
+      : storage_(storage),
+        layer_(layer),
+        values_(layer.crowd ? crowd_end - 1 : storage.layout().grid.width),
+        species_(values_.size()) {}
+
+  [[nodiscard]] Word rows() const { return layer_.crowd ? 1 : storage_.layout().grid.height; }
+
+  std::vector<Word>& read(const Part& part, Word row) {
+    read_column(part.column, row, values_);
+    if (part.lacked_by.empty()) return values_;
+    read_column(layer_.species, row, species_);
+    for (std::size_t i = 0; i < values_.size(); ++i) values_[i] = part.lacked_by[species_[i]] ? 0 : values_[i];
+    return values_;
+  }
+
+ private:
+  void read_column(ir::ColumnId column, Word row, std::vector<Word>& into) const {
+    if (!layer_.crowd) return storage_.read_row(column, row, into);
+    storage_.with_elements(column, [&](const auto* elements) { std::copy_n(elements + 1, into.size(), into.begin()); });
+  }
+
+  const Storage& storage_;
+  const ir::Layer& layer_;
+  std::vector<Word> values_;
+  std::vector<Word> species_;
+};
+
+Word crowd_end(const World& world, std::size_t layer) {
+  return world.program().layers[layer].crowd ? world.crowd(static_cast<Word>(layer)).end() : 0;
+}
+
+}  // namespace
+
+std::string hash_of(const World& world) {
+  const ir::Program& program = world.program();
+  XXH64_hash_t hash = 0;
+  const auto add = [&hash](const void* bytes, std::size_t size) { hash = XXH3_64bits_withSeed(bytes, size, hash); };
+  // Handles depend on the order in which threads came to their data, so the content is hashed.
+  std::vector<Word> content_hashes;
+  for (Word handle = 0; handle < static_cast<Word>(world.data().size()); ++handle) {
+    const std::string json = ir::to_json(world.data()[handle]);
+    content_hashes.push_back(static_cast<Word>(XXH3_64bits(json.data(), json.size())));
+  }
+
+  for (std::size_t layer = 0; layer < program.layers.size(); ++layer) {
+    RowReader reader(world.storage(), program.layers[layer], crowd_end(world, layer));
+    for (const Part& part : parts_of(program, program.layers[layer])) {
+      for (Word row = 0; row < reader.rows(); ++row) {
+        std::vector<Word>& values = reader.read(part, row);
+        if (part.holds_data)
+          std::ranges::transform(values, values.begin(), [&](Word at) { return content_hashes[at]; });
+        add(values.data(), values.size() * sizeof(Word));
+      }
+    }
+  }
+  for (const ir::Variable& global : program.globals) {
+    const std::string json = ir::to_json(value_of(world, global));
+    add(json.data(), json.size());
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+void Remembered::remember(const World& world) {
+  const ir::Program& program = world.program();
+  for (ir::ColumnId column = 0; column < std::ssize(program.columns); ++column) {
+    storage_.copy_column(world.storage(), column);
+  }
+  crowd_ends_.clear();
+  for (std::size_t layer = 0; layer < program.layers.size(); ++layer) crowd_ends_.push_back(crowd_end(world, layer));
+}
+
+bool Remembered::differs_from(const World& world) const {
+  const ir::Program& program = world.program();
+  for (const ir::Variable& global : program.globals) {
+    for (const ir::ColumnId column : global.columns) {
+      if (storage_.element(column) != world.storage().element(column)) return true;
+    }
+  }
+  for (std::size_t index = 0; index < program.layers.size(); ++index) {
+    const ir::Layer& layer = program.layers[index];
+    if (crowd_ends_[index] != crowd_end(world, index)) return true;
+    RowReader before(storage_, layer, crowd_ends_[index]);
+    RowReader now(world.storage(), layer, crowd_ends_[index]);
+    for (const Part& part : parts_of(program, layer)) {
+      for (Word row = 0; row < now.rows(); ++row) {
+        if (!layer.crowd && storage_.same_row_bytes(world.storage(), part.column, row)) continue;
+        const bool real = program.columns[part.column].type == ir::Type::real;
+        const auto same = [real](Word a, Word b) { return real ? ir::real_of(a) == ir::real_of(b) : a == b; };
+        if (!std::ranges::equal(before.read(part, row), now.read(part, row), same)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+ir::Datum value_of(const World& world, const ir::Variable& global) {
+  const ir::Program& program = world.program();
+  const auto word = [&](std::size_t part) { return world.storage().element(global.columns[part]); };
+  const auto number = [&](std::size_t part) {
+    const bool real = program.columns[global.columns[part]].type == ir::Type::real;
+    return ir::Datum::of_number(real ? ir::real_of(word(part)) : static_cast<double>(word(part)));
+  };
+  ir::Datum list{.kind = ir::Datum::Kind::list};
+  for (std::size_t part = 0; part < global.columns.size(); ++part) list.items.push_back(number(part));
+  if (global.kind == Kind::numbers) return list;
+  if (global.kind == Kind::number) return number(0);
+  if (word(0) == program.columns[global.columns[0]].range.lo) return {};
+  switch (global.kind) {
+    case Kind::truth: return ir::Datum::of_truth(word(0) == 1);
+    case Kind::species:
+      return ir::Datum::of_text(word(0) == ir::any_background ? "empty" : program.species[word(0)].name);
+    case Kind::colour: return ir::Datum::of_text(ir::colour_text(static_cast<ir::Colour>(word(0))));
+    case Kind::direction: {
+      const std::string_view name = ir::direction_name({word(0), word(1)});
+      return name.empty() ? list : ir::Datum::of_text(std::string(name));
+    }
+    default: return world.data()[word(0)];
+  }
+}
+
+}  // namespace gridrule

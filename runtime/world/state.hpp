@@ -1,0 +1,31 @@
+// The world's state as the language sees it, whatever its layout and whatever the dead left in their columns.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/world/world.hpp"
+
+namespace gridrule {
+
+// Covers every occupant, field and global. 16 hexadecimal digits.
+std::string hash_of(const World& world);
+
+// A copy of the state, to compare a later one with.
+class Remembered {
+ public:
+  explicit Remembered(const World& world) : storage_(world.program(), world.layout()) {}
+
+  void remember(const World& world);
+  [[nodiscard]] bool differs_from(const World& world) const;
+
+ private:
+  Storage storage_;
+  std::vector<Word> crowd_ends_;  // By layer.
+};
+
+// A global's value; a direction is its name or [dx, dy], and a species or colour is text.
+ir::Datum value_of(const World& world, const ir::Variable& global);
+
+}  // namespace gridrule
