@@ -1,7 +1,6 @@
 #include "runtime/engine/native/jit.hpp"
 
-#include <llvm/Analysis/BasicAliasAnalysis.h>
-#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/Verifier.h>
@@ -12,7 +11,6 @@
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 
-#include <algorithm>
 #include <cassert>
 #include <mutex>
 #include <stdexcept>
@@ -37,7 +35,8 @@ llvm::orc::JITTargetMachineBuilder describe_target(Vectors vectors) {
   if (vectors == Vectors::none) return target;
   target.setCPU(llvm::sys::getHostCPUName().str());
   for (const auto& feature : llvm::sys::getHostCPUFeatures()) {
-    const bool capped = vectors == Vectors::avx2 && feature.first().contains("512");
+    const bool capped =
+        vectors == Vectors::avx2 && (feature.first().contains("512") || feature.first().starts_with("avx10"));
     target.getFeatures().AddFeature(feature.first(), feature.second && !capped);
   }
   return target;
@@ -73,11 +72,14 @@ Jit::Jit(Vectors vectors) {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
   });
-  llvm::orc::JITTargetMachineBuilder target = describe_target(vectors);
-  machine_ = checked(target.createTargetMachine());
+  // The linker settles the code model, so the machine is made from its description of the target.
+  const auto make_compiler = [this](llvm::orc::JITTargetMachineBuilder target) {
+    machine_ = checked(target.createTargetMachine());
+    return std::make_unique<llvm::orc::SimpleCompiler>(*machine_);
+  };
   linker_ = checked(llvm::orc::LLJITBuilder()
-                        .setJITTargetMachineBuilder(std::move(target))
-                        .setDataLayout(machine_->createDataLayout())
+                        .setJITTargetMachineBuilder(describe_target(vectors))
+                        .setCompileFunctionCreator(make_compiler)
                         .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
                         .create());
 }

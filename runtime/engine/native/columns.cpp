@@ -1,0 +1,196 @@
+#include "runtime/engine/native/columns.hpp"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <array>
+#include <cstddef>
+#include <string>
+
+#include "runtime/engine/native/pure.hpp"
+
+namespace gridrule::native {
+namespace {
+
+using ir::Op;
+
+// Memory falls into parts that do not overlap: each column, each next column, and the table of their addresses.
+constexpr int addresses_part = -1;
+constexpr int part_of(ir::ColumnId column, bool next) { return 2 * column + (next ? 1 : 0); }
+
+// Splits off a constant term, so that neighbours share one address and differ by displacements.
+std::pair<llvm::Value*, Word> split_constant(llvm::Value* sum) {
+  namespace pattern = llvm::PatternMatch;
+  llvm::Value* rest = nullptr;
+  llvm::ConstantInt* term = nullptr;
+  if (!pattern::match(sum, pattern::m_Add(pattern::m_Value(rest), pattern::m_ConstantInt(term)))) return {sum, 0};
+  return term->getValue().isSignedIntN(32) ? std::pair(rest, term->getSExtValue()) : std::pair(sum, Word{0});
+}
+
+}  // namespace
+
+Columns::Columns(Emitter& emit, const ir::Program& program, const Layout& layout, llvm::Value* frame, Shape shape)
+    : emit_(emit), program_(program), layout_(layout), frame_(frame), shape_(shape) {
+  const auto axis = [&](Word size, bool wraps) {
+    const Word margin = wraps && shape == Shape::turn ? 0 : layout.margin;
+    return Axis{size, wraps, {-margin, size - 1 + margin}};
+  };
+  across_ = axis(layout.grid.width, layout.grid.wrap_x);
+  down_ = axis(layout.grid.height, layout.grid.wrap_y);
+}
+
+llvm::Type* Columns::element_type(ir::ColumnId column) const {
+  if (program_.columns[column].type == ir::Type::real) return emit_->getDoubleTy();
+  switch (layout_.encodings[column]) {
+    case Encoding::u8: return emit_->getInt8Ty();
+    case Encoding::i32: return emit_->getInt32Ty();
+    default: return emit_->getInt64Ty();
+  }
+}
+
+template <class Access>
+Access* Columns::tagged(Access* access, int part) {
+  llvm::MDNode*& tag = alias_tags_[part];
+  if (tag == nullptr) {
+    llvm::MDBuilder metadata(emit_->getContext());
+    llvm::MDNode* type = metadata.createTBAAScalarTypeNode(std::to_string(part), metadata.createTBAARoot("world"));
+    tag = metadata.createTBAAStructTagNode(type, type, 0);
+  }
+  access->setMetadata(llvm::LLVMContext::MD_tbaa, tag);
+  return access;
+}
+
+llvm::Value* Columns::base(ir::ColumnId column, bool next) {
+  const bool may_move = program_.columns[column].place == ir::Column::Place::crowd;
+  const auto fetch = [&]() -> llvm::Value* {
+    llvm::Type* pointer = emit_->getPtrTy();
+    llvm::Value* table = emit_.load_fixed(
+        pointer, emit_.at_offset(frame_, next ? offsetof(Frame, next_columns) : offsetof(Frame, columns)));
+    llvm::Value* entry = emit_.at_offset(table, column * sizeof(void*));
+    return may_move ? tagged(emit_->CreateLoad(pointer, entry), addresses_part) : emit_.load_fixed(pointer, entry);
+  };
+  // A turn takes one of many paths, and fetches only what that one needs.
+  if (shape_ == Shape::turn || may_move) return fetch();
+  llvm::Value*& known = bases_[{column, next}];
+  if (known == nullptr) known = emit_.at_entry(fetch);
+  return known;
+}
+
+llvm::Value* Columns::element(ir::ColumnId column, bool next, Place place) {
+  llvm::Value* pointer = base(column, next);
+  if (place.empty()) return pointer;
+  llvm::Type* type = element_type(column);
+  const bool on_grid = place.size() == 2;
+  if (place.front().varies() || place.back().varies()) {
+    const Word last = on_grid ? (down_.size + layout_.margin) * layout_.stride : ir::slot_range.hi;
+    llvm::Type* index_type = emit_.whole_type({-ir::slot_range.hi, last}, true);
+    llvm::Value* index = emit_.convert(place[0], index_type);
+    if (on_grid)
+      index = emit_->CreateAdd(
+          index, emit_->CreateMul(emit_.convert(place[1], index_type), Emitter::constant(index_type, layout_.stride)));
+    return emit_->CreateGEP(type, pointer, index);
+  }
+  if (!on_grid) return emit_->CreateGEP(type, pointer, emit_.word(place[0]));
+  const auto [x, dx] = split_constant(emit_.word(place[0]));
+  const auto [y, dy] = split_constant(emit_.word(place[1]));
+  pointer = emit_->CreateGEP(type, pointer, emit_->CreateAdd(x, emit_->CreateMul(y, emit_->getInt64(layout_.stride))));
+  return emit_->CreateConstGEP1_64(type, pointer, dx + dy * layout_.stride);
+}
+
+llvm::Value* Columns::plane_word(ir::ColumnId column, bool next, Place place, int plane) {
+  llvm::Value* row = emit_->CreateMul(emit_.word(place[1]), emit_->getInt64(layout_.plane_stride));
+  llvm::Value* index = emit_->CreateAdd(emit_->CreateAShr(emit_.word(place[0]), 6), row);
+  llvm::Value* first = emit_->CreateGEP(emit_->getInt64Ty(), base(column, next), index);
+  return emit_->CreateConstGEP1_64(emit_->getInt64Ty(), first, plane * layout_.plane_size);
+}
+
+// Gives a readable coordinate that holds the same as this one.
+Value Columns::bring_within(const Axis& axis, const Value& coordinate) {
+  const ir::Range range = coordinate.range;
+  if (range.within(axis.readable)) return coordinate;
+  const auto apply = [&](Op op, const Value& value, Word operand, ir::Range result) {
+    return emit_pure(emit_, op, std::array{value, emit_.whole(operand)}, result);
+  };
+  if (!axis.wraps) {
+    const auto [lo, hi] = axis.readable;
+    const Value raised = range.lo < lo ? apply(Op::max, coordinate, lo, {lo, std::max(range.hi, lo)}) : coordinate;
+    return range.hi > hi ? apply(Op::min, raised, hi, axis.readable) : raised;
+  }
+  const ir::Range on_grid{0, axis.size - 1};
+  const auto wrap = [&] { return apply(Op::mod, coordinate, axis.size, on_grid); };
+  if (coordinate.varies() || within_one_period(range, axis.size)) return wrap();
+  llvm::Value* position = emit_.word(coordinate);
+  llvm::Value* inside = emit_->CreateICmpULT(position, emit_->getInt64(axis.size));
+  return {emit_.usually(inside, [&] { return position; }, [&] { return emit_.word(wrap()); }), on_grid};
+}
+
+llvm::Value* Columns::read(ir::ColumnId column, Place place) {
+  return tagged(emit_.gather(element_type(column), element(column, false, place)), part_of(column, false));
+}
+
+llvm::Value* Columns::read_grid(ir::ColumnId column, const Value& x, const Value& y) {
+  const Value row = bring_within(down_, y);
+  const auto scattered = [&] { return read(column, std::array{bring_within(across_, x), row}); };
+  if (!x.consecutive || y.varies()) return scattered();
+
+  const auto together = [&]() -> llvm::Value* {
+    llvm::Type* type = element_type(column);
+    llvm::Value* first = element(column, false, std::array{x.first_lane(), row});
+    return tagged(emit_->CreateAlignedLoad(emit_.in_lanes(type), first, Emitter::alignment(type)),
+                  part_of(column, false));
+  };
+  const auto [lo, hi] = across_.readable;
+  if (x.range.within(across_.readable)) return together();
+  llvm::Value* from_left = emit_->CreateSub(emit_.word(x.first_lane()), emit_->getInt64(lo));
+  return emit_.usually(emit_->CreateICmpULE(from_left, emit_->getInt64(hi - lo + 1 - emit_.lanes())), together,
+                       scattered);
+}
+
+llvm::Value* Columns::read_planes(ir::ColumnId column, const Value& x, const Value& y) {
+  const ir::Column& source = program_.columns[column];
+  const std::array place{bring_within(across_, x), bring_within(down_, y)};
+  llvm::Value* shift = emit_->CreateAnd(emit_.word(place[0]), 63);
+  llvm::Value* number = emit_->getInt64(source.range.lo);
+  for (int plane = 0; plane < plane_count(source); ++plane) {
+    llvm::Value* word =
+        tagged(emit_->CreateLoad(emit_->getInt64Ty(), plane_word(column, false, place, plane)), part_of(column, false));
+    number = emit_->CreateAdd(emit_->CreateShl(emit_->CreateAnd(emit_->CreateLShr(word, shift), 1), plane), number);
+  }
+  for (const auto& [axis, coordinate] : {std::pair(across_, x), std::pair(down_, y)}) {
+    if (axis.wraps || source.beyond == source.range.lo || coordinate.range.within({0, axis.size - 1})) continue;
+    llvm::Value* inside = emit_->CreateICmpULT(emit_.word(coordinate), emit_->getInt64(axis.size));
+    number = emit_.select(inside, number, emit_->getInt64(source.beyond));
+  }
+  return number;
+}
+
+Value Columns::load(ir::ColumnId column, Place place, ir::Range range) {
+  if (place.size() != 2) return {read(column, place), range};
+  const bool in_planes = layout_.encodings[column] == Encoding::planes;
+  return {in_planes ? read_planes(column, place[0], place[1]) : read_grid(column, place[0], place[1]), range};
+}
+
+void Columns::write_planes(ir::ColumnId column, bool next, Place place, const Value& value) {
+  const ir::Column& target = program_.columns[column];
+  llvm::Value* shift = emit_->CreateAnd(emit_.word(place[0]), 63);
+  llvm::Value* others = emit_->CreateNot(emit_->CreateShl(emit_->getInt64(1), shift));
+  llvm::Value* bits = emit_->CreateSub(emit_.word(value), emit_->getInt64(target.range.lo));
+  for (int plane = 0; plane < plane_count(target); ++plane) {
+    llvm::Value* pointer = plane_word(column, next, place, plane);
+    llvm::Value* word = tagged(emit_->CreateLoad(emit_->getInt64Ty(), pointer), part_of(column, next));
+    llvm::Value* bit = emit_->CreateShl(emit_->CreateAnd(emit_->CreateLShr(bits, plane), 1), shift);
+    tagged(emit_->CreateStore(emit_->CreateOr(emit_->CreateAnd(word, others), bit), pointer), part_of(column, next));
+  }
+}
+
+void Columns::write(ir::ColumnId column, bool next, Place place, const Value& value) {
+  if (layout_.encodings[column] == Encoding::planes) return write_planes(column, next, place, value);
+  llvm::Type* type = element_type(column);
+  const bool together = !place.empty() && place[0].consecutive;
+  llvm::Value* pointer =
+      together ? element(column, next, std::array{place[0].first_lane(), place[1]}) : element(column, next, place);
+  llvm::Value* stored = emit_.convert(value, emit_.in_lanes(type, together));
+  tagged(emit_->CreateAlignedStore(stored, pointer, Emitter::alignment(type)), part_of(column, next));
+}
+
+}  // namespace gridrule::native

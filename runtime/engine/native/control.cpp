@@ -1,0 +1,116 @@
+// The translator's branches, loops and scopes: jumps where all lanes agree, and masks where they may not.
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "runtime/engine/native/pure.hpp"
+#include "runtime/engine/native/translator.hpp"
+
+namespace gridrule::native {
+namespace {
+
+bool fails(const ir::Block& block) { return !block.empty() && block.back().op == ir::Op::fail; }
+
+}  // namespace
+
+llvm::Value* Translator::running() { return emit_->CreateLoad(running_->getAllocatedType(), running_); }
+
+void Translator::set_running(llvm::Value* mask) { emit_->CreateStore(mask, running_); }
+
+void Translator::write_masked(const ir::Block& block, llvm::Value* mask) {
+  set_running(mask);
+  const bool was_masked = std::exchange(masked_, true);
+  write(block);
+  masked_ = was_masked;
+}
+
+void Translator::branch(const ir::Instruction& instruction, const Value& flag) {
+  const ir::Block& yes = instruction.blocks[0];
+  const ir::Block& no = instruction.blocks[1];
+  llvm::Value* taken = emit_.flag(flag, flag.varies());
+  if (!flag.varies()) {
+    const auto write_yes = [&] { write(yes); };
+    const auto write_no = [&] { write(no); };
+    if (fails(yes)) return emit_.rarely(taken, write_yes, write_no);
+    if (fails(no)) return emit_.rarely(emit_->CreateNot(taken), write_no, write_yes);
+    return emit_.branch(taken, write_yes, write_no);
+  }
+
+  llvm::Value* before = running();
+  const auto write_arm = [&](const ir::Block& arm, llvm::Value* chosen) {
+    llvm::Value* mask = emit_->CreateAnd(before, chosen);
+    set_running(mask);
+    if (worth_skipping(arm)) {
+      emit_.branch(emit_.any(mask), [&] { write_masked(arm, mask); });
+    } else {
+      write_masked(arm, mask);
+    }
+    return running();
+  };
+  llvm::Value* after_yes = write_arm(yes, taken);
+  llvm::Value* after_no = write_arm(no, emit_->CreateNot(taken));
+  set_running(may_escape(instruction) ? emit_->CreateOr(after_yes, after_no) : before);
+}
+
+void Translator::repeat(const ir::Instruction& instruction, const Value& count) {
+  const ir::Block& body = instruction.blocks[0];
+  const auto begin_round = [&](llvm::Value* index) {
+    value(instruction.result) = {index, function_[instruction.result].range};
+  };
+  ++loop_depth_;
+  if (!masked_ && !count.varies()) {
+    emit_.repeat(emit_.word(count), [&](llvm::Value* index) {
+      begin_round(index);
+      write(body);
+    });
+  } else {
+    llvm::Type* mask_type = running_->getAllocatedType();
+    llvm::AllocaInst* finished = emit_.stack_slot(mask_type);
+    emit_->CreateStore(llvm::Constant::getNullValue(mask_type), finished);
+    const auto any_goes_on = [&](llvm::Value* index) {
+      const Value round{index, {0, std::max<Word>(count.range.hi, 0)}};
+      llvm::Value* more = emit_.flag(emit_pure(emit_, ir::Op::less, std::array{round, count}, ir::flag_range), true);
+      llvm::Value* finishing = emit_->CreateAnd(running(), emit_->CreateNot(more));
+      emit_->CreateStore(emit_->CreateOr(emit_->CreateLoad(mask_type, finished), finishing), finished);
+      set_running(emit_->CreateAnd(running(), more));
+      return emit_.any(running());
+    };
+    llvm::Value* before = running();
+    emit_.loop(any_goes_on, [&](llvm::Value* index) {
+      begin_round(index);
+      write_masked(body, running());
+    });
+    set_running(may_escape(instruction) ? emit_->CreateLoad(mask_type, finished) : before);
+  }
+  --loop_depth_;
+}
+
+void Translator::scope(const ir::Instruction& instruction) {
+  const Word label = instruction.immediate;
+  if (!variation_.masked_scopes.contains(label)) {
+    llvm::BasicBlock* end = scope_ends_[label] = emit_.new_block();
+    write(instruction.blocks[0]);
+    emit_.continue_in(end);
+    return;
+  }
+  llvm::Type* mask_type = running_->getAllocatedType();
+  llvm::AllocaInst* gone = lanes_gone_[label] = emit_.stack_slot(mask_type);
+  emit_->CreateStore(llvm::Constant::getNullValue(mask_type), gone);
+  llvm::Value* before = running();
+  write_masked(instruction.blocks[0], before);
+  set_running(may_escape(instruction) ? emit_->CreateOr(running(), emit_->CreateLoad(mask_type, gone)) : before);
+}
+
+void Translator::leave(Word label) {
+  if (!masked_) {
+    emit_->CreateBr(scope_ends_.at(label));
+    emit_.end_path();
+    return;
+  }
+  llvm::AllocaInst* gone = lanes_gone_.at(label);
+  llvm::Type* mask_type = gone->getAllocatedType();
+  emit_->CreateStore(emit_->CreateOr(emit_->CreateLoad(mask_type, gone), running()), gone);
+  set_running(llvm::Constant::getNullValue(mask_type));
+}
+
+}  // namespace gridrule::native

@@ -1,0 +1,168 @@
+#include "runtime/engine/native/translator.hpp"
+
+#include <array>
+#include <cstddef>
+
+#include "runtime/engine/native/pure.hpp"
+
+namespace gridrule::native {
+
+using ir::Op;
+
+Translator::Translator(Emitter& emit, const Source& source, llvm::Function& code, Shape shape)
+    : emit_(emit),
+      function_(source.function),
+      variation_(source.variation),
+      shape_(shape),
+      frame_(code.getArg(0)),
+      context_(code.getArg(code.arg_size() - 1)),
+      columns_(emit, source.program, source.layout, frame_, shape),
+      tables_(emit),
+      values_(function_.registers.size()) {
+  // This lets the loads of parameters leave loops.
+  code.addDereferenceableParamAttr(code.arg_size() - 1, function_.registers.size() * sizeof(ir::Register));
+}
+
+void Translator::translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, llvm::Value* key) {
+  const std::array arguments{x, y, slot, key};
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    values_[index] = {arguments.at(index), function_.registers[index].range,
+                      variation_.registers[index] == Spread::consecutive};
+  }
+  if (emit_.lanes() > 1) {
+    running_ = emit_.stack_slot(emit_.flag_type(true));
+    set_running(llvm::Constant::getAllOnesValue(emit_.flag_type(true)));
+  }
+  declare_variables();
+  write(function_.body);
+}
+
+void Translator::declare_variables() {
+  for (std::size_t index = 0; index < function_.variables.size(); ++index) {
+    const ir::Register& holds = function_.variables[index];
+    const bool varies = variation_.varying_variables[index];
+    llvm::Type* type =
+        holds.range.within(ir::flag_range) ? emit_.flag_type(varies) : emit_.whole_type(holds.range, varies);
+    if (holds.type == ir::Type::real) type = emit_.real_type(varies);
+    llvm::AllocaInst* slot = emit_.stack_slot(type);
+    variables_.push_back({slot});
+    // Lanes that are not running compute too, and must stay within the ranges.
+    if (emit_.lanes() == 1) continue;
+    emit_->CreateStore(holds.type == ir::Type::real ? llvm::Constant::getNullValue(type)
+                                                    : emit_.convert(emit_.whole(holds.range.lo), type),
+                       slot);
+  }
+}
+
+Value Translator::operand(ir::Reg reg) {
+  const ir::Register& description = function_[reg];
+  if (description.origin == ir::Register::Origin::parameter) {
+    const std::size_t offset = static_cast<std::size_t>(reg) * sizeof(ir::Register) + offsetof(ir::Register, value);
+    return {emit_.load_fixed(emit_->getDoubleTy(), emit_.at_offset(context_, offset))};
+  }
+  if (description.origin != ir::Register::Origin::constant) return value(reg);
+  if (description.type == ir::Type::whole) return emit_.whole(description.value);
+  return {llvm::ConstantFP::get(emit_->getDoubleTy(), ir::real_of(description.value))};
+}
+
+void Translator::write(const ir::Block& block) {
+  for (const ir::Instruction& instruction : block) write(instruction);
+}
+
+void Translator::write(const ir::Instruction& instruction) {
+  Operands operands;
+  for (const ir::Reg reg : instruction.operands) operands.push_back(operand(reg));
+  const auto column = static_cast<ir::ColumnId>(instruction.immediate);
+  switch (instruction.op) {
+    case Op::store: columns_.store(column, {operands.begin(), operands.end() - 1}, operands.back()); break;
+    case Op::store_next:
+      columns_.store_next(column, std::array{value(ir::Reg::x), value(ir::Reg::y)}, operands[0]);
+      break;
+    case Op::set: set(instruction, operands[0]); break;
+    case Op::fail: fail(instruction.immediate, operands); break;
+    case Op::branch: branch(instruction, operands[0]); break;
+    case Op::repeat: repeat(instruction, operands[0]); break;
+    case Op::scope: scope(instruction); break;
+    case Op::leave: leave(instruction.immediate); break;
+    default: value(instruction.result) = compute(instruction, std::move(operands));
+  }
+}
+
+Value Translator::compute(const ir::Instruction& instruction, Operands operands) {
+  const ir::Register& result = function_[instruction.result];
+  const Spread spread = variation_[instruction.result];
+  const auto index = static_cast<std::size_t>(instruction.immediate);
+  switch (instruction.op) {
+    case Op::lookup: return tables_.lookup(function_.tables[index], operands[0], result.range);
+    case Op::get:
+      return {emit_->CreateLoad(variables_[index].slot->getAllocatedType(), variables_[index].slot), result.range};
+    case Op::load:
+      if (operands.size() == 1 && spread == Spread::varying) {
+        // Lanes that are not running read the background's slot.
+        const std::array choice{Value{running(), ir::flag_range}, operands[0], emit_.whole(0)};
+        operands[0] = emit_pure(emit_, Op::select, choice, ir::slot_range);
+      }
+      return columns_.load(static_cast<ir::ColumnId>(index), operands, result.range);
+    case Op::call: {
+      llvm::Value* word = call(static_cast<ir::Service>(index), operands);
+      return {result.type == ir::Type::real ? emit_->CreateBitCast(word, emit_->getDoubleTy()) : word, result.range};
+    }
+    default: break;
+  }
+  if (spread != Spread::consecutive) return emit_pure(emit_, instruction.op, operands, result.range);
+  const std::array first_lanes{operands[0].first_lane(), operands[1].first_lane()};
+  return {emit_pure(emit_, instruction.op, first_lanes, result.range).code, result.range, true};
+}
+
+void Translator::set(const ir::Instruction& instruction, const Value& new_value) {
+  Variable& variable = variables_[static_cast<std::size_t>(instruction.immediate)];
+  llvm::Type* type = variable.slot->getAllocatedType();
+  llvm::Value* stored = emit_.convert(new_value, type);
+  const bool others_hold_values = variable.ever_set || loop_depth_ > 0;
+  if (masked_ && others_hold_values) stored = emit_.select(running(), stored, emit_->CreateLoad(type, variable.slot));
+  emit_->CreateStore(stored, variable.slot);
+  variable.ever_set = true;
+}
+
+llvm::Value* Translator::call(ir::Service service, const Operands& operands) {
+  constexpr std::size_t service_operands = 5;
+  llvm::Type* word = emit_->getInt64Ty();
+  llvm::SmallVector<llvm::Value*> arguments{frame_};
+  for (const Value& given : operands)
+    arguments.push_back(given.is_real() ? emit_->CreateBitCast(given.code, word) : emit_.word(given));
+  arguments.resize(1 + service_operands, llvm::UndefValue::get(word));
+  llvm::FunctionType* type = llvm::FunctionType::get(word, {emit_->getPtrTy(), word, word, word, word, word}, false);
+  llvm::Value* result = emit_->CreateCall(type, emit_.address(service_code(service)), arguments);
+  if (ir::may_fail(service)) {
+    llvm::Value* site =
+        emit_->CreateLoad(word, emit_.at_offset(frame_, offsetof(Frame, failure) + offsetof(Failure, site)));
+    emit_.rarely(emit_->CreateICmpNE(site, Emitter::constant(word, Failure::none)), [&] { stop(); });
+  }
+  return result;
+}
+
+void Translator::fail(Word site, const Operands& operands) {
+  if (masked_) return emit_.rarely(emit_.any(running()), [&] { stop(); });
+  if (shape_ == Shape::turn) {
+    const auto note = [&](std::size_t offset, llvm::Value* part) {
+      emit_->CreateStore(part, emit_.at_offset(frame_, offsetof(Frame, failure) + offset));
+    };
+    note(offsetof(Failure, site), emit_->getInt64(site));
+    note(offsetof(Failure, number), operands[0].code);
+    note(offsetof(Failure, x), emit_.word(operands[1]));
+    note(offsetof(Failure, y), emit_.word(operands[2]));
+    note(offsetof(Failure, species), emit_.word(operands[3]));
+  }
+  stop();
+}
+
+void Translator::stop() {
+  if (shape_ == Shape::turn) {
+    emit_->CreateRetVoid();
+  } else {
+    emit_->CreateRet(emit_->getFalse());
+  }
+  emit_.end_path();
+}
+
+}  // namespace gridrule::native

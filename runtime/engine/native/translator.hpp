@@ -1,0 +1,77 @@
+// Writes a function's body as LLVM code, for one cell or for a cell in each lane.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "runtime/engine/native/columns.hpp"
+#include "runtime/engine/native/emitter.hpp"
+#include "runtime/engine/native/tables.hpp"
+#include "runtime/engine/native/variation.hpp"
+
+namespace gridrule::native {
+
+struct Source {
+  const ir::Program& program;
+  const Layout& layout;
+  const ir::Function& function;
+  const Variation& variation;
+};
+
+class Translator {
+ public:
+  // `code` is the TurnCode or RowsCode being written.
+  Translator(Emitter& emit, const Source& source, llvm::Function& code, Shape shape);
+
+  // In lanes, `x` is the first lane's and `key` a vector.
+  void translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, llvm::Value* key);
+
+ private:
+  using Operands = llvm::SmallVector<Value, 5>;
+
+  struct Variable {
+    llvm::AllocaInst* slot = nullptr;
+    bool ever_set = false;  // By the code written so far.
+  };
+
+  // In translator.cpp.
+  Value& value(ir::Reg reg) { return values_[static_cast<std::size_t>(reg)]; }
+  Value operand(ir::Reg reg);
+  void declare_variables();
+  void write(const ir::Block& block);
+  void write(const ir::Instruction& instruction);
+  Value compute(const ir::Instruction& instruction, Operands operands);
+  void set(const ir::Instruction& instruction, const Value& new_value);
+  llvm::Value* call(ir::Service service, const Operands& operands);
+  void fail(Word site, const Operands& operands);
+  void stop();
+
+  // In control.cpp.
+  llvm::Value* running();
+  void set_running(llvm::Value* mask);
+  void write_masked(const ir::Block& block, llvm::Value* mask);
+  void branch(const ir::Instruction& instruction, const Value& flag);
+  void repeat(const ir::Instruction& instruction, const Value& count);
+  void scope(const ir::Instruction& instruction);
+  void leave(Word label);
+
+  Emitter& emit_;
+  const ir::Function& function_;
+  const Variation& variation_;
+  Shape shape_;
+  llvm::Value* frame_;
+  llvm::Value* context_;
+  Columns columns_;
+  Tables tables_;
+  std::vector<Value> values_;
+  std::vector<Variable> variables_;
+  int loop_depth_ = 0;
+  // The mask of the lanes that are running, and whether the code being written must heed it.
+  llvm::AllocaInst* running_ = nullptr;
+  bool masked_ = false;
+  // By label: where a plain scope ends, or the mask of the lanes that have left a masked one.
+  std::map<Word, llvm::BasicBlock*> scope_ends_;
+  std::map<Word, llvm::AllocaInst*> lanes_gone_;
+};
+
+}  // namespace gridrule::native

@@ -1,0 +1,3 @@
+if(GRIDRULE_NATIVE)
+  gridrule_tests(native gridrule_native gridrule_reference)
+endif()

@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "dsl/ir/builder.hpp"
+#include "dsl/ir/passes.hpp"
+#include "runtime/world/scratch.hpp"
+#include "tests/native/trial.hpp"
+#include "tests/support/catch.hpp"
+
+namespace gridrule::native {
+namespace {
+
+using ir::Op;
+using ir::Reg;
+using ir::Service;
+
+// Each seed has its own mix of size, edges, vectors and style; the periods share no factor.
+void check_random_functions(Entry entry, std::uint64_t seeds) {
+  constexpr std::array<std::array<Word, 2>, 7> sizes{{{1, 1}, {2, 9}, {67, 45}, {513, 7}, {64, 3}, {5, 1}, {23, 4}}};
+  constexpr std::array all_vectors{Vectors::host, Vectors::avx2, Vectors::none};
+  const char* more = std::getenv("GRIDRULE_SEEDS");
+  if (more != nullptr) seeds = std::strtoull(more, nullptr, 10);
+  std::uint64_t failures = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    Random random(seed * 3 + static_cast<std::uint64_t>(entry));
+    const auto [width, height] = sizes.at(seed % sizes.size());
+    ir::Program program = program_with_columns({width, height, seed % 2 == 1, seed % 4 >= 2});
+    const Style style{
+        .stores = entry == Entry::turn && seed % 11 != 0, .narrow = seed % 5 < 2, .fails = random() % 3 == 0};
+    program.functions.push_back(random_function(program, random, style));
+    const Trial trial{entry, all_vectors.at(seed % 3), entry != Entry::lane_rows && random() % 2 == 0, seed};
+    const Verdict verdict = compare_engines(program, trial);
+    INFO("seed " << seed << "\n" << ir::to_text(program, program.functions.back()));
+    INFO(verdict.difference);
+    REQUIRE(verdict.difference.empty());
+    failures += verdict.failed ? 1 : 0;
+  }
+  CHECK(failures > 0);
+  CHECK(failures < seeds / 3);
+}
+
+// A world with one crowd, whose one species has an energy.
+struct Herd {
+  static constexpr ir::SpeciesId sheep = 2;
+  static constexpr ir::ColumnId energy = 6;
+
+  Herd() {
+    using Place = ir::Column::Place;
+    program.columns = {
+        {.place = Place::world, .range = {0, 0}},         {.place = Place::crowd, .range = {0, sheep}},
+        {.place = Place::crowd, .range = ir::slot_range}, {.place = Place::crowd, .range = ir::slot_range},
+        {.place = Place::grid, .range = ir::slot_range},  {.place = Place::crowd, .range = ir::slot_range},
+        {.place = Place::crowd, .type = ir::Type::real}};
+    program.layers = {{.update = ir::Update::random,
+                       .background = 1,
+                       .last_species = sheep,
+                       .species = 1,
+                       .crowd = ir::Layer::Crowd{2, 3, 4, 5},
+                       .fields = {{.columns = {energy}}}}};
+    program.species.resize(sheep + 1);
+  }
+
+  // Adds sheep, each with one more energy than the one before.
+  ir::Function breed(Word count) {
+    ir::Builder code(program, "breed");
+    code.store(energy, {code.whole(0)}, code.parameter(0.5));
+    code.repeat(code.whole(count), [&](Reg elder) {
+      const Reg slot = code.call(Service::crowd_add, {Reg::x, Reg::y, code.whole(sheep)}, {.range = ir::slot_range});
+      code.store(energy, {slot}, code.pure(Op::real_add, code.load(energy, {elder}), code.real(1)));
+    });
+    return code.finish();
+  }
+
+  ir::Program program{.grid = {3, 2}};
+};
+
+}  // namespace
+
+TEST_CASE("a compiled turn does what the interpreter does") { check_random_functions(Entry::turn, 84); }
+
+TEST_CASE("compiled rows do what the interpreter does") { check_random_functions(Entry::scalar_rows, 42); }
+
+TEST_CASE("lanes do what the interpreter does") { check_random_functions(Entry::lane_rows, 84); }
+
+TEST_CASE("code follows a crowd's columns as they move, and reads parameters as it runs") {
+  Herd herd;
+  ir::Function function = herd.breed(5000);
+  World world(herd.program, make_layout(herd.program, {}), 1 << 24);
+  Workspace workspace(world);
+  Compiler compiler(herd.program, world.layout(), Vectors::host);
+  const TurnCode code = compiler.turn(function);
+  for (ir::Register& reg : function.registers) {
+    if (reg.origin == ir::Register::Origin::parameter) reg.value = ir::word_of(0.25);
+  }
+  code(&workspace.frame, 2, 1, 0, 0, function.registers.data());
+  REQUIRE(world.population(Herd::sheep) == 5000);
+  CHECK(world.crowd(0).x(5000) == 2);
+  CHECK(ir::real_of(world.storage().element(Herd::energy, 5000)) == 5000.25);
+}
+
+TEST_CASE("code returns when a service runs out of memory") {
+  Herd herd;
+  const ir::Function function = herd.breed(1'000'000);
+  World world(herd.program, make_layout(herd.program, {}), 1 << 16);
+  Workspace workspace(world);
+  Compiler compiler(herd.program, world.layout(), Vectors::host);
+  compiler.turn(function)(&workspace.frame, 0, 0, 0, 0, function.registers.data());
+  CHECK(workspace.frame.failure.site == Failure::out_of_memory);
+  // The slot of a failed birth is 0, so going on would have overwritten this.
+  CHECK(ir::real_of(world.storage().element(Herd::energy, 0)) == 0.5);
+}
+
+TEST_CASE("services take and give reals, and keep a function out of lanes") {
+  ir::Program program = program_with_columns({5, 3});
+  const auto heat = static_cast<ir::ColumnId>(std::ranges::find(program.columns, "heat", &ir::Column::name) -
+                                              program.columns.begin());
+  ir::Builder plain(program, "plain");
+  plain.store_next(heat, plain.load(heat, {Reg::x, Reg::y}));
+  CHECK_FALSE(obstacle_to_lanes(program, plain.finish()));
+
+  ir::Builder code(program, "listing");
+  const Reg list = code.call(Service::list_new, {});
+  code.call(Service::list_append, {list});
+  code.call(Service::list_put, {list, code.whole(0), code.load(heat, {Reg::y, Reg::x})});
+  code.store_next(heat, code.call(Service::list_word, {list, code.whole(0), code.whole(0)}, {.type = ir::Type::real}));
+  code.call(Service::list_release, {list});
+  program.functions.push_back(code.finish());
+  CHECK(obstacle_to_lanes(program, program.functions.back()) == "it builds a long or irregular list");
+  CHECK(compare_engines(program, {.entry = Entry::scalar_rows}).difference.empty());
+}
+
+}  // namespace gridrule::native
