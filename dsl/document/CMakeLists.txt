@@ -1,0 +1,17 @@
+find_package(yaml-cpp REQUIRED)
+
+file(GLOB libraries CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rules/*.yaml)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.yaml ${PROJECT_SOURCE_DIR}/examples/*.json)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_custom_command(
+  OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} "-DLIBRARIES=${libraries}" "-DEXAMPLES=${examples}" -DOUTPUT=${embedded}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${libraries} ${examples}
+  COMMENT "Embedding rules/ and examples/"
+  VERBATIM)
+
+gridrule_library(document ${CMAKE_CURRENT_SOURCE_DIR} gridrule_syntax)
+target_sources(gridrule_document PRIVATE ${embedded})
+# The target gained its namespace in yaml-cpp 0.8.
+target_link_libraries(gridrule_document PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

@@ -1,0 +1,64 @@
+#include "dsl/document/folder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "dsl/source/diagnostic.hpp"
+#include "dsl/source/text.hpp"
+
+namespace gridrule::document {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool lies_within(const fs::path& path, const fs::path& folder) {
+  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+}  // namespace
+
+fs::path real_path(const fs::path& path) {
+  std::error_code ignored;
+  return fs::canonical(path.empty() ? "." : path, ignored);
+}
+
+NamedFile find_file(const Name& name, const std::optional<fs::path>& from, const std::optional<fs::path>& world) {
+  const std::string quoted = in_quotes(name.text);
+  if (!from || !world) {
+    refuse(name.span, fmt::format("{} cannot be read, because this world has no folder of its own", quoted),
+           "save the world as a file beside it");
+  }
+  if (name.text != printable(name.text))
+    refuse(name.span, fmt::format("{} is not a file's name", quoted), "remove its control characters");
+  const fs::path path = *from / name.text;
+  const fs::path real = real_path(path);
+  // What is missing is judged by its spelling, so that a world cannot tell what exists elsewhere.
+  const fs::path place = real.empty() ? (real_path(*from) / name.text).lexically_normal() : real;
+  if (fs::path(name.text).is_absolute() || !lies_within(place, real_path(*world))) {
+    refuse(name.span, fmt::format("{} does not lie in or under the world's own folder", quoted),
+           "copy the file there, and name it by a relative path");
+  }
+  if (real.empty()) {
+    refuse(name.span, fmt::format("there is no file {}", in_quotes(path.lexically_normal().string())),
+           "a path starts from the folder of the file that names it");
+  }
+  // Reading a pipe or a device might never end.
+  if (std::error_code ignored; !fs::is_regular_file(real, ignored)) {
+    refuse(name.span, fmt::format("{} is not an ordinary file", quoted), "name a file, not a folder or a device");
+  }
+  return {path, real};
+}
+
+SourcePtr read_file(const NamedFile& file, const Name& name) {
+  try {
+    return read_source(file.shown);
+  } catch (const InputError& error) {
+    Diagnostic diagnostic = error.diagnostics().front();
+    if (!diagnostic.span.source) diagnostic.span = name.span;
+    throw InputError({diagnostic});
+  }
+}
+
+}  // namespace gridrule::document

@@ -1,0 +1,24 @@
+// The only way by which a world reaches other files.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "dsl/document/document.hpp"
+
+namespace gridrule::document {
+
+struct NamedFile {
+  std::filesystem::path shown;  // As messages name it.
+  std::filesystem::path real;   // Links resolved.
+};
+
+// Finds the file that `name` names from the folder `from`, and refuses it unless it lies in or under `world`.
+NamedFile find_file(const Name& name, const std::optional<std::filesystem::path>& from,
+                    const std::optional<std::filesystem::path>& world);
+// A failure to read is reported at `name`.
+SourcePtr read_file(const NamedFile& file, const Name& name);
+// Empty if it cannot be resolved.
+std::filesystem::path real_path(const std::filesystem::path& path);
+
+}  // namespace gridrule::document

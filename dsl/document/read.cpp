@@ -1,0 +1,101 @@
+#include "dsl/document/read.hpp"
+
+#include <unordered_map>
+#include <utility>
+
+#include "dsl/document/files.hpp"
+#include "dsl/document/lines.hpp"
+#include "dsl/document/parts.hpp"
+#include "dsl/document/values.hpp"
+#include "dsl/syntax/json.hpp"
+
+namespace gridrule::document {
+namespace {
+
+// Runs `work` with somewhere to report to, and throws all that it reported.
+template <class Work>
+auto gathering(Work work) {
+  Diagnostics mistakes;
+  decltype(work(mistakes)) result;
+  mistakes.attempt([&] { result = work(mistakes); });
+  mistakes.throw_if_errors();
+  return result;
+}
+
+// Gathers entries from several files. A later one replaces an earlier one of its name, in that one's place.
+template <class Entry>
+class Merged {
+ public:
+  explicit Merged(std::vector<Entry>& entries) : entries_(entries) {}
+
+  void add(std::vector<Entry> more) {
+    for (Entry& entry : more) {
+      const auto [place, fresh] = places_.try_emplace(entry.name.text, entries_.size());
+      if (fresh) entries_.emplace_back();
+      entries_[place->second] = std::move(entry);
+    }
+  }
+
+ private:
+  std::vector<Entry>& entries_;
+  std::unordered_map<std::string, std::size_t> places_;
+};
+
+void leave_out(const Data& /*value*/) {}
+
+Document read_files(Reader& reader, const std::vector<Data>& files) {
+  Document world;
+  Merged params(world.params);
+  Merged functions(world.functions);
+  Merged species(world.species);
+  for (const Data& file : files) {
+    const auto own = [&](const auto& read) -> decltype(Key::read) {
+      if (&file == &files.back()) return read;
+      return leave_out;
+    };
+    const std::vector<Key> keys{
+        {"gridrule", check_version},
+        {"name", own([&](const Data& value) { world.name = read_prose(value); })},
+        {"description", own([&](const Data& value) { world.description = read_prose(value); })},
+        {"use", leave_out},
+        {"params", [&](const Data& value) { params.add(read_params(reader, value)); }},
+        {"globals", own([&](const Data& value) { world.globals = reader.declarations(value, "global"); })},
+        {"define", [&](const Data& value) { functions.add(read_functions(reader, value)); }},
+        {"world", own([&](const Data& value) { world.world = read_settings(reader, value); })},
+        {"layers", own([&](const Data& value) { world.layers = read_layers(reader, value); })},
+        {"species", [&](const Data& value) { species.add(read_species(reader, value)); }},
+        {"start", own([&](const Data& value) { world.start = read_start(reader, value); })},
+        {"setup", own([&](const Data& value) { world.setup = read_rules(reader, value); })},
+        {"each-step", own([&](const Data& value) { world.each_step = read_rules(reader, value); })},
+        {"stop", own([&](const Data& value) { world.stop = reader.expression(value); })},
+        {"measures", own([&](const Data& value) { world.measures = reader.bindings(value, "name: EXPRESSION"); })},
+        {"tests", own([&](const Data& value) { world.tests = read_tests(reader, value); })},
+    };
+    if (const Data* definitions = file.find("define")) announce_functions(reader, *definitions);
+    reader.mistakes.attempt([&] { reader.read_keys(file, "a world file", keys); });
+  }
+  return world;
+}
+
+}  // namespace
+
+Document read(const SourcePtr& source, const ReadOptions& options) {
+  return gathering([&](Diagnostics& mistakes) {
+    Reader reader{mistakes, ExpressionReader(options.operators), options.folder};
+    Document world = read_files(reader, load_files(source, options.folder, mistakes));
+    world.source = source;
+    return world;
+  });
+}
+
+Expr read_expression(const SourcePtr& source, const std::vector<std::string>& operators) {
+  if (char_at(source->text, skip(source->text, 0, blanks)) != '[') return parse_text_spelling(source);
+  return gathering(
+      [&](Diagnostics& mistakes) { return ExpressionReader(operators).expression(parse_data(source, mistakes)); });
+}
+
+Expr read_constant(const SourcePtr& source) {
+  return gathering([&](Diagnostics& mistakes) { return ExpressionReader({}).constant(parse_json(source, mistakes)); });
+}
+
+}  // namespace gridrule::document

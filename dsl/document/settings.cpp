@@ -1,0 +1,89 @@
+// The `world` and `layers` keys.
+#include <algorithm>
+
+#include "dsl/document/lines.hpp"
+#include "dsl/document/parts.hpp"
+#include "dsl/document/read.hpp"
+#include "dsl/document/values.hpp"
+#include "dsl/source/limits.hpp"
+#include "dsl/syntax/unquoted.hpp"
+
+namespace gridrule::document {
+namespace {
+
+bool wraps(const Name& edge) {
+  if (edge.text == "open") refuse(edge.span, "this version does not support open edges", "write wall or wrap");
+  return read_choice(edge, "a kind of edge", {"wall", "wrap"}) == 1;
+}
+
+Name trimmed_part(const Data& data, std::size_t begin, std::size_t end) {
+  const std::string_view text = std::string_view(data.text).substr(0, end);
+  begin = skip(text, begin, blanks);
+  end = std::max(begin, text.find_last_not_of(blanks) + 1);
+  return {data.text.substr(begin, end - begin), data.span_of(begin, end)};
+}
+
+Edges edges_in_text(const Data& data) {
+  const std::size_t comma = std::min(data.text.find(','), data.text.size());
+  const bool wrap_x = wraps(trimmed_part(data, 0, comma));
+  return {wrap_x, comma == data.text.size() ? wrap_x : wraps(trimmed_part(data, comma + 1, data.text.size()))};
+}
+
+Edges edges_in(const Data& data) {
+  if (data.kind == Data::Kind::text) return edges_in_text(data);
+  const auto pair = read_pair(data, "wall, wrap, or one for each axis, as in [wrap, wall]");
+  return {wraps(read_word(pair[0])), wraps(read_word(pair[1]))};
+}
+
+Update read_update(const Data& data) {
+  constexpr std::array orders{Update::sync, Update::scan, Update::scan_up, Update::random};
+  return orders.at(read_choice(read_word(data), "an update order", {"sync", "scan", "scan-up", "random"}));
+}
+
+Expr read_neighbourhood(Reader& reader, const Data& data) {
+  if (data.kind != Data::Kind::list || reader.expressions.is_call(data)) return reader.expression(data);
+  refuse_if_commas_missing(data);
+  return {.kind = Expr::Kind::list, .span = data.span, .items = reader.read_items(data.items(), [&](const Data& item) {
+            return reader.expression(item);
+          })};
+}
+
+std::vector<Key> layer_keys(Reader& reader, LayerKeys& layer) {
+  return {
+      {"update", [&](const Data& value) { layer.update = read_update(value); }},
+      {"capacity",
+       [&](const Data& value) {
+         layer.many = read_choice(read_word(value), "a capacity", {"1", "many"}) == 1;
+         layer.capacity_span = value.span;
+       }},
+      {"neighbourhood", [&](const Data& value) { layer.neighbourhood = read_neighbourhood(reader, value); }},
+      {"background", [&](const Data& value) { layer.background = read_word(value); }},
+  };
+}
+
+}  // namespace
+
+Settings read_settings(Reader& reader, const Data& data) {
+  Settings settings;
+  std::vector<Key> keys{
+      {"size", [&](const Data& value) { settings.size = reader.expression_pair(value, "[width, height]"); }},
+      {"edges", [&](const Data& value) { settings.edges = edges_in(value); }},
+      {"seed", [&](const Data& value) { settings.seed = read_whole_number(value, "seed", max_seed); }},
+      {"steps", [&](const Data& value) { settings.steps = read_whole_number(value, "steps", max_steps); }},
+  };
+  for (Key& key : layer_keys(reader, settings.layer_defaults)) keys.push_back(std::move(key));
+  reader.read_keys(data, "'world'", keys);
+  return settings;
+}
+
+std::vector<Layer> read_layers(Reader& reader, const Data& data) {
+  return reader.read_entries(data, "name: {update: ...}", [&](const Data& key, const Data& value) {
+    Layer layer{.name = reader.new_name(key, "layer")};
+    reader.read_keys(value, "a layer", layer_keys(reader, layer.keys));
+    return layer;
+  });
+}
+
+Edges read_edges(const SourcePtr& source) { return edges_in_text(whole_text(source)); }
+
+}  // namespace gridrule::document

@@ -1,0 +1,89 @@
+// Species, their fields and their looks.
+#include <fmt/format.h>
+
+#include "dsl/document/glyphs.hpp"
+#include "dsl/document/lines.hpp"
+#include "dsl/document/parts.hpp"
+#include "dsl/document/values.hpp"
+#include "dsl/source/text.hpp"
+
+namespace gridrule::document {
+namespace {
+
+FieldGlyphs read_field_glyphs(Reader& reader, const Data& data) {
+  FieldGlyphs glyphs;
+  const bool all_known = reader.read_keys(data, "'glyphs'",
+                                          {
+                                              {"field", [&](const Data& value) { glyphs.field = read_word(value); }},
+                                              {"chars",
+                                               [&](const Data& value) {
+                                                 glyphs.chars = read_glyphs(value);
+                                                 glyphs.span = value.span;
+                                               }},
+                                          });
+  if (all_known && (data.find("field") == nullptr || data.find("chars") == nullptr)) {
+    refuse(data.span, "'glyphs' needs both 'field' and 'chars'", R"(write {field: NAME, chars: "0123"})");
+  }
+  return glyphs;
+}
+
+Expr read_text_or_expression(Reader& reader, const Data& data) {
+  const bool begins_call = char_at(data.text, skip(data.text, 0, blanks)) == '(';
+  if (begins_call || data.kind == Data::Kind::list) return reader.expression(data);
+  return {.kind = Expr::Kind::text, .span = data.span, .text = read_text(data)};
+}
+
+Field read_field(Reader& reader, const Data& key, const Data& data) {
+  Field field{.name = reader.new_name(key, "field")};
+  if (data.find("start") == nullptr && data.find("range") == nullptr) {
+    field.start = reader.expression(data);
+    return field;
+  }
+  const bool all_known = reader.read_keys(
+      data, "a field",
+      {
+          {"start", [&](const Data& value) { field.start = reader.expression(value); }},
+          {"range", [&](const Data& value) { field.range = reader.expression_pair(value, "[lowest, highest]"); }},
+      });
+  if (all_known && data.find("start") == nullptr) {
+    refuse(key.span, fmt::format("the field {} has no start", in_quotes(key.text)), "add one: {start: 0, range: ...}");
+  }
+  return field;
+}
+
+std::vector<Field> read_fields(Reader& reader, const Data& data) {
+  return reader.read_entries(data, "name: EXPRESSION",
+                             [&](const Data& key, const Data& value) { return read_field(reader, key, value); });
+}
+
+Species read_one(Reader& reader, const Data& key, const Data& data) {
+  Species species{.name = reader.new_name(key, "species")};
+  if (!key.text.empty()) species.glyph = split_glyphs(key.text).front();
+  reader.read_keys(
+      data, "a species",
+      {
+          {"layer", [&](const Data& value) { species.layer = read_word(value); }},
+          {"glyph", [&](const Data& value) { species.glyph = read_glyph(value); }},
+          {"glyphs", [&](const Data& value) { species.glyphs = read_field_glyphs(reader, value); }},
+          {"display", [&](const Data& value) { species.display = read_text_or_expression(reader, value); }},
+          {"colour", [&](const Data& value) { species.colour = read_text_or_expression(reader, value); }},
+          {"fields", [&](const Data& value) { species.fields = read_fields(reader, value); }},
+          {"let", [&](const Data& value) { species.lets = reader.declarations(value, "local"); }},
+          {"always", [&](const Data& value) { species.always = read_actions(reader, value); }},
+          {"rules", [&](const Data& value) { species.rules = read_rules(reader, value); }},
+          {"events", [&](const Data& value) { species.events = read_events(reader, value); }},
+      });
+  if (const Data* glyph = data.find("glyph"); glyph != nullptr && species.glyphs) {
+    refuse(glyph->span, "a species has 'glyph' or 'glyphs', not both", "remove one of the two");
+  }
+  return species;
+}
+
+}  // namespace
+
+std::vector<Species> read_species(Reader& reader, const Data& data) {
+  return reader.read_entries(data, "name: {glyph: ..., rules: ...}",
+                             [&](const Data& key, const Data& value) { return read_one(reader, key, value); });
+}
+
+}  // namespace gridrule::document

@@ -1,0 +1,177 @@
+#include "dsl/document/yaml.hpp"
+
+#include <yaml-cpp/emitterstyle.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <sstream>
+#include <unordered_map>
+#include <utility>
+
+#include "dsl/document/lines.hpp"
+#include "dsl/document/yaml_mistakes.hpp"
+#include "dsl/document/yaml_scalar.hpp"
+#include "dsl/syntax/data_builder.hpp"
+
+namespace gridrule::document {
+namespace {
+
+// yaml-cpp tells where each node begins. Where it ends, and where an empty one lies, is found here in the text.
+class YamlReader : public YAML::EventHandler {
+ public:
+  YamlReader(SourcePtr source, Diagnostics& mistakes)
+      : source_(std::move(source)), text_(source_->text), builder_(mistakes) {}
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    const Span start = span(offset(mark), offset(mark) + 1);
+    if (first_document_) refuse_second_document(start, *first_document_);
+    first_document_ = start;
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const std::size_t begin = content_begin(mark, anchor);
+    const std::string_view word = text_.substr(begin, word_end(begin) - begin);
+    const std::string_view name = builder_.expects_key() ? word.substr(0, word.find(':')) : word;
+    if (name == "~" || name == "null" || name == "Null" || name == "NULL") {
+      add({.kind = Data::Kind::null, .span = span(begin, begin + name.size()), .text = std::string(name)}, anchor);
+      return;
+    }
+    // The mark of an empty value is that of whatever comes next.
+    const std::size_t sign = skip_trivia(text_, read_to_);
+    const bool after_sign = sign < offset(mark) && (text_[sign] == ':' || text_[sign] == '-');
+    const std::size_t at = after_sign ? sign + 1 : read_to_;
+    add({.span = span(at, at)}, anchor);
+    if (anchor != YAML::NullAnchor) read_to_ = word_end(offset(mark));
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
+    Data scalar = read_scalar(source_, content_begin(mark, anchor), value);
+    check_scalar(scalar, innermost_bracket().has_value());
+    last_scalar_ = scalar;
+    add(std::move(scalar), anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    read_to_ = word_end(offset(mark));
+    const Span alias = span(offset(mark), read_to_);
+    const auto original = anchored_.find(anchor);
+    if (original == anchored_.end()) {
+      refuse(alias, "this alias lies inside what it stands for, so it would be nested without end",
+             "an alias may only repeat something that is already complete");
+    }
+    builder_.add_alias(original->second, alias);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value style) override {
+    open(Data::Kind::list, mark, anchor, style);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value style) override {
+    open(Data::Kind::mapping, mark, anchor, style);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+  [[noreturn]] void explain(const YAML::Exception& error) const {
+    const std::size_t at = offset(error.mark);
+    explain_failure({error.msg, span(at, at), read_to_, last_scalar_, innermost_bracket()});
+  }
+
+  Data finish() {
+    Data root = builder_.finish();
+    root.span.source = source_;
+    return root;
+  }
+
+ private:
+  struct Open {
+    YAML::anchor_t anchor = YAML::NullAnchor;
+    bool bracketed = false;
+    std::optional<Span> bracket;  // Its own, or the nearest around it.
+  };
+
+  [[nodiscard]] Span span(std::size_t begin, std::size_t end) const {
+    return {source_, begin, std::min(end, text_.size())};
+  }
+  [[nodiscard]] std::size_t offset(const YAML::Mark& mark) const {
+    return std::min(static_cast<std::size_t>(mark.pos), text_.size());
+  }
+  [[nodiscard]] std::size_t word_end(std::size_t at) const {
+    return std::min(text_.find_first_of(" \t\n,[]{}", at), text_.size());
+  }
+  [[nodiscard]] std::optional<Span> innermost_bracket() const {
+    return open_.empty() ? std::nullopt : open_.back().bracket;
+  }
+
+  // Past the node's anchor.
+  [[nodiscard]] std::size_t content_begin(const YAML::Mark& mark, YAML::anchor_t anchor) const {
+    std::size_t at = offset(mark);
+    const bool in_brackets = innermost_bracket().has_value();
+    if (!in_brackets) check_indentation(span(at, at));
+    if (anchor != YAML::NullAnchor && char_at(text_, at) == '&') at = skip_trivia(text_, word_end(at));
+    if (char_at(text_, at) == '!') refuse_reserved(span(at, at), in_brackets);
+    return at;
+  }
+
+  void add(Data scalar, YAML::anchor_t anchor) {
+    read_to_ = scalar.span.end;
+    remember(builder_.add_scalar(std::move(scalar)), anchor);
+  }
+
+  void remember(const Data& node, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchored_.emplace(anchor, node);
+  }
+
+  void open(Data::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
+    const std::size_t begin = content_begin(mark, anchor);
+    const Span opening = span(begin, begin + 1);
+    // The pair in [a: 1] is a mapping without brackets of its own.
+    const bool bracketed =
+        style == YAML::EmitterStyle::Flow && char_at(text_, begin) == (kind == Data::Kind::list ? '[' : '{');
+    builder_.open(kind, bracketed ? Data::Style::plain : Data::Style::block, opening);
+    open_.push_back({anchor, bracketed, bracketed ? opening : innermost_bracket()});
+    read_to_ = bracketed ? opening.end : begin;
+  }
+
+  void close() {
+    if (open_.back().bracketed) {
+      std::size_t at = skip_trivia(text_, read_to_);
+      while (char_at(text_, at) == ',' || char_at(text_, at) == ':') at = skip_trivia(text_, at + 1);
+      read_to_ = std::min(at + 1, text_.size());
+    }
+    remember(builder_.close(read_to_), open_.back().anchor);
+    open_.pop_back();
+  }
+
+  SourcePtr source_;
+  std::string_view text_;
+  DataBuilder builder_;
+  std::vector<Open> open_;
+  std::unordered_map<YAML::anchor_t, Data> anchored_;  // Only what is complete.
+  std::optional<Span> first_document_;
+  std::size_t read_to_ = 0;
+  Data last_scalar_;
+};
+
+}  // namespace
+
+Data parse_yaml(const SourcePtr& source, Diagnostics& mistakes) {
+  check_characters(source);
+  std::istringstream stream(source->text);
+  YamlReader reader(source, mistakes);
+  try {
+    YAML::Parser parser(stream);
+    while (parser.HandleNextDocument(reader)) {
+    }
+  } catch (const YAML::Exception& error) {
+    reader.explain(error);
+  }
+  return reader.finish();
+}
+
+}  // namespace gridrule::document
