@@ -31,8 +31,10 @@ void Engine::take_sync_turns(ir::LayerId layer, const ir::Behaviour& behaviour, 
   const Routine<RowsCode>& rows = routines_.rows(behaviour.function, plan, repeats_);
   const Word height = program_.grid.height;
 
+  // The interpreter and a circuit's code wrap for themselves.
+  const bool reads_margins = rows.compiled && plan.shape != Shape::planes;
   for (const ir::ColumnId column : usage.loaded) {
-    if (rows.compiled && program_.columns[column].place == ir::Column::Place::grid) {
+    if (reads_margins && program_.columns[column].place == ir::Column::Place::grid) {
       wrap_margins(world_.storage(), program_, column);
     }
   }

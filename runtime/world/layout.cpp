@@ -25,6 +25,14 @@ Word reach_of(const ir::Program& program, const ir::Function& function) {
   return reach;
 }
 
+// In words, with one of margin on each side. Wide rows take whole cache lines, and an odd number of them, so that
+// a walk down the grid uses every set of the caches.
+Word plane_stride_for(Word width) {
+  constexpr Word line = 8;
+  const Word words = round_up(width, 64) / 64;
+  return words < line ? words + 2 : (round_up(words + 2, line) / line | 1) * line;
+}
+
 Encoding plain_encoding(const ir::Column& column) {
   using Limits = std::numeric_limits<std::int32_t>;
   if (column.type == ir::Type::real) return Encoding::word;
@@ -35,7 +43,7 @@ Encoding plain_encoding(const ir::Column& column) {
 }  // namespace
 
 int plane_count(const ir::Column& column) {
-  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(column.range.hi - column.range.lo)));
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(column.range.hi) - column.range.lo));
 }
 
 Layout make_layout(const ir::Program& program, const std::vector<ir::LayerId>& packed_layers) {
@@ -46,7 +54,7 @@ Layout make_layout(const ir::Program& program, const std::vector<ir::LayerId>& p
   // Whole vectors of the wider elements then begin on cache lines; a narrow grid would waste too much on that.
   const Word row = program.grid.width + 2 * layout.margin;
   layout.stride = row > 64 ? round_up(row, 16) : row;
-  layout.plane_stride = round_up(program.grid.width, 64) / 64 + 2;
+  layout.plane_stride = plane_stride_for(program.grid.width);
   layout.plane_size = round_up((program.grid.height + 2 * layout.margin) * layout.plane_stride, 8);
 
   for (const ir::Column& column : program.columns) {

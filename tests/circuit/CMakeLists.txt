@@ -1,0 +1,6 @@
+gridrule_tests(circuit gridrule_circuit gridrule_reference)
+if(TARGET gridrule_native)
+  target_link_libraries(circuit_tests PRIVATE gridrule_native)
+else()
+  set_source_files_properties(planes_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
