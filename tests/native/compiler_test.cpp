@@ -83,6 +83,16 @@ TEST_CASE("compiled rows do what the interpreter does") { check_random_functions
 
 TEST_CASE("lanes do what the interpreter does") { check_random_functions(Entry::lane_rows, 84); }
 
+TEST_CASE("long functions, which are compiled with less care, do the same") {
+  const auto [entry, statements] = GENERATE(std::pair(Entry::scalar_rows, 100U), std::pair(Entry::lane_rows, 100U),
+                                            std::pair(Entry::turn, 2000U), std::pair(Entry::lane_rows, 1200U));
+  Random random(statements);
+  ir::Program program = program_with_columns({19, 4, true, false});
+  program.functions.push_back(
+      random_function(program, random, {.stores = entry == Entry::turn, .statements = statements}));
+  CHECK(compare_engines(program, {.entry = entry}).difference == std::string());
+}
+
 TEST_CASE("code follows a crowd's columns as they move, and reads parameters as it runs") {
   Herd herd;
   ir::Function function = herd.breed(5000);

@@ -1,6 +1,7 @@
 #include "tests/native/random_function.hpp"
 
 #include <array>
+#include <cstdint>
 #include <limits>
 #include <vector>
 
@@ -43,7 +44,7 @@ class Writer {
     }
     if (!style_.narrow) real_variable_ = code_.variable(real());
     digest_ = code_.variable(code_.whole(0), {0, 255});
-    statements(14);
+    statements(style_.statements);
     for (const Variable& variable : variables_) observe(code_.get(variable.name));
     if (!style_.narrow) observe(code_.get(real_variable_));
     for (ir::ColumnId column = 0; column < std::ssize(program_.columns); ++column) store_result(column);

@@ -1,7 +1,7 @@
 // Seeded random functions that use every instruction but `call`.
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <random>
 
 #include "dsl/ir/program.hpp"
@@ -20,6 +20,7 @@ struct Style {
   bool stores = false;  // At once and anywhere, as a turn does, instead of to the next cell.
   bool narrow = false;  // Keeps to small whole numbers, which get the most lanes.
   bool fails = false;
+  std::size_t statements = 14;  // In the outermost block.
 };
 
 ir::Function random_function(ir::Program& program, Random& random, Style style);

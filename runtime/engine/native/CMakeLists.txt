@@ -1,9 +1,9 @@
 # LLVM's own version check wants the minor version too, and a plain search may find another major one first.
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 # Linked statically, it starts in a quarter of the time.
-llvm_map_components_to_libnames(llvm_libraries orcjit passes nativecodegen)
+llvm_map_components_to_libnames(llvm_libraries orcjit scalaropts nativecodegen)
 
-gridrule_library(native . $<TARGET_NAME_IF_EXISTS:gridrule_circuit> gridrule_world)
+gridrule_library(native . gridrule_circuit gridrule_world)
 target_include_directories(gridrule_native SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(gridrule_native PRIVATE ${llvm_libraries})
 # LLVM names libraries, such as Z3, that would only slow each start.

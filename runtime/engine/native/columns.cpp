@@ -125,7 +125,13 @@ Value Columns::bring_within(const Axis& axis, const Value& coordinate) {
 }
 
 llvm::Value* Columns::read(ir::ColumnId column, Place place) {
-  return tagged(emit_.gather(element_type(column), element(column, false, place)), part_of(column, false));
+  llvm::Value* pointer = element(column, false, place);
+  llvm::Type* type = element_type(column);
+  // No instruction gathers bytes. A grid's storage has room for reading three more.
+  const bool widen =
+      pointer->getType()->isVectorTy() && type->isIntegerTy(8) && place.size() == 2 && emit_.target().has("avx512f");
+  llvm::Value* found = tagged(emit_.gather(widen ? emit_->getInt32Ty() : type, pointer), part_of(column, false));
+  return widen ? emit_->CreateTrunc(found, emit_.in_lanes(type)) : found;
 }
 
 llvm::Value* Columns::read_grid(ir::ColumnId column, const Value& x, const Value& y) {

@@ -1,5 +1,6 @@
 #include "runtime/engine/native/compiler.hpp"
 
+#include "dsl/ir/passes.hpp"
 #include "dsl/ir/random.hpp"
 #include "runtime/engine/native/jit.hpp"
 #include "runtime/engine/native/translator.hpp"
@@ -7,34 +8,62 @@
 namespace gridrule::native {
 namespace {
 
-// Where the lanes do not divide the width, a row's last vector overlaps the one before, and writes the same again.
-RowsCode compile_rows(Jit& jit, const Source& source, unsigned lanes) {
-  return jit.compile_rows([&](llvm::IRBuilder<>& builder, llvm::Function& code) {
-    Emitter emit(builder, jit, lanes);
-    Translator translator(emit, source, code, Shape::rows);
-    llvm::Value* top = code.getArg(1);
-    llvm::Value* bottom = code.getArg(2);
-    llvm::Value* phase_key = code.getArg(3);
-    const Word width = source.layout.grid.width;
+// LLVM lifts whatever it can out of a loop, which in a long body takes long and only fills the stack.
+constexpr std::size_t longest_loop_body = 600;
 
-    const auto key_of = [&](llvm::Value* x, llvm::Value* y) {
-      llvm::Value* cell = emit->CreateAdd(emit->CreateMul(y, emit->getInt64(width)), x);
-      llvm::Value* key = emit->CreateAdd(phase_key, emit->CreateMul(cell, emit->getInt64(ir::key_stride)));
-      if (lanes == 1) return key;
-      llvm::Type* keys = emit.in_lanes(key->getType());
-      llvm::Value* steps = emit->CreateMul(emit->CreateStepVector(keys), llvm::ConstantInt::get(keys, ir::key_stride));
-      return emit->CreateAdd(emit->CreateVectorSplat(lanes, key), steps);
-    };
-    emit.repeat(emit->CreateSub(bottom, top), [&](llvm::Value* row) {
-      llvm::Value* y = emit->CreateAdd(top, row);
-      emit.repeat(emit->getInt64((width + lanes - 1) / lanes), [&](llvm::Value* part) {
-        llvm::Value* x = emit->CreateMul(part, emit->getInt64(lanes));
-        if (width % lanes != 0)
-          x = emit->CreateBinaryIntrinsic(llvm::Intrinsic::smin, x, emit->getInt64(width - lanes));
-        translator.translate(x, y, emit->getInt64(0), key_of(x, y));
-      });
+using CellWriter = llvm::function_ref<void(llvm::Value* x, llvm::Value* y)>;
+
+// Writes the function for the cell (x, y) and those in the other lanes, inside code with the arguments of a RowsCode.
+void write_cells(Emitter& emit, const Source& source, llvm::Function& code, llvm::Value* x, llvm::Value* y) {
+  llvm::Value* phase_key = code.getArg(3);
+  llvm::Value* cell = emit->CreateAdd(emit->CreateMul(y, emit->getInt64(source.layout.grid.width)), x);
+  llvm::Value* key = emit->CreateAdd(phase_key, emit->CreateMul(cell, emit->getInt64(ir::key_stride)));
+  if (emit.lanes() > 1) {
+    llvm::Type* keys = emit.in_lanes(key->getType());
+    llvm::Value* steps = emit->CreateMul(emit->CreateStepVector(keys), llvm::ConstantInt::get(keys, ir::key_stride));
+    key = emit->CreateAdd(emit->CreateVectorSplat(emit.lanes(), key), steps);
+  }
+  Translator(emit, source, code, Shape::rows).translate(x, y, emit->getInt64(0), key);
+}
+
+// Where the lanes do not divide the width, a row's last vector overlaps the one before, and writes the same again.
+void write_rows(Emitter& emit, Word width, llvm::Function& code, CellWriter write) {
+  const Word lanes = emit.lanes();
+  llvm::Value* top = code.getArg(1);
+  llvm::Value* bottom = code.getArg(2);
+  emit.repeat(emit->CreateSub(bottom, top), [&](llvm::Value* row) {
+    llvm::Value* y = emit->CreateAdd(top, row);
+    emit.repeat(emit->getInt64((width + lanes - 1) / lanes), [&](llvm::Value* part) {
+      llvm::Value* x = emit->CreateMul(part, emit->getInt64(lanes));
+      if (width % lanes != 0) x = emit->CreateBinaryIntrinsic(llvm::Intrinsic::smin, x, emit->getInt64(width - lanes));
+      write(x, y);
     });
-    emit->CreateRet(emit->getTrue());
+  });
+}
+
+RowsCode compile_rows(Jit& jit, const Source& source, unsigned lanes) {
+  const auto compile = [&](llvm::function_ref<void(Emitter&, llvm::Function&)> write) {
+    return jit.compile_rows([&](llvm::IRBuilder<>& builder, llvm::Function& code) {
+      Emitter emit(builder, jit, lanes);
+      write(emit, code);
+      emit->CreateRet(emit->getTrue());
+    });
+  };
+  const Word width = source.layout.grid.width;
+  if (ir::usage_of(source.function).size <= longest_loop_body) {
+    return compile([&](Emitter& emit, llvm::Function& code) {
+      write_rows(emit, width, code, [&](llvm::Value* x, llvm::Value* y) { write_cells(emit, source, code, x, y); });
+    });
+  }
+  // It takes x and y in place of top and bottom.
+  const RowsCode body = compile(
+      [&](Emitter& emit, llvm::Function& code) { write_cells(emit, source, code, code.getArg(1), code.getArg(2)); });
+  return compile([&](Emitter& emit, llvm::Function& code) {
+    write_rows(emit, width, code, [&](llvm::Value* x, llvm::Value* y) {
+      llvm::Value* done = emit->CreateCall(code.getFunctionType(), emit.address(body),
+                                           {code.getArg(0), x, y, code.getArg(3), code.getArg(4)});
+      emit.rarely(emit->CreateNot(done), [&] { emit.give(emit->getFalse()); });
+    });
   });
 }
 

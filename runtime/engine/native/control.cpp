@@ -102,11 +102,7 @@ void Translator::scope(const ir::Instruction& instruction) {
 }
 
 void Translator::leave(Word label) {
-  if (!masked_) {
-    emit_->CreateBr(scope_ends_.at(label));
-    emit_.end_path();
-    return;
-  }
+  if (!masked_) return emit_.jump(scope_ends_.at(label));
   llvm::AllocaInst* gone = lanes_gone_.at(label);
   llvm::Type* mask_type = gone->getAllocatedType();
   emit_->CreateStore(emit_->CreateOr(emit_->CreateLoad(mask_type, gone), running()), gone);

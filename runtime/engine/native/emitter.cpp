@@ -132,4 +132,14 @@ void Emitter::repeat(llvm::Value* count, llvm::function_ref<void(llvm::Value*)> 
   loop([&](llvm::Value* index) { return builder_.CreateICmpSLT(index, count); }, body);
 }
 
+void Emitter::jump(llvm::BasicBlock* block) {
+  builder_.CreateBr(block);
+  builder_.SetInsertPoint(new_block());
+}
+
+void Emitter::give(llvm::Value* result) {
+  builder_.CreateRet(result);
+  builder_.SetInsertPoint(new_block());
+}
+
 }  // namespace gridrule::native

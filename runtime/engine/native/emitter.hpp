@@ -75,8 +75,9 @@ class Emitter {
   // Runs `body` with 0, 1, 2... for as long as `goes_on` gives true for them.
   void loop(llvm::function_ref<llvm::Value*(llvm::Value*)> goes_on, llvm::function_ref<void(llvm::Value*)> body);
   void repeat(llvm::Value* count, llvm::function_ref<void(llvm::Value*)> body);
-  // Follows a jump or a return: what is written next is never reached.
-  void end_path() { builder_.SetInsertPoint(new_block()); }
+  // What is written after these two is never reached. The second returns, with nothing if `result` is null.
+  void jump(llvm::BasicBlock* block);
+  void give(llvm::Value* result);
 
  private:
   llvm::BranchInst* fork(llvm::Value* flag, Body yes, Body no);

@@ -1,12 +1,20 @@
 #include "runtime/engine/native/jit.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/MemorySSA.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Scalar/DCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
@@ -19,6 +27,9 @@
 namespace gridrule::native {
 namespace {
 
+// Past this many instructions, good register allocation takes seconds.
+constexpr unsigned most_optimised = 30'000;
+
 void check(llvm::Error error) {
   if (error) throw std::logic_error("LLVM: " + llvm::toString(std::move(error)));
 }
@@ -27,6 +38,16 @@ template <class Value>
 Value checked(llvm::Expected<Value> result) {
   check(result.takeError());
   return std::move(*result);
+}
+
+// These passes take time that grows with the square of a block's length, and gain nothing on a processor that
+// reorders instructions itself. LLVM has only process-wide switches for them, and each target has its own.
+void switch_off_slow_passes() {
+  for (const auto& [name, value] :
+       {std::pair("disable-x86-domain-reassignment", "true"), std::pair("x86-machine-combiner", "false"),
+        std::pair("disable-post-ra", "true"), std::pair("enable-misched", "false")}) {
+    if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name)) option->addOccurrence(0, name, value);
+  }
 }
 
 llvm::orc::JITTargetMachineBuilder describe_target(Vectors vectors) {
@@ -42,13 +63,27 @@ llvm::orc::JITTargetMachineBuilder describe_target(Vectors vectors) {
   return target;
 }
 
+template <class... Analysis>
+void provide(llvm::FunctionAnalysisManager& analyses) {
+  (analyses.registerPass([] { return Analysis(); }), ...);
+}
+
 void optimise(llvm::Function& function, llvm::TargetMachine& machine) {
   llvm::FunctionAnalysisManager analyses;
-  llvm::PassBuilder(&machine).registerFunctionAnalyses(analyses);
+  // Named one by one, as llvm::PassBuilder would bring every pass of LLVM's into the program.
+  provide<llvm::PassInstrumentationAnalysis, llvm::DominatorTreeAnalysis, llvm::AssumptionAnalysis,
+          llvm::TargetLibraryAnalysis, llvm::MemorySSAAnalysis, llvm::TypeBasedAA>(analyses);
+  analyses.registerPass([&] { return machine.getTargetIRAnalysis(); });
+  analyses.registerPass([] {
+    llvm::AAManager aliases;
+    aliases.registerFunctionAnalysis<llvm::TypeBasedAA>();
+    return aliases;
+  });
   llvm::FunctionPassManager passes;
   passes.addPass(llvm::PromotePass());
-  passes.addPass(llvm::EarlyCSEPass());
+  passes.addPass(llvm::EarlyCSEPass(/*UseMemorySSA=*/true));
   passes.addPass(llvm::SimplifyCFGPass());
+  passes.addPass(llvm::DCEPass());
   passes.run(function, analyses);
 }
 
@@ -69,6 +104,7 @@ llvm::FunctionType* rows_signature(llvm::IRBuilder<>& builder) {
 Jit::Jit(Vectors vectors) {
   static std::once_flag initialised;
   std::call_once(initialised, [] {
+    switch_off_slow_passes();
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
   });
@@ -109,11 +145,15 @@ Code Jit::compile(Signature signature, const Writer& write) {
   function.setDoesNotThrow();
   if (function.getReturnType()->isIntegerTy(1)) function.addRetAttr(llvm::Attribute::ZExt);
   function.addFnAttr("prefer-vector-width", std::to_string(vector_bits()));
+  // Under Clang's UBSan, a caller reads the bytes before a function.
+  function.setPrefixData(llvm::Constant::getNullValue(llvm::ArrayType::get(builder.getInt8Ty(), 16)));
   builder.SetInsertPoint(llvm::BasicBlock::Create(context, "", &function));
   write(builder, function);
   assert(!llvm::verifyFunction(function, &llvm::errs()));
 
   optimise(function, *machine_);
+  machine_->setOptLevel(function.getInstructionCount() > most_optimised ? llvm::CodeGenOptLevel::None
+                                                                        : llvm::CodeGenOptLevel::Default);
   check(linker_->addObjectFile(checked(llvm::orc::SimpleCompiler(*machine_)(module))));
   return checked(linker_->lookup(name)).toPtr<Code>();
 }

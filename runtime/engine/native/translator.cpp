@@ -156,13 +156,6 @@ void Translator::fail(Word site, const Operands& operands) {
   stop();
 }
 
-void Translator::stop() {
-  if (shape_ == Shape::turn) {
-    emit_->CreateRetVoid();
-  } else {
-    emit_->CreateRet(emit_->getFalse());
-  }
-  emit_.end_path();
-}
+void Translator::stop() { emit_.give(shape_ == Shape::rows ? emit_->getFalse() : nullptr); }
 
 }  // namespace gridrule::native
