@@ -1,12 +1,10 @@
 // Params and functions.
 #include <fmt/format.h>
 
-#include <unordered_map>
-
 #include "dsl/document/parts.hpp"
 #include "dsl/document/values.hpp"
 #include "dsl/source/text.hpp"
-#include "dsl/syntax/data_builder.hpp"
+#include "dsl/syntax/repeats.hpp"
 #include "dsl/syntax/text_spelling.hpp"
 #include "dsl/syntax/words.hpp"
 
@@ -48,17 +46,6 @@ Param read_param(Reader& reader, const Data& key, const Data& data) {
   return param;
 }
 
-class Seen {
- public:
-  void add(std::string_view what, const Name& name) {
-    const auto [first, fresh] = spans_.emplace(name.text, name.span);
-    if (!fresh) throw InputError({repeated(what, name.text, name.span, first->second)});
-  }
-
- private:
-  std::unordered_map<std::string, Span> spans_;
-};
-
 Function read_signature(const Data& key) {
   if (!key.text.starts_with('(')) {
     refuse(key.span, "a function's name and arguments go in brackets",
@@ -67,12 +54,13 @@ Function read_signature(const Data& key) {
   NodeCount count;
   const Expr call = parse_text_spelling(key, count);
   Function function{.name = {call.text, call.operator_span}};
-  Seen seen;
+  UniqueNames names("argument");
   for (const Expr& argument : call.items) {
     if (argument.kind != Expr::Kind::name) {
       refuse(argument.span, "an argument must be a name", "write (name argument ...):");
     }
-    seen.add("argument", function.arguments.emplace_back(Name{argument.text, argument.span}));
+    names.add(argument.text, argument.span);
+    function.arguments.push_back({argument.text, argument.span});
   }
   return function;
 }
@@ -91,11 +79,11 @@ void announce_functions(Reader& reader, const Data& data) {
 }
 
 std::vector<Function> read_functions(Reader& reader, const Data& data) {
-  Seen seen;
+  UniqueNames names("function");
   return reader.read_entries(data, "(name argument ...): EXPRESSION", [&](const Data& key, const Data& value) {
     Expr body = reader.expression(value);
     Function function = read_signature(key);
-    seen.add("function", function.name);
+    names.add(function.name.text, function.name.span);
     function.body = std::move(body);
     return function;
   });

@@ -33,22 +33,22 @@ NamedFile find_file(const Name& name, const std::optional<fs::path>& from, const
   if (name.text != printable(name.text))
     refuse(name.span, fmt::format("{} is not a file's name", quoted), "remove its control characters");
   const fs::path path = *from / name.text;
-  const fs::path real = real_path(path);
-  // What is missing is judged by its spelling, so that a world cannot tell what exists elsewhere.
-  const fs::path place = real.empty() ? (real_path(*from) / name.text).lexically_normal() : real;
+  // The place is judged before the file is sought, so that a world cannot tell what exists elsewhere.
+  std::error_code ignored;
+  const fs::path place = fs::weakly_canonical(real_path(*from) / name.text, ignored);
   if (fs::path(name.text).is_absolute() || !lies_within(place, real_path(*world))) {
     refuse(name.span, fmt::format("{} does not lie in or under the world's own folder", quoted),
            "copy the file there, and name it by a relative path");
   }
-  if (real.empty()) {
+  if (real_path(path) != place) {
     refuse(name.span, fmt::format("there is no file {}", in_quotes(path.lexically_normal().string())),
            "a path starts from the folder of the file that names it");
   }
   // Reading a pipe or a device might never end.
-  if (std::error_code ignored; !fs::is_regular_file(real, ignored)) {
+  if (!fs::is_regular_file(place, ignored)) {
     refuse(name.span, fmt::format("{} is not an ordinary file", quoted), "name a file, not a folder or a device");
   }
-  return {path, real};
+  return {path, place};
 }
 
 SourcePtr read_file(const NamedFile& file, const Name& name) {

@@ -30,6 +30,18 @@ inline std::size_t skip_trivia(std::string_view text, std::size_t at) {
   return at;
 }
 
+inline std::size_t closing_quote(std::string_view text, std::size_t opening) {
+  const char quote = text[opening];
+  for (std::size_t at = opening + 1; at < text.size(); ++at) {
+    if (quote == '"' ? text[at] == '\\' : text.substr(at).starts_with("''")) {
+      ++at;
+    } else if (text[at] == quote) {
+      return at;
+    }
+  }
+  return text.size();
+}
+
 inline bool is_first_on_line(std::string_view text, std::size_t at) {
   const std::size_t before = text.substr(0, at).find_last_not_of(" \t");
   return before == std::string_view::npos || text[before] == '\n';

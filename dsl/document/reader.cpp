@@ -8,8 +8,8 @@
 #include "dsl/document/values.hpp"
 #include "dsl/source/character.hpp"
 #include "dsl/source/text.hpp"
-#include "dsl/syntax/data_builder.hpp"
 #include "dsl/syntax/lookalikes.hpp"
+#include "dsl/syntax/repeats.hpp"
 #include "dsl/syntax/words.hpp"
 
 namespace gridrule::document {

@@ -2,12 +2,11 @@
 #include <fmt/format.h>
 
 #include <sstream>
-#include <unordered_map>
 
 #include "dsl/document/parts.hpp"
 #include "dsl/document/values.hpp"
 #include "dsl/source/text.hpp"
-#include "dsl/syntax/data_builder.hpp"
+#include "dsl/syntax/repeats.hpp"
 #include "dsl/syntax/unquoted.hpp"
 
 namespace gridrule::document {
@@ -67,12 +66,11 @@ std::vector<Rule> read_rules(Reader& reader, const Data& data) {
 }
 
 std::vector<Event> read_events(Reader& reader, const Data& data) {
-  std::unordered_map<std::string, Span> seen;
+  UniqueNames names("event");
   return reader.read_entries(data, "click: RULES", [&](const Data& key, const Data& value) {
     Event event{.rules = read_rules(reader, value)};
     event.name = read_event_name(key);
-    const auto [first, fresh] = seen.emplace(event.name.text, key.span);
-    if (!fresh) throw InputError({repeated("event", event.name.text, key.span, first->second)});
+    names.add(event.name.text, key.span);
     return event;
   });
 }

@@ -35,12 +35,7 @@ Span character_at(const Span& in, std::size_t at) {
 Span value_at(const Span& in, std::size_t at, bool in_brackets) {
   const std::string_view text = text_of(in);
   const std::size_t end = std::min(text.find_first_of(in_brackets ? ",]}\n" : "\n", at + 1), text.size());
-  std::string_view value = text.substr(at, end - at);
-  if (const std::size_t comment = value.find(" # ");
-      comment != std::string_view::npos && is_prose(value.substr(comment + 1))) {
-    value = value.substr(0, comment);
-  }
-  return {in.source, at, at + value.find_last_not_of(blanks) + 1};
+  return {in.source, at, at + before_remark(text.substr(at, end - at)).size()};
 }
 
 // The column of the key or dash to which the block at `header` belongs.
@@ -62,24 +57,27 @@ void check_line_start(const Span& in, std::size_t begin) {
 }
 
 // A no-break space or a full-width colon after a key hides the key from YAML.
-void check_key_signs(const Data& scalar) {
-  const std::string_view text = scalar.text;
-  for (std::size_t at = 0; scalar.is_unquoted_text() && at < text.size();) {
-    const Character character = first_character(text.substr(at));
-    const std::string_view twin = plain_twin(character.code);
-    if (twin == ":" || (twin == " " && at > 0 && text[at - 1] == ':')) {
-      refuse_character(scalar.span_of(at, at + character.length), character.code);
-    }
-    at += character.length;
+void check_key_signs(const Span& here) {
+  const std::string_view text = text_of(here);
+  // YAML notices on that line or the next.
+  const std::size_t begin = line_begin(text, std::max<std::size_t>(line_begin(text, here.begin), 1) - 1);
+  for (std::size_t at = begin; at < here.begin; at = character_at(here, at).end) {
+    const char32_t code = first_character(text.substr(at)).code;
+    const bool odd_space = code != '\t' && plain_twin(code) == " " && text.substr(0, at).ends_with(':');
+    if (odd_space || plain_twin(code) == ":") refuse_character(character_at(here, at), code);
+    if (text[at] == ':' && char_at(text, at + 1) == ' ') at = std::min(line_end(text, at), here.begin);
   }
 }
 
 void explain_quotes(const YamlFailure& failure) {
   const std::string_view text = text_of(failure.at);
   if (failure.message == said::EOF_IN_SCALAR || failure.message == said::DOC_IN_SCALAR) {
-    std::size_t at = skip_trivia(text, failure.read_to);
-    while (at < text.size() && text[at] != '"' && text[at] != '\'') at = skip_trivia(text, at + 1);
-    refuse_unclosed_quote(character_at(failure.at, at));
+    for (std::size_t at = skip_trivia(text, failure.read_to); at < text.size(); at = skip_trivia(text, at + 1)) {
+      if (text[at] != '"' && text[at] != '\'') continue;
+      const std::size_t closing = closing_quote(text, at);
+      if (closing >= failure.at.begin) refuse_unclosed_quote(character_at(failure.at, at));
+      at = closing;
+    }
   }
   const bool bad_unicode = failure.message.starts_with(said::INVALID_UNICODE);
   if (!bad_unicode && !failure.message.starts_with(said::INVALID_ESCAPE) && failure.message != said::INVALID_HEX)
@@ -102,16 +100,23 @@ void explain_comment(const YamlFailure& failure, const Span& bracket) {
   }
 }
 
+// Where the word begins that yaml-cpp stopped at, or within.
+std::size_t failed_word(const YamlFailure& failure) {
+  const std::string_view before = text_of(failure.at).substr(0, failure.at.begin);
+  const std::size_t end = failure.message == said::CHAR_IN_BLOCK ? before.find_last_not_of(" \t") : before.size();
+  return before.substr(0, end).find_last_of(" \t\n[{,") + 1;
+}
+
 void explain_reserved(const YamlFailure& failure) {
   const std::string_view text = text_of(failure.at);
-  const std::size_t sign = skip_trivia(text, failure.read_to);
-  const bool follows_sign = std::string_view(":,-").find(char_at(text, sign)) != std::string_view::npos;
-  const std::size_t at = follows_sign && sign < failure.at.begin ? skip_trivia(text, sign + 1) : sign;
-  // A value begins after a sign, or after an opening bracket.
-  if (at == sign && (!failure.bracket || failure.read_to != failure.bracket->end)) return;
-  if (reserved.find(char_at(text, at)) == std::string_view::npos) return;
-  if (at > failure.at.begin || line_end(text, at) < failure.at.begin) return;
-  const Span value = value_at(failure.at, at, failure.bracket.has_value());
+  const std::size_t at = failed_word(failure);
+  const std::string_view line = text.substr(line_begin(text, at), column_of(text, at));
+  // yaml-cpp reads ahead, so it may fail within brackets that it has yet to announce.
+  const bool in_brackets = failure.bracket || line.find_first_of("[{") != std::string_view::npos;
+  const char sign = char_at(line, line.find_last_not_of(" \t"));
+  const bool begins_value = std::string_view(in_brackets ? ":,[" : ":-").find(sign) != std::string_view::npos;
+  if (!begins_value || reserved.find(char_at(text, at)) == std::string_view::npos) return;
+  const Span value = value_at(failure.at, at, in_brackets);
   if (failure.message == said::UNKNOWN_ANCHOR && written(value).find_first_not_of('*') == 1) {
     refuse(value, fmt::format("no anchor comes before the alias {}", in_quotes(written(value))),
            "mark what it repeats with '&' and the same name; if this is text, put it in quotes");
@@ -120,7 +125,7 @@ void explain_reserved(const YamlFailure& failure) {
     refuse(character_at(value, at), "a list with dashes cannot begin here",
            "begin it on the next line, outside any brackets; if this is text, put it in quotes");
   }
-  refuse_reserved(character_at(value, at), failure.bracket.has_value());
+  refuse_reserved(character_at(value, at), in_brackets);
 }
 
 void explain_bracket(const YamlFailure& failure, const Span& bracket) {
@@ -170,10 +175,7 @@ void explain_failure(const YamlFailure& failure) {
   const Span here = character_at(failure.at, failure.at.begin);
   explain_quotes(failure);
   if (!failure.bracket) check_line_start(here, line_begin(text, here.begin));
-  if (failure.last_scalar.span.source) {
-    check_key_signs(failure.last_scalar);
-    refuse_if_cut_by_comment(failure.last_scalar);
-  }
+  refuse_if_cut_by_comment(failure.last_scalar);
   if (failure.bracket) explain_comment(failure, *failure.bracket);
   explain_reserved(failure);
   if (failure.bracket) explain_bracket(failure, *failure.bracket);
@@ -181,6 +183,7 @@ void explain_failure(const YamlFailure& failure) {
     refuse(character_at(here, failure.last_scalar.span.begin), "this expression ends before its brackets are closed",
            "close them, and indent all of its lines further than its key, best in a '|' block");
   }
+  check_key_signs(here);
   if (failure.message == said::MAP_VALUE) explain_colon(failure);
   if (failure.message == said::END_OF_MAP || failure.message == said::END_OF_SEQ || failure.message == said::FLOW_END) {
     refuse_stray(here);
@@ -192,6 +195,8 @@ void refuse_reserved(const Span& at, bool in_brackets) {
   const Span value = value_at(at, at.begin, in_brackets);
   std::string hint = quoting_hint(written(value));
   for (const auto& [sign, word] : word_forms) {
+    if (written(value).starts_with(fmt::format("{} ", sign)))
+      hint = fmt::format("a call needs brackets: ({} ...); if this is text, {}", sign, hint);
     if (in_brackets && written(value) == sign) hint += fmt::format(", or write the operator as '{}'", word);
   }
   refuse(value,
@@ -236,9 +241,10 @@ void check_scalar(const Data& scalar, bool in_brackets) {
 void check_block_end(const Data& block, bool allow_comment) {
   const std::string_view text = text_of(block.span);
   const std::size_t next = skip(text, line_end(text, block.span.end), blanks);
-  if (next == text.size() || (allow_comment && text[next] == '#')) return;
-  check_indentation({block.span.source, next, next});
-  if (column_of(text, next) <= owner_column(text, block.span.begin)) return;
+  const std::size_t judged = allow_comment ? skip_trivia(text, next) : next;
+  if (judged == text.size()) return;
+  check_indentation({block.span.source, judged, judged});
+  if (column_of(text, judged) <= owner_column(text, block.span.begin)) return;
   refuse(value_at(block.span, next, false),
          "this row is indented less than the first of its block, so YAML leaves it out",
          "if the first row begins with spaces, give the indentation, as in '|2', or write a list of quoted rows");

@@ -95,15 +95,8 @@ bool swallows_entry(std::string_view text, std::size_t begin, std::size_t end) {
 std::size_t trace_quoted(Data& scalar, std::string_view text) {
   const std::size_t begin = scalar.span.begin;
   const char quote = text[begin];
-  std::size_t at = begin + 1;
-  for (; at < text.size(); ++at) {
-    if (quote == '"' ? text[at] == '\\' : text.substr(at).starts_with("''")) {
-      ++at;
-    } else if (text[at] == quote) {
-      break;
-    }
-  }
-  if (at >= text.size() || swallows_entry(text, begin, at))
+  const std::size_t at = closing_quote(text, begin);
+  if (at == text.size() || swallows_entry(text, begin, at))
     refuse_unclosed_quote({scalar.span.source, begin, begin + 1});
   trace_folded(scalar, text.substr(0, at), begin + 1, quote);
   return at + 1;

@@ -1,12 +1,10 @@
 #include "dsl/syntax/data_builder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
 
-#include "dsl/source/text.hpp"
+#include "dsl/syntax/repeats.hpp"
 
 namespace gridrule {
 namespace {
@@ -112,13 +110,6 @@ const Data& DataBuilder::attach(Data node) {
   parent.node.weight += node.weight;
   parent.node.height = std::max(parent.node.height, node.height + 1);
   return parent.children.emplace_back(std::move(node));
-}
-
-Diagnostic repeated(std::string_view what, std::string_view name, const Span& again, const Span& first) {
-  return {again,
-          fmt::format("the {} {} is repeated", what, in_quotes(name)),
-          "remove or rename one of the two",
-          {{first, "it is first given here"}}};
 }
 
 }  // namespace gridrule

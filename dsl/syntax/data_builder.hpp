@@ -38,7 +38,4 @@ class DataBuilder {
   Data root_;
 };
 
-// "the key 'x' is repeated", with both places.
-Diagnostic repeated(std::string_view what, std::string_view name, const Span& again, const Span& first);
-
 }  // namespace gridrule

@@ -2,16 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <unordered_map>
 #include <utility>
 
 #include "dsl/source/character.hpp"
 #include "dsl/source/diagnostic.hpp"
 #include "dsl/source/text.hpp"
-#include "dsl/syntax/data_builder.hpp"
 #include "dsl/syntax/grammar.hpp"
 #include "dsl/syntax/lookalikes.hpp"
 #include "dsl/syntax/quoted.hpp"
+#include "dsl/syntax/repeats.hpp"
 #include "dsl/syntax/words.hpp"
 
 namespace gridrule {
@@ -55,15 +54,14 @@ void take_operator(Expr& call) {
 }
 
 void settle_keys(Expr& record) {
-  std::unordered_map<std::string_view, const Span*> seen;
+  UniqueNames keys("key");
   for (std::size_t i = 0; i < record.items.size(); i += 2) {
     Expr& key = record.items[i];
     constexpr const char* form = "a record is written {key value key value}";
     if (key.kind != Kind::name && key.kind != Kind::text) refuse(key.span, "a key must be a name or a text", form);
     if (i + 1 == record.items.size())
       refuse(key.span, fmt::format("the key {} has no value", in_quotes(key.text)), form);
-    const auto [first, fresh] = seen.emplace(key.text, &key.span);
-    if (!fresh) throw InputError({repeated("key", key.text, key.span, *first->second)});
+    keys.add(key.text, key.span);
     key.kind = Kind::text;
   }
 }

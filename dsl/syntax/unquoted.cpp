@@ -40,6 +40,12 @@ bool is_prose(std::string_view comment) {
   return comment.starts_with("# ") && std::ranges::adjacent_find(comment, start_a_word) != comment.end();
 }
 
+std::string_view before_remark(std::string_view line) {
+  const std::size_t remark = line.rfind(" # ");
+  if (remark != std::string_view::npos && is_prose(line.substr(remark + 1))) line = line.substr(0, remark);
+  return line.substr(0, line.find_last_not_of(" \t") + 1);
+}
+
 bool is_unfinished_call(const Data& scalar) {
   const std::string& text = scalar.text;
   return scalar.is_unquoted_text() && text.starts_with('(') && text.find_first_not_of("()") != std::string::npos &&
@@ -56,21 +62,18 @@ void refuse_comment_as_value(const Span& comment) {
 
 void refuse_if_missing(const Data& value) {
   if (value.kind != Data::Kind::missing) return;
-  Span comment = comment_after(value);
-  if (written(comment).empty() || is_prose(written(comment))) {
+  const Span comment = comment_after(value);
+  const std::string_view meant = before_remark(written(comment));
+  if (meant.empty() || is_prose(meant)) {
     refuse(value.span, "a value is missing here", "write one, after ': ' if it belongs to a key");
   }
-  // A true comment may follow the value that was taken for one.
-  if (const std::size_t second = written(comment).rfind(" # ");
-      second != std::string_view::npos && is_prose(written(comment).substr(second + 1))) {
-    comment.end = comment.begin + written(comment).find_last_not_of(' ', second) + 1;
-  }
-  refuse_comment_as_value(comment);
+  refuse_comment_as_value({comment.source, comment.begin, comment.begin + meant.size()});
 }
 
 void refuse_if_cut_by_comment(const Data& expression) {
+  if (!is_unfinished_call(expression)) return;
   const Span comment = comment_after(expression);
-  if (!is_unfinished_call(expression) || written(comment).empty()) return;
+  if (written(comment).empty()) return;
   refuse(comment, "this expression is unfinished where ' #' begins a YAML comment",
          "close its brackets first, or write it as a '|' block, in which comments begin with ';'");
 }

@@ -12,6 +12,8 @@ namespace gridrule {
 Span comment_after(const Data& value);
 // Whether a comment reads as words, rather than as a colour or a row of walls.
 bool is_prose(std::string_view comment);
+// The rest of a line, without a closing comment in words.
+std::string_view before_remark(std::string_view line);
 // Whether an unquoted scalar begins a call and ends before its brackets balance.
 bool is_unfinished_call(const Data& scalar);
 

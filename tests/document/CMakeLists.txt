@@ -1,0 +1,1 @@
+gridrule_tests(document gridrule_document)

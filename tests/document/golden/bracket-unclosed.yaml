@@ -1,0 +1,3 @@
+world: {size: [3, 3]
+species:
+  a: {}

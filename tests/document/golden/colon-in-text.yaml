@@ -1,0 +1,1 @@
+description: Life: a game

@@ -1,0 +1,4 @@
+world:
+  seed: 1
+  steps 2
+  edges: wrap

@@ -1,0 +1,2 @@
+world: {seed:1}
+globals: {a:1}

@@ -1,0 +1,2 @@
+species:
+  wall: {colour: #ffcc00}

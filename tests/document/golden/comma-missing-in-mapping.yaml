@@ -1,0 +1,1 @@
+world: {size: [3, 3] edges: wrap}

@@ -1,0 +1,3 @@
+species:
+  a:
+    glyph: "\ud83e\udd8a"

@@ -1,0 +1,4 @@
+species:
+  a:
+    rules:
+      - when: > energy 15

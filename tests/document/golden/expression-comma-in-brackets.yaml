@@ -1,0 +1,3 @@
+species:
+  a:
+    rules: [(max 1, 2)]

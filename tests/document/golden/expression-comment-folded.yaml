@@ -1,0 +1,5 @@
+stop: >
+  (and true ; the first
+  false
+
+  )

@@ -1,0 +1,2 @@
+stop: (and true  # the first
+  false)

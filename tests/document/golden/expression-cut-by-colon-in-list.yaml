@@ -1,0 +1,4 @@
+species:
+  a:
+    rules:
+      - (set label "a: b")

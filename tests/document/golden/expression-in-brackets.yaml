@@ -1,0 +1,4 @@
+species:
+  a:
+    rules:
+      - {when: (in x [2 3])}

@@ -1,0 +1,4 @@
+stop: (and true
+  false
+)
+name: x

@@ -1,0 +1,3 @@
+species:
+  a:
+    glyph: -

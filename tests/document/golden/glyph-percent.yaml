@@ -1,0 +1,2 @@
+species:
+  a: {glyph: %, colour: red}

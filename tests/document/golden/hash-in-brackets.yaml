@@ -1,0 +1,3 @@
+species:
+  wall: {glyph: #, colour: gray}
+  door: {glyph: D}

@@ -1,0 +1,3 @@
+world:
+    seed: 1
+  steps: 2

@@ -1,0 +1,5 @@
+name: a
+species:
+  a: {colour: red, color: blue}
+  a: {}
+name: b

@@ -1,0 +1,16 @@
+start:
+  - map: >
+      ..O
+      O..
+  - map:
+      ###
+      .o.
+      ###
+  - map:
+      - ###
+      - o ##
+      - [o]
+  - map: "a\tb"
+  - map: []
+  - map: |
+  - map:

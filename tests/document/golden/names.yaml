@@ -1,0 +1,7 @@
+species:
+  big fish: {}
+  2nd: {}
+  "": {}
+globals:
+  true: 1
+  a,b: 1

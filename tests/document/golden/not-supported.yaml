@@ -1,0 +1,4 @@
+world: {edges: open}
+start:
+  - rle: 3o!
+  - file: gun.rle

@@ -1,0 +1,2 @@
+name: a
+description: café au lait

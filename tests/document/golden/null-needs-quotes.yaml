@@ -1,0 +1,8 @@
+species:
+  water: {glyph: ~}
+  pipe:
+    glyph: |
+  arrow:
+    glyph: >
+  nothing:
+    glyph:

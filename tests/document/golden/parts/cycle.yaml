@@ -1,0 +1,1 @@
+use: ../use-cycle.yaml

@@ -1,0 +1,1 @@
+stop: [hungry?, 1]

@@ -1,0 +1,4 @@
+species:
+  a:
+    glyph: "#
+    colour: "red"

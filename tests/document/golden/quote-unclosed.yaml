@@ -1,0 +1,3 @@
+name: "Life
+species:
+  a: {}

@@ -1,0 +1,1 @@
+stop: [+, (count alive), 1]

@@ -1,0 +1,1 @@
+use: parts/cycle.yaml

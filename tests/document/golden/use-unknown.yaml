@@ -1,0 +1,1 @@
+use: [elif, mine, missing.yaml, ../outside.yaml, parts/]

@@ -1,0 +1,2 @@
+use: parts/mistaken.yaml
+stop: 3x

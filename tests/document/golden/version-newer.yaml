@@ -1,0 +1,2 @@
+gridrule: 2
+teleporters: {}

@@ -1,0 +1,1 @@
+gridrule: 0
