@@ -90,7 +90,9 @@ TEST_CASE("long functions, which are compiled with less care, do the same") {
   ir::Program program = program_with_columns({19, 4, true, false});
   program.functions.push_back(
       random_function(program, random, {.stores = entry == Entry::turn, .statements = statements}));
-  CHECK(compare_engines(program, {.entry = entry}).difference == std::string());
+  const Verdict verdict = compare_engines(program, {.entry = entry});
+  INFO(verdict.difference);
+  CHECK(verdict.difference.empty());
 }
 
 TEST_CASE("code follows a crowd's columns as they move, and reads parameters as it runs") {
