@@ -22,8 +22,8 @@ enum class Encoding : std::uint8_t {
 //
 //        . . . . . . . .     Past a wall, the margin always holds the column's `beyond`, and in planes 0.
 //        . . c c c c . .     Where the edges wrap, it holds a copy of the far side, which is right only during
-//        . . c c c c . .     a sync layer's turn in lanes or scalar rows, in the columns that the turn loads. Other
-//        code . . . . . . . .     must wrap for itself.
+//        . . c c c c . .     a sync layer's turn in lanes or scalar rows, in the columns that the turn loads.
+//        . . . . . . . .     Other code must wrap for itself.
 //
 // A column's address is that of cell (0, 0), and is aligned to 64 bytes. Cell (x, y) is element x + y * stride,
 // or in plane p, bit (x mod 64) of the 64-bit word at p * plane_size + floor(x / 64) + y * plane_stride.

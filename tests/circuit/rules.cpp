@@ -50,6 +50,19 @@ Rule weighted() {
           }};
 }
 
+// The sign of a zero shows in the division.
+Rule fractional_weights(const std::vector<Offset>& offsets, double inner) {
+  return {"fractional weights", 2, [=](RuleBuilder& b) {
+            Reg sum = b.real(-0.0);
+            for (const Offset at : offsets) {
+              const Reg weight = b.parameter(at.dx * at.dx + at.dy * at.dy > 2 ? -0.25 : inner);
+              sum = b.pure(Op::real_add, sum, b.pure(Op::real_mul, b.to_real(b.equal(b.look(at), alive)), weight));
+            }
+            const Reg small = b.pure(Op::real_less, b.real(0.6), b.pure(Op::real_div, b.real(1), sum));
+            b.become(b.select(small, b.whole(alive), b.whole(dead)));
+          }};
+}
+
 Rule mean_of_field() {
   return {"mean",
           1,
@@ -180,6 +193,10 @@ std::vector<Rule> known_rules() {
           table_rule("elementary", {{-1, -1}, {0, -1}, {1, -1}}),
           table_rule("non-totalistic", block),
           weighted(),
+          fractional_weights(moore(3), 1.5),
+          fractional_weights(von_neumann(), -1),
+          fractional_weights(moore(1), 0.3),
+          generations(between(210, 225), between(200, 220), 2, moore(10)),
           mean_of_field(),
           looped_count()};
 }

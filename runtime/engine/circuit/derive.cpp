@@ -1,6 +1,8 @@
 // Runs a function once, on unknown cells, along all of its paths.
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -19,6 +21,8 @@ using ir::Op;
 constexpr std::size_t max_steps = 600'000;
 // Compiling more takes over a tenth of a second, and gains little on vector lanes.
 constexpr std::size_t max_gates = 2000;
+// Each gate's results may be kept, on the stack, for as many rows as the rule spans.
+constexpr std::size_t max_kept = 16'384;
 // More values than this are too many cases in any use.
 constexpr int max_planes = 12;
 
@@ -57,7 +61,8 @@ class Deriver {
 
     std::vector<Bdd> outputs{circuit_.fails};
     for (const auto& [column, bits] : circuit_.next) outputs.insert(outputs.end(), bits.begin(), bits.end());
-    if (logic_.network.size() + bdds_.count_nodes(outputs) > max_gates) refuse_size();
+    const auto made = static_cast<std::size_t>(logic_.network.size());
+    if (made + bdds_.count_nodes(outputs) > max_gates || made * 2 * reach_ > max_kept) refuse_size();
   }
 
  private:
@@ -110,6 +115,7 @@ class Deriver {
     const ir::Column& column = program_.columns[id];
     const int dx = offset(instruction.operands[0], ir::Reg::x);
     const int dy = offset(instruction.operands[1], ir::Reg::y);
+    reach_ = std::max(reach_, std::abs(dy));
     const Value& stored = planes(id, dx, dy);
     const bool may_pass_wall = (dx != 0 && !program_.grid.wrap_x) || (dy != 0 && !program_.grid.wrap_y);
     if (!may_pass_wall || column.beyond == column.range.lo) return stored;
@@ -248,6 +254,7 @@ class Deriver {
   Arithmetic arithmetic_;
   std::vector<Value> registers_;
   std::map<std::tuple<ir::ColumnId, int, int>, Value> planes_;
+  int reach_ = 0;  // In rows.
 };
 
 }  // namespace

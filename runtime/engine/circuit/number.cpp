@@ -18,6 +18,7 @@ using ir::Op;
 
 // Sums of such numbers, and their products, are far from wrapping at 64 bits.
 constexpr ir::Range summable{-(Word{1} << 24), Word{1} << 24};
+constexpr double grains_in_one = 256;
 constexpr std::size_t max_cases = 8192;
 // Two numbers with more pairs of values than this are compared bit by bit.
 constexpr std::size_t max_compared_pairs = 9;
@@ -83,7 +84,11 @@ Cases Arithmetic::expand(const Sum& sum, ir::Range range) {
 
 const Cases& Arithmetic::cases(const Value& value) {
   if (value->axis != ir::Reg::none) refuse_position();
-  if (value->cases.empty()) value->cases = expand(*value->sum, value->range);
+  if (!value->cases.empty()) return value->cases;
+  if (!value->grains) return value->cases = expand(*value->sum, value->range);
+  for (const auto& [count, when] : cases(value->grains)) {
+    value->cases[ir::word_of(static_cast<double>(count) / grains_in_one)] = when;
+  }
   return value->cases;
 }
 
@@ -141,6 +146,29 @@ Value Arithmetic::linear(Op op, const Value& a, const Value& b, ir::Range range)
   const bool moved = op != Op::mul && (b->axis == ir::Reg::none || (op == Op::add && a->axis == ir::Reg::none));
   if (!moved || !result.terms.empty()) refuse_position();
   return coordinate(a->axis == ir::Reg::none ? b->axis : a->axis, result.constant);
+}
+
+// Null unless the real is always a whole number of them.
+Value Arithmetic::grains(const Value& real) {
+  if (real->grains) return real->grains;
+  Cases counts;
+  for (const auto& [value, when] : real->cases) {
+    const double exact = ir::real_of(value) * grains_in_one;
+    const Word count = ir::to_whole(exact, summable.lo, summable.hi);
+    if (static_cast<double>(count) != exact) return nullptr;
+    add_case(counts, count, when);
+  }
+  return real->grains = from_cases(std::move(counts));
+}
+
+// Reals that never round when added may be added in any order, and so by adders. Otherwise null.
+Value Arithmetic::linear_in_grains(Op op, const Value& a, const Value& b) {
+  const bool adds = op == Op::real_add;
+  const auto may_be_minus_zero = [](const Value& real) { return real->cases.contains(ir::word_of(-0.0)); };
+  if (may_be_minus_zero(a) && (!adds || may_be_minus_zero(b))) return nullptr;
+  if (!grains(a) || !grains(b)) return nullptr;
+  const Value total = linear(adds ? Op::add : Op::sub, a->grains, b->grains, {});
+  return total ? std::make_shared<Number>(Number{.grains = total}) : nullptr;
 }
 
 // Keeps a running total a sum when something is added to it on a condition. Otherwise null.
@@ -228,6 +256,9 @@ Value Arithmetic::compute(const ir::Function& function, const ir::Instruction& i
   if (op == Op::select) return choose(truth(operands[0]), operands[1], operands[2], result);
   if (op == Op::add || op == Op::sub || op == Op::mul) {
     if (Value sum = linear(op, operands[0], operands[1], result.range)) return sum;
+  }
+  if (op == Op::real_add || op == Op::real_sub) {
+    if (Value sum = linear_in_grains(op, operands[0], operands[1])) return sum;
   }
   if (op == Op::min || op == Op::max) {
     if (Value same = unclamped(op, operands[0], function[instruction.operands[1]])) return same;

@@ -15,15 +15,18 @@ namespace gridrule::circuit {
 // Each value that a number may have, and when. Exactly one of the conditions holds.
 using Cases = std::map<Word, Bdd>;
 
-// It starts with one of the two forms, and gains the other when that is asked for.
+struct Number;
+using Value = std::shared_ptr<Number>;
+
+// It starts in one of three forms, and gains the others when they are asked for.
 struct Number {
   Cases cases;
   std::optional<Sum> sum;
   ir::Range range;  // To which the sum is clamped. It leaves this only where nothing depends on it.
   // If x or y: the number is that much more than its forms say, and is good for nothing but a load's place.
   ir::Reg axis = ir::Reg::none;
+  Value grains;  // Of a real such as 2.25: how many of a small power of two make it up exactly.
 };
-using Value = std::shared_ptr<Number>;
 
 Value constant(Word value);
 Value from_cases(Cases cases);
@@ -48,6 +51,8 @@ class Arithmetic {
   Cases expand(const Sum& sum, ir::Range range);
   const Sum* sum(const Value& value);
   Value linear(ir::Op op, const Value& a, const Value& b, ir::Range range);
+  Value grains(const Value& real);
+  Value linear_in_grains(ir::Op op, const Value& a, const Value& b);
   Value extend(Bdd condition, const Value& yes, const Value& no, ir::Range range);
   Value compare(ir::Op op, const Cases& a, const Cases& b);
   Value enumerate(const ir::Function& function, const ir::Instruction& instruction, const std::vector<Value>& operands);

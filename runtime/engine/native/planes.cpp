@@ -1,5 +1,5 @@
 // A circuit as machine code. The rows are taken in blocks that fit the nearest cache, and each block in strips one
-// vector wide. Down a strip, what the circuit found in the rows above is carried in registers:
+// vector wide. Down a strip, what the circuit found in the rows above is carried along:
 //
 //        | 1 | 2 | 3 |
 //        v   v   v   v
@@ -16,6 +16,7 @@
 #include "runtime/engine/native/compiler.hpp"
 #include "runtime/engine/native/emitter.hpp"
 #include "runtime/engine/native/planes_gates.hpp"
+#include "runtime/engine/native/planes_history.hpp"
 #include "runtime/engine/native/planes_strip.hpp"
 
 namespace gridrule::native {
@@ -45,7 +46,8 @@ class PlaneWriter {
         block_rows_(std::max(least_block_rows, block_rows_for_a_warm_up_row * pipeline.warm_up)),
         lanes_(std::min<Word>(emit.target().vector_bits() / Strip::word_bits, std::bit_floor<std::uint64_t>(words_))),
         type_(llvm::FixedVectorType::get(emit->getInt64Ty(), lanes_)),
-        zero_(llvm::Constant::getNullValue(type_)) {}
+        zero_(llvm::Constant::getNullValue(type_)),
+        history_(emit, pipeline, type_) {}
 
   void write() {
     declare();
@@ -73,6 +75,7 @@ class PlaneWriter {
     return emit_->CreateBinaryIntrinsic(llvm::Intrinsic::smin, a, b);
   }
   llvm::Value* bytes(llvm::Value* rows) { return emit_->CreateMul(rows, number(row_bytes_)); }
+  llvm::Value* grid_end() { return number(layout_.grid.height * row_bytes_); }
   llvm::Value* get(Variable variable) { return emit_->CreateLoad(variable->getAllocatedType(), variable); }
 
   [[nodiscard]] bool streams() const {
@@ -91,8 +94,6 @@ class PlaneWriter {
     failed_ = emit_->CreateAlloca(type_);
     emit_->CreateStore(zero_, failed_);
     for (const Pipeline::Stage& stage : pipeline_.stages) {
-      std::vector<Variable>& kept = kept_.emplace_back(stage.oldest + 1);
-      for (Variable& variable : kept) variable = emit_->CreateAlloca(type_);
       if (!stage.input) continue;
       if (!rows_.contains(stage.dy)) rows_[stage.dy] = emit_->CreateAlloca(emit_->getInt64Ty());
       const auto [column, plane, dx] = *stage.input;
@@ -121,9 +122,7 @@ class PlaneWriter {
   }
 
   void walk(Strip& strip, llvm::Value* top, llvm::Value* bottom) {
-    for (const std::vector<Variable>& kept : kept_) {
-      for (Variable variable : kept) emit_->CreateStore(zero_, variable);
-    }
+    history_.forget();
     const Word copies = pipeline_.stages.size() <= most_stages_written_twice ? 2 : 1;
     // One more row of warming up makes an odd number even.
     llvm::Value* first = plus(top, -pipeline_.warm_up);
@@ -134,7 +133,7 @@ class PlaneWriter {
       for (Word copy = 0; copy < copies; ++copy, row = plus(row, row_bytes_)) {
         compute_stages(strip);
         advance_rows();
-        emit_.branch(emit_->CreateICmpSGE(row, first_written), [&] { write_results(strip, row); });
+        finish_row(strip, row, first_written);
       }
     });
   }
@@ -142,10 +141,7 @@ class PlaneWriter {
   void advance_rows() {
     for (const auto& [dy, row] : rows_) {
       llvm::Value* next = plus(get(row), row_bytes_);
-      if (layout_.grid.wrap_y) {
-        next =
-            emit_->CreateSelect(emit_->CreateICmpEQ(next, number(layout_.grid.height * row_bytes_)), number(0), next);
-      }
+      if (layout_.grid.wrap_y) next = emit_->CreateSelect(emit_->CreateICmpEQ(next, grid_end()), number(0), next);
       emit_->CreateStore(next, row);
     }
   }
@@ -153,38 +149,47 @@ class PlaneWriter {
   // Loads that several inputs share are merged by LLVM.
   llvm::Value* read(Strip& strip, Input input, int dy) {
     llvm::Value* row = get(rows_.at(dy));
-    llvm::Value* end = number(layout_.grid.height * row_bytes_);
-    llvm::Value* on_grid = layout_.grid.wrap_y ? emit_->getTrue() : emit_->CreateICmpULT(row, end);
-    if (input.column == Input::inside)
+    llvm::Value* on_grid = layout_.grid.wrap_y ? emit_->getTrue() : emit_->CreateICmpULT(row, grid_end());
+    if (input.column == Input::inside) {
       return emit_->CreateSelect(on_grid, strip.shifted(strip.inside(), input.dx), zero_);
+    }
     // One row of the margin stands in for all that are past a wall.
-    row = emit_->CreateSelect(on_grid, row, end);
+    row = emit_->CreateSelect(on_grid, row, grid_end());
     return strip.shifted(strip.load(emit_->CreatePtrAdd(sources_.at({input.column, input.plane}), row)), input.dx);
   }
 
-  llvm::Value* tap(Pipeline::Tap tap) { return get(kept_[tap.stage][tap.age]); }
-
   void compute_stages(Strip& strip) {
+    history_.next_row();
     GateWriter gates(*emit_, emit_.target(), type_);
     for (std::size_t index = 0; index < pipeline_.stages.size(); ++index) {
       const Pipeline::Stage& stage = pipeline_.stages[index];
-      const std::vector<Variable>& kept = kept_[index];
-      for (int age = stage.oldest; age > 0; --age) emit_->CreateStore(get(kept[age - 1]), kept[age]);
-
       GateWriter::Operands operands{zero_, zero_, zero_};
-      std::ranges::transform(stage.operands, operands.begin(), [&](Pipeline::Tap operand) { return tap(operand); });
-      emit_->CreateStore(stage.input ? read(strip, *stage.input, stage.dy) : gates.gate(stage.table, operands),
-                         kept[0]);
+      std::ranges::transform(stage.operands, operands.begin(),
+                             [&](Pipeline::Tap operand) { return history_.tap(operand); });
+      history_.record(index, stage.input ? read(strip, *stage.input, stage.dy) : gates.gate(stage.table, operands));
     }
   }
 
-  void write_results(Strip& strip, llvm::Value* row) {
-    for (std::size_t index = 0; index < targets_.size(); ++index) {
-      strip.store(emit_->CreatePtrAdd(targets_[index], row), tap(pipeline_.outputs[index].tap), streams());
+  // Within the caches a jump costs more than writing, while warming up, to a row that is put right afterwards.
+  void finish_row(Strip& strip, llvm::Value* row, llvm::Value* first_written) {
+    llvm::Value* warm = emit_->CreateICmpSGE(row, first_written);
+    if (streams()) {
+      emit_.branch(warm, [&] {
+        write_outputs(strip, row);
+        fetch_ahead();
+      });
+    } else {
+      write_outputs(strip, emit_.select(warm, row, first_written));
     }
-    if (pipeline_.fails)
-      emit_->CreateStore(emit_->CreateOr(get(failed_), strip.trimmed(tap(*pipeline_.fails))), failed_);
-    if (streams()) fetch_ahead();
+    if (!pipeline_.fails) return;
+    llvm::Value* failing = emit_->CreateSelect(warm, strip.trimmed(history_.tap(*pipeline_.fails)), zero_);
+    emit_->CreateStore(emit_->CreateOr(get(failed_), failing), failed_);
+  }
+
+  void write_outputs(Strip& strip, llvm::Value* row) {
+    for (std::size_t index = 0; index < targets_.size(); ++index) {
+      strip.store(emit_->CreatePtrAdd(targets_[index], row), history_.tap(pipeline_.outputs[index].tap), streams());
+    }
   }
 
   // For each vector written, one of the next block.
@@ -210,11 +215,11 @@ class PlaneWriter {
   Word lanes_;
   llvm::FixedVectorType* type_;
   llvm::Value* zero_;
+  History history_;
 
   std::map<std::pair<ir::ColumnId, int>, llvm::Value*> sources_;  // By column and plane.
   std::vector<llvm::Value*> targets_;                             // By output.
-  std::map<int, Variable> rows_;             // The row that the inputs of each dy read next, in bytes.
-  std::vector<std::vector<Variable>> kept_;  // By stage and age.
+  std::map<int, Variable> rows_;  // The row that the inputs of each dy read next, in bytes.
   Variable fetched_ = nullptr;
   Variable failed_ = nullptr;
 };
