@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <limits>
 
 #include "dsl/ir/builder.hpp"
 #include "dsl/ir/passes.hpp"
@@ -38,6 +39,11 @@ void check_random_functions(Entry entry, std::uint64_t seeds) {
   }
   CHECK(failures > 0);
   CHECK(failures < seeds / 3);
+}
+
+ir::ColumnId column_named(const ir::Program& program, const char* name) {
+  return static_cast<ir::ColumnId>(std::ranges::find(program.columns, name, &ir::Column::name) -
+                                   program.columns.begin());
 }
 
 // A world with one crowd, whose one species has an energy.
@@ -95,6 +101,33 @@ TEST_CASE("long functions, which are compiled with less care, do the same") {
   CHECK(verdict.difference.empty());
 }
 
+TEST_CASE("instructions on reals give the interpreter's bits for awkward numbers") {
+  using Limits = std::numeric_limits<double>;
+  ir::Table numbers{.type = ir::Type::real};
+  for (const double size : {0.0, Limits::denorm_min(), 1e-20, 0.49999999999999994, 0.5, 1.0, 1.5, 2.0, 2.5, 0x1p52 + 1,
+                            0x1p63, Limits::max(), Limits::infinity(), Limits::quiet_NaN()}) {
+    numbers.entries.insert(numbers.entries.end(), {ir::word_of(size), ir::word_of(-size)});
+  }
+  const auto count = std::ssize(numbers.entries);
+  const Op op = GENERATE(Op::real_mod, Op::round, Op::floor, Op::sqrt);
+  const Trial trial =
+      GENERATE(Trial{Entry::scalar_rows}, Trial{Entry::lane_rows}, Trial{Entry::lane_rows, Vectors::none});
+  // A row for each pair, so that all its lanes take the same path. The comparison of x only makes the row vary.
+  ir::Program program = program_with_columns({4, count * count + 1});
+  ir::Builder code(program, "awkward");
+  const int table = code.add_table(numbers);
+  const Reg row =
+      code.add(Reg::y, code.less(Reg::x, code.sub(Reg::x, code.load(column_named(program, "flag"), {Reg::x, Reg::y}))));
+  const Reg a = code.lookup(table, code.pure(Op::mod, row, code.whole(count)));
+  const Reg b = code.lookup(table, code.pure(Op::div, row, code.whole(count)));
+  const Reg result = code.pure(op, a, op == Op::real_mod ? b : Reg::none);
+  code.store_next(column_named(program, "heat"), code.select(code.is_nan(result), code.real(77), result));
+  program.functions.push_back(code.finish());
+  const Verdict verdict = compare_engines(program, trial);
+  INFO(verdict.difference);
+  CHECK(verdict.difference.empty());
+}
+
 TEST_CASE("code follows a crowd's columns as they move, and reads parameters as it runs") {
   Herd herd;
   ir::Function function = herd.breed(5000);
@@ -125,8 +158,7 @@ TEST_CASE("code returns when a service runs out of memory") {
 
 TEST_CASE("services take and give reals, and keep a function out of lanes") {
   ir::Program program = program_with_columns({5, 3});
-  const auto heat = static_cast<ir::ColumnId>(std::ranges::find(program.columns, "heat", &ir::Column::name) -
-                                              program.columns.begin());
+  const ir::ColumnId heat = column_named(program, "heat");
   ir::Builder plain(program, "plain");
   plain.store_next(heat, plain.load(heat, {Reg::x, Reg::y}));
   CHECK_FALSE(obstacle_to_lanes(program, plain.finish()));

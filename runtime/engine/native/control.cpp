@@ -13,9 +13,15 @@ bool fails(const ir::Block& block) { return !block.empty() && block.back().op ==
 
 }  // namespace
 
-llvm::Value* Translator::running() { return emit_->CreateLoad(running_->getAllocatedType(), running_); }
+llvm::Value* Translator::running() { return emit_.held(running_); }
 
 void Translator::set_running(llvm::Value* mask) { emit_->CreateStore(mask, running_); }
+
+llvm::AllocaInst* Translator::empty_mask() {
+  llvm::AllocaInst* mask = emit_.stack_slot(emit_.flag_type(true));
+  emit_->CreateStore(llvm::Constant::getNullValue(emit_.flag_type(true)), mask);
+  return mask;
+}
 
 void Translator::write_masked(const ir::Block& block, llvm::Value* mask) {
   set_running(mask);
@@ -57,32 +63,28 @@ void Translator::repeat(const ir::Instruction& instruction, const Value& count) 
   const auto begin_round = [&](llvm::Value* index) {
     value(instruction.result) = {index, function_[instruction.result].range};
   };
-  ++loop_depth_;
   if (!masked_ && !count.varies()) {
-    emit_.repeat(emit_.word(count), [&](llvm::Value* index) {
+    return emit_.repeat(emit_.word(count), [&](llvm::Value* index) {
       begin_round(index);
       write(body);
     });
-  } else {
-    llvm::Type* mask_type = running_->getAllocatedType();
-    llvm::AllocaInst* finished = emit_.stack_slot(mask_type);
-    emit_->CreateStore(llvm::Constant::getNullValue(mask_type), finished);
-    const auto any_goes_on = [&](llvm::Value* index) {
-      const Value round{index, {0, std::max<Word>(count.range.hi, 0)}};
-      llvm::Value* more = emit_.flag(emit_pure(emit_, ir::Op::less, std::array{round, count}, ir::flag_range), true);
-      llvm::Value* finishing = emit_->CreateAnd(running(), emit_->CreateNot(more));
-      emit_->CreateStore(emit_->CreateOr(emit_->CreateLoad(mask_type, finished), finishing), finished);
-      set_running(emit_->CreateAnd(running(), more));
-      return emit_.any(running());
-    };
-    llvm::Value* before = running();
-    emit_.loop(any_goes_on, [&](llvm::Value* index) {
-      begin_round(index);
-      write_masked(body, running());
-    });
-    set_running(may_escape(instruction) ? emit_->CreateLoad(mask_type, finished) : before);
   }
-  --loop_depth_;
+
+  llvm::Value* before = running();
+  llvm::AllocaInst* finished = empty_mask();
+  const auto any_goes_on = [&](llvm::Value* index) {
+    const Value round{index, {0, std::max<Word>(count.range.hi, 0)}};
+    llvm::Value* more = emit_.flag(emit_pure(emit_, ir::Op::less, std::array{round, count}, ir::flag_range), true);
+    emit_->CreateStore(emit_->CreateOr(emit_.held(finished), emit_->CreateAnd(running(), emit_->CreateNot(more))),
+                       finished);
+    set_running(emit_->CreateAnd(running(), more));
+    return emit_.any(running());
+  };
+  emit_.loop(any_goes_on, [&](llvm::Value* index) {
+    begin_round(index);
+    write_masked(body, running());
+  });
+  set_running(may_escape(instruction) ? emit_.held(finished) : before);
 }
 
 void Translator::scope(const ir::Instruction& instruction) {
@@ -93,20 +95,17 @@ void Translator::scope(const ir::Instruction& instruction) {
     emit_.continue_in(end);
     return;
   }
-  llvm::Type* mask_type = running_->getAllocatedType();
-  llvm::AllocaInst* gone = lanes_gone_[label] = emit_.stack_slot(mask_type);
-  emit_->CreateStore(llvm::Constant::getNullValue(mask_type), gone);
+  llvm::AllocaInst* gone = lanes_gone_[label] = empty_mask();
   llvm::Value* before = running();
   write_masked(instruction.blocks[0], before);
-  set_running(may_escape(instruction) ? emit_->CreateOr(running(), emit_->CreateLoad(mask_type, gone)) : before);
+  set_running(may_escape(instruction) ? emit_->CreateOr(running(), emit_.held(gone)) : before);
 }
 
 void Translator::leave(Word label) {
   if (!masked_) return emit_.jump(scope_ends_.at(label));
   llvm::AllocaInst* gone = lanes_gone_.at(label);
-  llvm::Type* mask_type = gone->getAllocatedType();
-  emit_->CreateStore(emit_->CreateOr(emit_->CreateLoad(mask_type, gone), running()), gone);
-  set_running(llvm::Constant::getNullValue(mask_type));
+  emit_->CreateStore(emit_->CreateOr(emit_.held(gone), running()), gone);
+  set_running(llvm::Constant::getNullValue(emit_.flag_type(true)));
 }
 
 }  // namespace gridrule::native

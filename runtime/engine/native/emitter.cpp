@@ -36,6 +36,7 @@ llvm::Value* Emitter::select(llvm::Value* flag, llvm::Value* yes, llvm::Value* n
 }
 
 llvm::Value* Emitter::any(llvm::Value* mask) {
+  if (!mask->getType()->isVectorTy()) return mask;
   return builder_.CreateIsNotNull(builder_.CreateBitCast(mask, builder_.getIntNTy(lanes_)));
 }
 
@@ -107,7 +108,7 @@ llvm::Value* Emitter::usually(llvm::Value* flag, Source usual, Source otherwise)
   fork(
       flag, [&] { keep(usual()); }, [&] { keep(otherwise()); })
       ->setMetadata(llvm::LLVMContext::MD_prof, llvm::MDBuilder(builder_.getContext()).createLikelyBranchWeights());
-  return builder_.CreateLoad(result->getAllocatedType(), result);
+  return held(result);
 }
 
 void Emitter::loop(llvm::function_ref<llvm::Value*(llvm::Value*)> goes_on,

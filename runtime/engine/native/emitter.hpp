@@ -51,6 +51,7 @@ class Emitter {
   llvm::Value* word(const Value& value) { return convert(value, builder_.getInt64Ty()); }
   // One that is never turned into a jump.
   llvm::Value* select(llvm::Value* flag, llvm::Value* yes, llvm::Value* no);
+  // Of a mask, or of one flag.
   llvm::Value* any(llvm::Value* mask);
 
   template <class Pointer>
@@ -64,6 +65,7 @@ class Emitter {
   // Loads `element` through a pointer, or through a vector of them.
   llvm::Instruction* gather(llvm::Type* element, llvm::Value* pointers);
   llvm::AllocaInst* stack_slot(llvm::Type* type);
+  llvm::Value* held(llvm::AllocaInst* slot) { return builder_.CreateLoad(slot->getAllocatedType(), slot); }
   // Writes code at the function's start instead of here.
   llvm::Value* at_entry(Source source);
 

@@ -59,7 +59,7 @@ class Pure {
       case Op::real_sub: return emit_->CreateFSub(real(0), real(1));
       case Op::real_mul: return emit_->CreateFMul(real(0), real(1));
       case Op::real_div: return emit_->CreateFDiv(real(0), real(1));
-      case Op::real_mod: return call(emit_.address(&ir::math::floored_mod));
+      case Op::real_mod: return real_remainder();
       case Op::negate: return emit_->CreateFNeg(real(0));
       case Op::abs: return emit_->CreateUnaryIntrinsic(intrinsic::fabs, real(0));
       case Op::floor: return emit_->CreateUnaryIntrinsic(intrinsic::floor, real(0));
@@ -247,6 +247,23 @@ class Pure {
     llvm::Value* result = emit_->CreateFPToSI(floored, type);
     result = emit_.select(emit_->CreateFCmpOLT(number, as_real(bounds.hi)), result, Emitter::constant(type, bounds.hi));
     return emit_.select(emit_->CreateFCmpOGT(number, as_real(bounds.lo)), result, Emitter::constant(type, bounds.lo));
+  }
+
+  // Within a period of the answer, which is where most dividends are, one sum gives it exactly.
+  llvm::Value* real_remainder() {
+    llvm::Value* dividend = real(0);
+    llvm::Value* divisor = real(1);
+    llvm::Value* zero = llvm::Constant::getNullValue(dividend->getType());
+    llvm::Value* lowered = emit_->CreateFSub(dividend, divisor);
+    llvm::Value* raised = emit_->CreateFAdd(dividend, divisor);
+    llvm::Value* far = emit_->CreateOr(emit_->CreateFCmpULE(raised, zero), emit_->CreateFCmpUGE(lowered, divisor));
+    const auto near = [&] {
+      llvm::Value* rest = emit_.select(emit_->CreateFCmpOLT(dividend, divisor),
+                                       emit_->CreateUnaryIntrinsic(intrinsic::fabs, dividend), lowered);
+      return emit_.select(emit_->CreateFCmpOLT(dividend, zero), raised, rest);
+    };
+    return emit_.usually(emit_->CreateNot(emit_.any(far)), near,
+                         [&] { return call(emit_.address(&ir::math::floored_mod)); });
   }
 
   llvm::Value* call_once(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments) {

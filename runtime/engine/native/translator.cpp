@@ -44,13 +44,7 @@ void Translator::declare_variables() {
     llvm::Type* type =
         holds.range.within(ir::flag_range) ? emit_.flag_type(varies) : emit_.whole_type(holds.range, varies);
     if (holds.type == ir::Type::real) type = emit_.real_type(varies);
-    llvm::AllocaInst* slot = emit_.stack_slot(type);
-    variables_.push_back({slot});
-    // Lanes that are not running compute too, and must stay within the ranges.
-    if (emit_.lanes() == 1) continue;
-    emit_->CreateStore(holds.type == ir::Type::real ? llvm::Constant::getNullValue(type)
-                                                    : emit_.convert(emit_.whole(holds.range.lo), type),
-                       slot);
+    variables_.push_back(emit_.stack_slot(type));
   }
 }
 
@@ -94,8 +88,7 @@ Value Translator::compute(const ir::Instruction& instruction, Operands operands)
   const auto index = static_cast<std::size_t>(instruction.immediate);
   switch (instruction.op) {
     case Op::lookup: return tables_.lookup(function_.tables[index], operands[0], result.range);
-    case Op::get:
-      return {emit_->CreateLoad(variables_[index].slot->getAllocatedType(), variables_[index].slot), result.range};
+    case Op::get: return {emit_.held(variables_[index]), result.range};
     case Op::load:
       if (operands.size() == 1 && spread == Spread::varying) {
         // Lanes that are not running read the background's slot.
@@ -115,13 +108,9 @@ Value Translator::compute(const ir::Instruction& instruction, Operands operands)
 }
 
 void Translator::set(const ir::Instruction& instruction, const Value& new_value) {
-  Variable& variable = variables_[static_cast<std::size_t>(instruction.immediate)];
-  llvm::Type* type = variable.slot->getAllocatedType();
-  llvm::Value* stored = emit_.convert(new_value, type);
-  const bool others_hold_values = variable.ever_set || loop_depth_ > 0;
-  if (masked_ && others_hold_values) stored = emit_.select(running(), stored, emit_->CreateLoad(type, variable.slot));
-  emit_->CreateStore(stored, variable.slot);
-  variable.ever_set = true;
+  llvm::AllocaInst* variable = variables_[static_cast<std::size_t>(instruction.immediate)];
+  llvm::Value* stored = emit_.convert(new_value, variable->getAllocatedType());
+  emit_->CreateStore(masked_ ? emit_.select(running(), stored, emit_.held(variable)) : stored, variable);
 }
 
 llvm::Value* Translator::call(ir::Service service, const Operands& operands) {

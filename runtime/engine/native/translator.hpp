@@ -29,11 +29,6 @@ class Translator {
  private:
   using Operands = llvm::SmallVector<Value, 5>;
 
-  struct Variable {
-    llvm::AllocaInst* slot = nullptr;
-    bool ever_set = false;  // By the code written so far.
-  };
-
   // In translator.cpp.
   Value& value(ir::Reg reg) { return values_[static_cast<std::size_t>(reg)]; }
   Value operand(ir::Reg reg);
@@ -49,6 +44,7 @@ class Translator {
   // In control.cpp.
   llvm::Value* running();
   void set_running(llvm::Value* mask);
+  llvm::AllocaInst* empty_mask();
   void write_masked(const ir::Block& block, llvm::Value* mask);
   void branch(const ir::Instruction& instruction, const Value& flag);
   void repeat(const ir::Instruction& instruction, const Value& count);
@@ -64,8 +60,7 @@ class Translator {
   Columns columns_;
   Tables tables_;
   std::vector<Value> values_;
-  std::vector<Variable> variables_;
-  int loop_depth_ = 0;
+  std::vector<llvm::AllocaInst*> variables_;
   // The mask of the lanes that are running, and whether the code being written must heed it.
   llvm::AllocaInst* running_ = nullptr;
   bool masked_ = false;
