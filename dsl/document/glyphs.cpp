@@ -93,8 +93,29 @@ std::string read_glyph(const Data& data) {
 
 MapRow read_row(const Data& data) { return row_of(data, 0, read_cells(data).size()); }
 
+void check_no_row_lost(const Data& list) {
+  if (list.style != Data::Style::plain) return;
+  const std::string_view text = std::string_view(list.span.source->text).substr(0, list.span.end);
+  const auto check_gap = [&](std::size_t at) {
+    for (at = skip(text, at, " \t\n,"); char_at(text, at) == '#'; at = skip(text, line_end(text, at), " \t\n,")) {
+      const std::string_view comment = text.substr(at, line_end(text, at) - at);
+      if (!is_prose(comment))
+        refuse_comment_as_value({list.span.source, at, at + std::min(comment.find(','), comment.size())});
+    }
+  };
+  check_gap(list.span.begin + 1);
+  for (const Data& row : list.items()) {
+    // An alias has the place of what it stands for.
+    if (row.span.begin > list.span.begin) check_gap(row.span.end);
+  }
+}
+
 Map read_lines(const Data& data) {
   const bool is_block = data.style == Data::Style::block;
+  if (is_block && written(data.span).starts_with('>')) {
+    refuse({data.span.source, data.span.begin, data.span.begin + 1}, "after '>', YAML joins a map's rows into one",
+           "write 'map: |' to keep them apart");
+  }
   if (is_block) check_block_end(data, false);
   if (!is_block) read_cells(data);
   // Without the '|', rows of walls above and below this one are comments.

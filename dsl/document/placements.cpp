@@ -65,6 +65,7 @@ Placement read_placement(Reader& reader, const Data& data) {
 
 Map read_rows(Reader& reader, const Data& data) {
   const bool is_list = data.kind == Data::Kind::list;
+  if (is_list) check_no_row_lost(data);
   Map map = is_list ? Map{data.span, reader.read_items(data.items(), read_row)} : read_lines(data);
   if (is_list ? data.items().empty() : map.rows.empty()) {
     refuse(data.span, "this map is empty", "write its rows below 'map: |', indented further than the key");

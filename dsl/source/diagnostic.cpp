@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <utility>
 
@@ -15,12 +16,14 @@ constexpr std::size_t most_shown = 100;
 bool is_error(const Diagnostic& diagnostic) { return diagnostic.severity == Severity::error; }
 
 // Keeps errors in preference to warnings, so that a refusal always shows its reason.
-void cut_short(std::vector<Diagnostic>& diagnostics) {
-  std::ranges::stable_partition(diagnostics, is_error);
-  const Severity severity = diagnostics[most_shown].severity;
-  const std::size_t rest = diagnostics.size() - most_shown;
-  diagnostics.resize(most_shown);
-  diagnostics.push_back({.message = fmt::format("{} more not shown", rest), .severity = severity});
+std::vector<Diagnostic> cut_short(const std::vector<Diagnostic>& diagnostics) {
+  std::vector<Diagnostic> kept;
+  std::ranges::copy_if(diagnostics, std::back_inserter(kept), is_error);
+  std::ranges::remove_copy_if(diagnostics, std::back_inserter(kept), is_error);
+  kept[most_shown] = {.message = fmt::format("{} more not shown", kept.size() - most_shown),
+                      .severity = kept[most_shown].severity};
+  kept.resize(most_shown + 1);
+  return kept;
 }
 
 }  // namespace
@@ -55,12 +58,14 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
   // Files come in the order first met, and what has no place comes last.
   std::map<const Source*, std::size_t> rank{{nullptr, found_.size() + 1}};
   for (const Diagnostic& diagnostic : found_) rank.emplace(diagnostic.span.source.get(), rank.size());
-  std::vector<Diagnostic> ordered = found_;
-  std::ranges::stable_sort(ordered, {}, [&](const Diagnostic& diagnostic) {
-    return std::pair(rank.at(diagnostic.span.source.get()), diagnostic.span.begin);
-  });
-  if (ordered.size() > most_shown + 1) cut_short(ordered);
-  return ordered;
+  std::multimap<std::pair<std::size_t, std::size_t>, const Diagnostic*> by_place;
+  for (const Diagnostic& diagnostic : found_) {
+    by_place.emplace(std::pair(rank.at(diagnostic.span.source.get()), diagnostic.span.begin), &diagnostic);
+  }
+  std::vector<Diagnostic> ordered;
+  ordered.reserve(found_.size());
+  for (const auto& [place, diagnostic] : by_place) ordered.push_back(*diagnostic);
+  return ordered.size() > most_shown + 1 ? cut_short(ordered) : ordered;
 }
 
 void Diagnostics::throw_if_errors() const {

@@ -31,6 +31,7 @@ TEST_CASE("the text spelling reads every kind of value") {
   const std::string text = R"((f true false nil "a\"b\\\n" [1 []] {key 1 "two words" (g)}))";
   const Expr call = expression(text);
   std::vector<Kind> kinds;
+  kinds.reserve(call.items.size());
   for (const Expr& item : call.items) kinds.push_back(item.kind);
   CHECK(kinds == std::vector{Kind::truth, Kind::truth, Kind::nil, Kind::text, Kind::list, Kind::record});
   CHECK(call.items[3].text == "a\"b\\\n");

@@ -1,0 +1,3 @@
+start:
+  map: ..O
+    O..

@@ -1,0 +1,5 @@
+start:
+  map: [
+    .o.,  # the top
+    ###,
+    .o.]
