@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <iterator>
 #include <map>
+#include <ranges>
 #include <utility>
 
 namespace gridrule::circuit {
@@ -117,8 +118,8 @@ Sum shorten(Logic& logic, const Sum& sum) {
   add_up(logic.network, all);
 
   // A comparison is smallest as a diagram when it tests the heaviest bits first.
-  for (auto heap = all.rbegin(); heap != all.rend(); ++heap) {
-    for (const Signal signal : heap->second) result.add(logic.variable(signal), heap->first);
+  for (const auto& [weight, heap] : std::views::reverse(all)) {
+    for (const Signal signal : heap) result.add(logic.variable(signal), weight);
   }
   return result;
 }
