@@ -84,6 +84,24 @@ TEST_CASE("an obstacle says what it is") {
         }) == "it has a loop whose length varies");
 }
 
+TEST_CASE("a position may pass through a variable, if it is fixed wherever it is used") {
+  const auto looking = [](bool after_the_branch) {
+    return [=](RuleBuilder& b) {
+      const ir::Var x = b.variable(Reg::x, {0, torus.width});
+      const ir::Var seen = b.variable(b.whole(dead), {dead, alive});
+      const auto look = [&] { b.set(seen, b.load(species_column, {b.get(x), Reg::y})); };
+      b.when(b.equal(b.look(), alive), [&] {
+        b.set(x, b.add(Reg::x, b.whole(1)));
+        b.repeat(b.whole(2), [&](Reg) { look(); });
+      });
+      if (after_the_branch) look();
+      return b.get(seen);
+    };
+  };
+  CHECK(obstacle_to(looking(false)).empty());
+  CHECK(obstacle_to(looking(true)) == "it looks at a cell that is no fixed distance away");
+}
+
 TEST_CASE("reach, range and size have limits") {
   CHECK(obstacle_to([](RuleBuilder& b) { return b.look({-32, 32}); }).empty());
   CHECK(obstacle_to([](RuleBuilder& b) { return b.look({0, -33}); }) == "it looks more than 32 cells away");

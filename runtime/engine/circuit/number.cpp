@@ -173,7 +173,7 @@ Value Arithmetic::linear_in_grains(Op op, const Value& a, const Value& b) {
 
 // Keeps a running total a sum when something is added to it on a condition. Otherwise null.
 Value Arithmetic::extend(Bdd condition, const Value& yes, const Value& no, ir::Range range) {
-  if (yes->axis != ir::Reg::none || no->axis != ir::Reg::none || (!yes->sum && !no->sum)) return nullptr;
+  if (!yes->sum && !no->sum) return nullptr;
   const Sum* longer = sum(yes);
   const Sum* shorter = sum(no);
   if (longer == nullptr || shorter == nullptr) return nullptr;
@@ -192,6 +192,10 @@ Value Arithmetic::extend(Bdd condition, const Value& yes, const Value& no, ir::R
 Value Arithmetic::choose(Bdd condition, const Value& yes, const Value& no, const ir::Register& result) {
   if (condition == Bdd::always || yes == no) return yes;
   if (condition == Bdd::never) return no;
+  // Not yet an obstacle, as a variable that is merged need never be read again.
+  if (yes->axis != ir::Reg::none || no->axis != ir::Reg::none) {
+    return yes->axis == no->axis && yes->sum->constant == no->sum->constant ? yes : coordinate(Number::unfixed, 0);
+  }
   if (result.type == ir::Type::whole && !result.range.within(ir::flag_range)) {
     if (Value extended = extend(condition, yes, no, result.range)) return extended;
   }

@@ -20,6 +20,8 @@ using Value = std::shared_ptr<Number>;
 
 // It starts in one of three forms, and gains the others when they are asked for.
 struct Number {
+  static constexpr ir::Reg unfixed = ir::Reg::key;  // The axis of a position that depends on the cells.
+
   Cases cases;
   std::optional<Sum> sum;
   ir::Range range;  // To which the sum is clamped. It leaves this only where nothing depends on it.
