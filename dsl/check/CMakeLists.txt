@@ -1,0 +1,1 @@
+gridrule_library(check . gridrule_document gridrule_ir)

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "dsl/ir/passes.hpp"
 
@@ -17,7 +18,12 @@ Builder::Builder(Program& program, std::string name) : program_(program), open_(
 }
 
 Function Builder::finish() {
-  function_.body = std::move(open_.front().block);
+  for (std::size_t index = 0; index < function_.variables.size(); ++index) {
+    const Register holds = function_.variables[index];
+    const Reg initial = holds.type == Type::real ? real(0) : whole(holds.range.lo);
+    function_.body.push_back({.op = Op::set, .operands = {initial}, .immediate = static_cast<Word>(index)});
+  }
+  std::ranges::move(open_.front().block, std::back_inserter(function_.body));
   remove_dead_code(function_);
   return std::move(function_);
 }
@@ -161,10 +167,21 @@ Reg Builder::get(Var variable) {
 }
 
 void Builder::set(Var variable, Reg value) {
-  const auto index = static_cast<std::size_t>(variable);
-  const Register& holds = function_.variables[index];
+  const Register& holds = function_.variables[static_cast<std::size_t>(variable)];
   ensure(function_[value].type == holds.type, "a variable keeps its type");
   ensure(is_real(value) || range(value).within(holds.range), "a variable stays within its range");
+  assign(variable, value);
+}
+
+void Builder::widen(Var variable, Reg value) {
+  Register& holds = function_.variables[static_cast<std::size_t>(variable)];
+  holds = describe_result(Op::select, {}, holds, function_[value]);
+}
+
+void Builder::increase(Var variable, Reg amount) { assign(variable, add(get(variable), amount)); }
+
+void Builder::assign(Var variable, Reg value) {
+  const auto index = static_cast<std::size_t>(variable);
   append({.op = Op::set, .operands = {value}, .immediate = static_cast<Word>(index)});
   variable_values_[index] = {value, open_.back().id, loops_begun_};
 }

@@ -65,6 +65,8 @@ class Builder {
   Reg to_whole(Reg a, Range range);
   Reg is_nan(Reg a) { return invert(pure(Op::real_equal, a, a)); }
 
+  // One of several registers of one type, by an index that is clamped to them.
+  Reg choose(Reg index, const std::vector<Reg>& options);
   int add_table(Table table);
   // Clamps the index to the table.
   Reg lookup(int table, Reg index);
@@ -79,17 +81,22 @@ class Builder {
   Reg data(DataOp op, Reg a, Reg b = Reg::none);
   void fail(Diagnostic failure, Reg number, Reg x, Reg y, Reg species);
 
-  // `holds` describes every value that it will be given.
+  // `holds` describes every value that it will be given. Until it is set, it holds some value of that kind.
   Var variable(Register holds);
   Var variable(Reg initial, Range range = {});
   Reg get(Var variable);
   void set(Var variable, Reg value);
+  // Lets the variable hold this value too. Only before its first `get`.
+  void widen(Var variable, Reg value);
+  // Adds to a whole variable, which the caller knows to stay within its range.
+  void increase(Var variable, Reg amount);
 
   Arm arm(const Body& body);
   // Writes more at an arm's end.
   void extend(Arm& arm, const Body& body);
   // Places two arms. Gives one register for each pair of results, with that of the arm that ran.
   std::vector<Reg> branch(Reg flag, Arm yes, Arm no, const std::vector<std::pair<Reg, Reg>>& results = {});
+  void place(Arm arm);
   // For code with nothing to check: a body that cannot run is not called.
   void when(Reg flag, const Body& body);
   void repeat(Reg count, const std::function<void(Reg index)>& body);
@@ -111,9 +118,9 @@ class Builder {
   Reg constant(Type type, Word value, Register::Origin origin = Register::Origin::constant);
   Reg add_register(Register description);
   void append(Instruction instruction);
+  void assign(Var variable, Reg value);
   Reg compute(Op op, Word immediate, std::vector<Reg> operands, const Register& result);
   [[nodiscard]] bool is_open(int arm) const;
-  void inline_arm(Arm arm);
   [[nodiscard]] const Instruction* definition(Reg reg, Op op) const;
   std::optional<Reg> fold(Op op, const std::vector<Reg>& operands, Type type);
   std::optional<Reg> tabulate(Op op, const std::vector<Reg>& operands, Type type);

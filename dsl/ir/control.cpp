@@ -9,7 +9,7 @@ namespace gridrule::ir {
 namespace {
 
 // Running a few needless instructions costs less than a branch that the processor cannot predict.
-constexpr std::size_t most_speculated = 10;
+constexpr std::size_t most_speculated = 12;
 
 bool is_cheap_and_harmless(const Block& block) {
   return block.size() <= most_speculated && std::ranges::all_of(block, [](const Instruction& instruction) {
@@ -53,7 +53,7 @@ void Builder::extend(Arm& arm, const Body& body) {
   close();
 }
 
-void Builder::inline_arm(Arm arm) {
+void Builder::place(Arm arm) {
   if (ended()) return;
   Arm& current = open_.back();
   arm_owner_[arm.id] = current.id;
@@ -62,28 +62,28 @@ void Builder::inline_arm(Arm arm) {
 }
 
 std::vector<Reg> Builder::branch(Reg flag, Arm yes, Arm no, const std::vector<std::pair<Reg, Reg>>& results) {
-  const auto place = [&](Block first, Block second) {
+  const auto append_branch = [&](Block first, Block second) {
     std::vector<Block> blocks = blocks_of(std::move(first));
     blocks.push_back(std::move(second));
     append({.op = Op::branch, .operands = {flag}, .blocks = std::move(blocks)});
   };
   std::vector<Reg> merged;
   const auto go_on_with = [&](Arm& survivor, bool first) {
-    inline_arm(std::move(survivor));
+    place(std::move(survivor));
     for (const auto& [if_yes, if_no] : results) merged.push_back(first ? if_yes : if_no);
   };
 
   if (const auto decided = known(flag)) {
     go_on_with(*decided != 0 ? yes : no, *decided != 0);
   } else if (yes.ended) {
-    place(std::move(yes.block), {});
+    append_branch(std::move(yes.block), {});
     go_on_with(no, false);
   } else if (no.ended) {
-    place({}, std::move(no.block));
+    append_branch({}, std::move(no.block));
     go_on_with(yes, true);
   } else if (is_cheap_and_harmless(yes.block) && is_cheap_and_harmless(no.block)) {
-    inline_arm(std::move(yes));
-    inline_arm(std::move(no));
+    place(std::move(yes));
+    place(std::move(no));
     for (const auto& [if_yes, if_no] : results) merged.push_back(select(flag, if_yes, if_no));
   } else {
     std::vector<std::optional<Var>> carriers;
@@ -95,7 +95,7 @@ std::vector<Reg> Builder::branch(Reg flag, Arm yes, Arm no, const std::vector<st
       extend(no, [&] { set(carrier, result.second); });
       carriers.back() = carrier;
     }
-    place(std::move(yes.block), std::move(no.block));
+    append_branch(std::move(yes.block), std::move(no.block));
     for (std::size_t i = 0; i < results.size(); ++i) {
       merged.push_back(carriers[i] ? get(*carriers[i]) : select(flag, results[i].first, results[i].second));
     }
@@ -129,7 +129,7 @@ void Builder::scope(const std::function<void(Label end)>& body) {
   if (label_used_[label]) {
     append({.op = Op::scope, .immediate = static_cast<Word>(label), .blocks = blocks_of(std::move(inside.block))});
   } else {
-    inline_arm(std::move(inside));
+    place(std::move(inside));
   }
 }
 

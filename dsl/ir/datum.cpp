@@ -80,6 +80,15 @@ Datum Datum::of_number(double number) {
   return std::isnan(number) ? Datum{} : Datum{.kind = Kind::number, .number = number};
 }
 
+Datum Datum::of_record(std::map<std::string, Datum> entries) {
+  Datum record{.kind = Kind::record};
+  for (auto& entry : entries) {
+    record.keys.push_back(entry.first);
+    record.items.push_back(std::move(entry.second));
+  }
+  return record;
+}
+
 const Datum* Datum::find(std::string_view key) const {
   const auto found = std::lower_bound(keys.begin(), keys.end(), key);
   return found != keys.end() && *found == key ? &items[found - keys.begin()] : nullptr;

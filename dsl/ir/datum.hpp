@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -24,6 +25,7 @@ struct Datum {
   static Datum of_truth(bool truth) { return {.kind = Kind::truth, .number = truth ? 1.0 : 0.0}; }
   static Datum of_number(double number);  // NaN is nil.
   static Datum of_text(std::string text) { return {.kind = Kind::text, .text = std::move(text)}; }
+  static Datum of_record(std::map<std::string, Datum> entries);
 
   [[nodiscard]] bool is_true() const { return kind != Kind::nil && (kind != Kind::truth || number != 0); }
   [[nodiscard]] const Datum* find(std::string_view key) const;

@@ -38,6 +38,27 @@ Reg Builder::to_whole(Reg a, Range range) {
   return is_real(a) ? pure(Op::to_whole, a, whole(range.lo), whole(range.hi)) : clamp(a, range);
 }
 
+Reg Builder::choose(Reg index, const std::vector<Reg>& options) {
+  if (std::ranges::count(options, options.front()) == std::ssize(options)) return options.front();
+  // Constants, or one register plus constants such as a cell's neighbours, need only a table.
+  const auto split = [&](Reg reg) -> std::pair<Reg, Word> {
+    if (const auto value = known(reg)) return {Reg::none, *value};
+    const Instruction* sum = definition(reg, Op::add);
+    if (sum != nullptr && known(sum->operands[1])) return {sum->operands[0], *known(sum->operands[1])};
+    return {reg, 0};
+  };
+  const Reg base = split(options.front()).first;
+  if (std::ranges::all_of(options, [&](Reg option) { return split(option).first == base; })) {
+    Table table{.type = function_[options.front()].type};
+    for (const Reg option : options) table.entries.push_back(split(option).second);
+    const Reg entry = lookup(add_table(std::move(table)), index);
+    return base == Reg::none ? entry : add(base, entry);
+  }
+  Reg chosen = options.front();
+  for (Word i = 1; i < std::ssize(options); ++i) chosen = select(less(index, whole(i)), chosen, options[i]);
+  return chosen;
+}
+
 const Instruction* Builder::definition(Reg reg, Op op) const {
   const auto found = definitions_.find(reg);
   return found != definitions_.end() && found->second.op == op ? &found->second : nullptr;

@@ -117,6 +117,9 @@ enum class Op : std::uint8_t {
 constexpr bool is_pure(Op op) { return op <= Op::select; }
 constexpr bool is_costly(Op op) { return op == Op::real_mod || (op >= Op::pow && op <= Op::atan2); }
 
+// The count of a `repeat` that only a `leave` ends.
+constexpr Word until_left = slot_range.hi;
+
 struct Instruction;
 using Block = std::vector<Instruction>;
 

@@ -47,7 +47,8 @@ struct Column {
 // A field on one layer, or a global.
 struct Variable {
   // How the columns spell a value. A nil is the lowest number of the first column's range.
-  enum class Kind { number, truth, direction, species, colour, datum, numbers };
+  // Truth values, texts and records are data. One that only ever holds nil has no columns.
+  enum class Kind { number, direction, species, colour, datum, numbers };
 
   std::string name;
   Kind kind = Kind::number;

@@ -14,7 +14,7 @@ double cost_of(const Function& function, const Block& block) {
     if (instruction.op == Op::branch) inner /= 2;
     if (instruction.op == Op::repeat) {
       const Register& count = function[instruction.operands[0]];
-      inner *= count.known() ? static_cast<double>(count.value) : usual_rounds;
+      inner *= count.known() && count.value != until_left ? static_cast<double>(count.value) : usual_rounds;
     }
     cost += 1 + inner;
   }

@@ -5,11 +5,13 @@
 
 namespace gridrule {
 
-constexpr int max_nesting = 200;                          // Readers and the checker recurse.
-constexpr std::int64_t max_nodes = 1'000'000;             // Aliases and functions multiply a small file.
-constexpr int max_species = 256;                          // On one layer, so that a cell's state fits a byte.
-constexpr std::int64_t max_side = 1 << 24;                // Positions plus offsets stay within 32 bits.
-constexpr std::int64_t max_seed = (1LL << 53) - 1;        // Seeds and steps survive JSON, whose numbers are doubles.
+constexpr int max_nesting = 200;               // Readers and the checker recurse.
+constexpr std::int64_t max_nodes = 1'000'000;  // Aliases and functions multiply a small file.
+constexpr int max_call_depth = 1000;  // Nesting once functions are expanded and each clause of a `cond` is a level.
+constexpr std::int64_t max_field_length = 1024;     // Each number of a list field is a column.
+constexpr int max_species = 256;                    // On one layer, so that a cell's state fits a byte.
+constexpr std::int64_t max_side = 1 << 24;          // Positions plus offsets stay within 32 bits.
+constexpr std::int64_t max_seed = (1LL << 53) - 1;  // Seeds and steps survive JSON, whose numbers are doubles.
 constexpr std::int64_t max_steps = max_seed;
 
 }  // namespace gridrule

@@ -1,6 +1,14 @@
 add_subdirectory(reference)
-foreach(folder circuit native)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(circuit)
+
+gridrule_library(engine . gridrule_reference gridrule_circuit)
+target_compile_definitions(gridrule_engine PRIVATE GRIDRULE_NATIVE=$<IF:$<BOOL:${GRIDRULE_NATIVE}>,true,false>)
+
+if(GRIDRULE_NATIVE)
+  add_subdirectory(native)
+  # Only compiled code runs on several threads.
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  target_link_libraries(gridrule_engine PUBLIC gridrule_native PRIVATE OpenMP::OpenMP_CXX)
+else()
+  target_compile_options(gridrule_engine PRIVATE -Wno-unknown-pragmas)
+endif()

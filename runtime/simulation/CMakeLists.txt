@@ -1,0 +1,1 @@
+gridrule_library(simulation . gridrule_check gridrule_engine)

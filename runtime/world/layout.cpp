@@ -61,6 +61,9 @@ Layout make_layout(const ir::Program& program, const std::vector<ir::LayerId>& p
     const bool packed = column.place == ir::Column::Place::grid && std::ranges::count(packed_layers, column.layer) > 0;
     layout.encodings.push_back(packed ? Encoding::planes : plain_encoding(column));
   }
+  for (const ir::Layer& layer : program.layers) {
+    if (layer.crowd) layout.encodings[layer.crowd->x] = layout.encodings[layer.crowd->y] = Encoding::i32;
+  }
   return layout;
 }
 

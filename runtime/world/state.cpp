@@ -149,10 +149,10 @@ ir::Datum value_of(const World& world, const ir::Variable& global) {
   ir::Datum list{.kind = ir::Datum::Kind::list};
   for (std::size_t part = 0; part < global.columns.size(); ++part) list.items.push_back(number(part));
   if (global.kind == Kind::numbers) return list;
+  if (global.columns.empty()) return {};
   if (global.kind == Kind::number) return number(0);
   if (word(0) == program.columns[global.columns[0]].range.lo) return {};
   switch (global.kind) {
-    case Kind::truth: return ir::Datum::of_truth(word(0) == 1);
     case Kind::species:
       return ir::Datum::of_text(word(0) == ir::any_background ? "empty" : program.species[word(0)].name);
     case Kind::colour: return ir::Datum::of_text(ir::colour_text(static_cast<ir::Colour>(word(0))));

@@ -56,7 +56,8 @@ void World::allocate() {
                        program_.grid.height, size_text(needed), size_text(budget_.limit())),
            "choose a smaller --size, or raise --max-memory");
   }
-  for (ir::ColumnId column = 0; column < columns; ++column) storage_.allocate(column);
+  for (ir::ColumnId column = 0; column < columns; ++column)
+    storage_.allocate(column, 2);  // A nil spot may name slot 1.
   for (const ir::ColumnId column : doubled) next_.allocate(column);
 }
 

@@ -1,0 +1,98 @@
+#include "dsl/check/check.hpp"
+
+#include <fmt/format.h>
+
+#include "dsl/check/convert.hpp"
+#include "dsl/check/operators.hpp"
+
+namespace gridrule::check {
+namespace {
+
+void check_forms(Model& model, const Expr& expr) {
+  const bool is_call = expr.kind == Expr::Kind::call;
+  if (is_call && model.functions.contains(expr.text)) model.used.insert("(" + expr.text);
+  if (is_call && !model.diagnostics.attempt([&] { check_form(model, expr); })) return;
+  const Operator* row = is_call ? find_operator(expr.text) : nullptr;
+  if (row != nullptr && row->names.starts_with("value ")) return;
+  for (std::size_t i = 0; i < expr.items.size(); ++i) {
+    const bool binds = i == 0 && row != nullptr && row->signature.starts_with("[NAME");
+    if (!binds) check_forms(model, expr.items[i]);
+    for (std::size_t j = 0; binds && j < expr.items[0].items.size(); ++j) check_forms(model, expr.items[0].items[j]);
+  }
+}
+
+// A library offers more than any one world needs, so only the file's own names are looked at.
+void report_unused(Model& model) {
+  const document::Document& document = model.document;
+  const auto unused = [&](const document::Name& name, const char* prefix) {
+    return name.span.source == document.source && !model.used.contains(prefix + name.text);
+  };
+  std::vector<const document::Function*> uncalled;
+  for (const document::Function& function : document.functions) {
+    if (unused(function.name, "(")) uncalled.push_back(&function);
+  }
+  // Names and types depend on the caller's View, so without a call only the forms can be checked.
+  for (const document::Function* function : uncalled) check_forms(model, function->body);
+  if (model.diagnostics.has_errors()) return;
+
+  for (const document::Param& param : document.params) {
+    if (unused(param.name, ""))
+      model.diagnostics.warn(param.name.span, fmt::format("nothing reads the param '{}'", param.name.text),
+                             "use it in a rule, or remove it");
+  }
+  for (const document::Species& species : document.species) {
+    for (const document::Field& field : species.fields) {
+      if (!unused(field.name, "") || !model.used.insert(field.name.text).second) continue;
+      model.diagnostics.warn(field.name.span, fmt::format("nothing reads the field '{}'", field.name.text),
+                             "use it in a rule, a colour or a measure, or remove it");
+    }
+  }
+}
+
+void declare(Model& model) {
+  model.diagnostics.attempt([&] { declare_names(model); });
+  declare_functions(model);
+  model.diagnostics.throw_if_errors();
+  settle_constants(model);
+}
+
+ir::Program finish(Model& model) {
+  model.diagnostics.throw_if_errors();
+  model.program.warnings = model.diagnostics.sorted();
+  return std::move(model.program);
+}
+
+}  // namespace
+
+ir::Program compile(const document::Document& document, const Expr* condition) {
+  if (document.species.empty()) {
+    refuse({document.source}, "a world needs a species",
+           "declare one under 'species', or 'use' a library that has one; 'gridrule new life' gives a start");
+  }
+  StoredTypes types;
+  // Each further pass starts with more types known, so this ends.
+  while (true) {
+    Model model(document, types);
+    declare(model);
+    lower_rules(model, condition);
+    lower_placements(model);
+    if (model.stale) continue;
+    report_unused(model);
+    return finish(model);
+  }
+}
+
+ir::Program compile_expression(const Expr& expression, const Expr& context) {
+  const document::Document nothing;
+  StoredTypes types;
+  Model model(nothing, types);
+  declare(model);
+  const ir::FunctionId function = lower_function(model, "value", "an expression by itself", [&](Lowering& low) {
+    low.record = convert(low, low.top(context, "--context"), Kind::record, context);
+    emit(low, low.top(expression, "eval"), expression);
+  });
+  model.program.measures.push_back({"value", function});
+  return finish(model);
+}
+
+}  // namespace gridrule::check

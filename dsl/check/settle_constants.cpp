@@ -1,0 +1,128 @@
+// What must be known before any rule is lowered: the size, the params, the fields' ranges and the glyphs.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "dsl/check/convert.hpp"
+#include "dsl/check/queries.hpp"
+#include "dsl/source/limits.hpp"
+#include "dsl/source/text.hpp"
+
+namespace gridrule::check {
+namespace {
+
+constexpr Range field_ranges{std::numeric_limits<std::int32_t>::min(), std::numeric_limits<std::int32_t>::max()};
+
+ir::Grid size_of_world(Model& model) {
+  const document::Document& document = model.document;
+  if (const auto& size = document.world.size) {
+    Lowering low(model, "size");
+    low.asker = "size";
+    const Word width = constant_whole(low, (*size)[0], "the width", {1, max_side});
+    return {width, constant_whole(low, (*size)[1], "the height", {1, max_side})};
+  }
+  const auto map = std::ranges::find(document.start, document::Placement::Kind::map, &document::Placement::kind);
+  if (map == document.start.end()) return {64, 32};
+  const ir::Grid size = size_of(map->map);
+  if (size.cells() == 0 || std::max(size.width, size.height) > max_side) {
+    refuse(map->span, fmt::format("this map is {}x{}, so it cannot give the world its size", size.width, size.height),
+           "add 'size: [WIDTH, HEIGHT]' under 'world'");
+  }
+  return size;
+}
+
+void settle_grid(Model& model) {
+  ir::Program& program = model.program;
+  program.grid = {1, 1};
+  model.diagnostics.attempt([&] { program.grid = size_of_world(model); });
+  const document::Edges edges = model.document.world.edges.value_or(document::Edges{});
+  program.grid.wrap_x = edges.wrap_x;
+  program.grid.wrap_y = edges.wrap_y;
+  model.size_is_known = true;
+
+  for (ir::LayerId id = 0; id < std::ssize(program.layers); ++id) {
+    ir::Layer& layer = program.layers[id];
+    const auto column = [&](const char* name, ir::Column::Place place, Range range) {
+      return model.add_column({.name = layer.name + name, .place = place, .layer = id, .range = range});
+    };
+    if (!layer.crowd) continue;
+    layer.crowd = {.x = column(".x", ir::Column::Place::crowd, {0, program.grid.width - 1}),
+                   .y = column(".y", ir::Column::Place::crowd, {0, program.grid.height - 1}),
+                   .first = column(".first", ir::Column::Place::grid, ir::slot_range),
+                   .next = column(".next", ir::Column::Place::crowd, ir::slot_range)};
+  }
+}
+
+void check_param(Lowering& low, const document::Param& param) {
+  low.asker = param.name.text;
+  const bool used = low.model.used.contains(param.name.text);
+  const std::optional<Value> value = low.look_up(param.name.text, param.name.span);
+  if (!used) low.model.used.erase(param.name.text);
+  if (!param.range) return;
+  const double number =
+      ir::real_of(*low.code.known(real_of(low.code, convert(low, *value, Kind::number, param.value))));
+  if (number >= (*param.range)[0] && number <= (*param.range)[1]) return;
+  low.model.diagnostics.warn(param.value.span,
+                             fmt::format("'{}' is outside its range, which is from {} to {}", param.name.text,
+                                         number_text((*param.range)[0]), number_text((*param.range)[1])));
+}
+
+void settle_range(Lowering& low, FieldInfo& field) {
+  const auto& [lo, hi] = *field.source->range;
+  low.asker = "range";
+  low.model.types[field.source->name.text] = {.kind = Kind::number, .decided_at = lo.span};
+  const Word lowest = constant_whole(low, lo, "the start of a range", field_ranges);
+  field.range = Range{lowest, constant_whole(low, hi, "the end of this range", {lowest, field_ranges.hi})};
+}
+
+void settle_glyphs(Model& model, ir::SpeciesId id) {
+  const SpeciesInfo& info = model.species[id];
+  const document::FieldGlyphs& glyphs = *info.source->glyphs;
+  std::vector<std::string> names;
+  for (const FieldInfo& field : info.fields) names.push_back(field.source->name.text);
+  const auto place = static_cast<std::size_t>(std::ranges::find(names, glyphs.field.text) - names.begin());
+  if (place == names.size()) {
+    refuse(glyphs.field.span, fmt::format("'{}' has no field '{}'", info.source->name.text, glyphs.field.text),
+           did_you_mean(glyphs.field.text, names));
+  }
+  const FieldInfo& field = info.fields[place];
+  if (!field.range) {
+    refuse(glyphs.field.span, "glyphs go by a field with a range",
+           fmt::format("declare it as {}: {{start: 0, range: [0, {}]}}", glyphs.field.text, glyphs.chars.size() - 1));
+  }
+  if (const Word values = field.range->hi - field.range->lo + 1; values != std::ssize(glyphs.chars)) {
+    refuse(glyphs.span,
+           fmt::format("'{}' has {} values, and there are {} glyphs", glyphs.field.text, values, glyphs.chars.size()),
+           "give one glyph for each value, from the lowest");
+  }
+  ir::Species& species = model.program.species[id];
+  species.glyphs = glyphs.chars;
+  species.glyph_column = model.program.layers[species.layer].fields[field.index].columns.at(0);
+  species.lowest_glyph_value = field.range->lo;
+  model.used.insert(glyphs.field.text);
+}
+
+}  // namespace
+
+void settle_constants(Model& model) {
+  settle_grid(model);
+  Diagnostics& diagnostics = model.diagnostics;
+  Lowering low(model, "constants");
+  for (const document::Param& param : model.document.params) diagnostics.attempt([&] { check_param(low, param); });
+  for (ir::LayerId layer = 0; layer < std::ssize(model.program.layers); ++layer)
+    diagnostics.attempt([&] { neighbourhood(low, layer); });
+  for (SpeciesInfo& species : model.species) {
+    for (FieldInfo& field : species.fields) {
+      if (field.source->range) diagnostics.attempt([&] { settle_range(low, field); });
+    }
+  }
+  diagnostics.throw_if_errors();
+  for (const auto& typed : model.types) model.add_columns(typed.first);
+  for (ir::SpeciesId id = 0; id < std::ssize(model.species); ++id) {
+    const document::Species* source = model.species[id].source;
+    if (source != nullptr && source->glyphs) diagnostics.attempt([&] { settle_glyphs(model, id); });
+  }
+}
+
+}  // namespace gridrule::check

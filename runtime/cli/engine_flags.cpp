@@ -1,0 +1,50 @@
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <thread>
+
+#include "dsl/source/limits.hpp"
+#include "dsl/source/text.hpp"
+#include "runtime/cli/commands.hpp"
+#include "runtime/simulation/simulation.hpp"
+
+namespace gridrule::cli {
+namespace {
+
+constexpr int most_threads = 1024;
+
+std::uint64_t read_memory_size(const std::string& text) {
+  double amount = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), amount);
+  std::string unit = lower_case(stop);
+  std::erase(unit, ' ');
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
+    if (matches && error == std::errc() && amount >= 1) return static_cast<std::uint64_t>(std::min(amount, 0x1p62));
+    amount *= 1024;
+  }
+  refuse(flag_text("--max-memory", text), "this is not an amount of memory", "write it as 500M or 2G");
+}
+
+EngineChoice read_engine(const std::string& name) {
+  if (name == "auto") return EngineChoice::automatic;
+  if (name == "reference") return EngineChoice::reference;
+  if (name == "native") return EngineChoice::native;
+  refuse(flag_text("--engine", name), "this version has no such engine",
+         did_you_mean(name, {"auto", "reference", "native"}, "use auto, reference or native"));
+}
+
+}  // namespace
+
+SimulationOptions options_from(const EngineFlags& flags) {
+  SimulationOptions options;
+  if (flags.seed) options.seed = read_whole_number(flag_text("--seed", *flags.seed), "a seed", 0, max_seed);
+  if (flags.max_memory) options.max_memory = read_memory_size(*flags.max_memory);
+  options.engine.choice = read_engine(flags.engine);
+  options.engine.threads = static_cast<int>(flags.threads ? read_whole_number(flag_text("--threads", *flags.threads),
+                                                                              "the number of threads", 1, most_threads)
+                                                          : std::max(std::thread::hardware_concurrency(), 1U));
+  return options;
+}
+
+}  // namespace gridrule::cli

@@ -1,0 +1,32 @@
+#include "runtime/cli/summary.hpp"
+
+#include <fmt/format.h>
+
+namespace gridrule::cli {
+namespace {
+
+std::string json_of(std::int64_t number) { return std::to_string(number); }
+std::string json_of(const ir::Datum& datum) { return ir::to_json(datum); }
+
+template <class T>
+std::string json_of(const Named<T>& entries) {
+  std::string json = "{";
+  for (const auto& [name, value] : entries) {
+    json += fmt::format("{}{}: {}", json.size() > 1 ? ", " : "", ir::to_json(ir::Datum::of_text(name)), json_of(value));
+  }
+  return json + "}";
+}
+
+}  // namespace
+
+std::string summary_of(Simulation& simulation, const Seconds& seconds) {
+  const ir::Grid& grid = simulation.program().grid;
+  return fmt::format(
+      R"({{"step": {}, "seed": {}, "stopped": {}, "size": [{}, {}], "population": {}, "globals": {}, "measures": {}, )"
+      R"("hash": "{}", "engine": "{}", "seconds": {{"load": {:.6f}, "compile": {:.6f}, "run": {:.6f}}}}})",
+      simulation.step(), simulation.seed(), simulation.stopped(), grid.width, grid.height,
+      json_of(simulation.populations()), json_of(simulation.globals()), json_of(simulation.measures()),
+      simulation.hash(), simulation.engine_name(), seconds.load, seconds.compile, seconds.run);
+}
+
+}  // namespace gridrule::cli

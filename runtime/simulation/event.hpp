@@ -1,0 +1,26 @@
+// Clicks and keys.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dsl/ir/program.hpp"
+#include "runtime/world/actors.hpp"
+
+namespace gridrule {
+
+struct ScheduledEvent {
+  std::int64_t step = 0;  // It fires once so many steps are done.
+  std::string name;       // "click" or "key NAME", as in the world's file.
+  Cell cell;              // Of a click.
+  Span span;
+};
+
+// "STEP:click:X,Y" or "STEP:key:NAME". Throws InputError, also for a cell off the grid.
+ScheduledEvent read_event(const Span& text, const ir::Program& program);
+// A warning, if no species answers it.
+std::optional<Diagnostic> unanswered(const ScheduledEvent& event, const ir::Program& program);
+
+}  // namespace gridrule

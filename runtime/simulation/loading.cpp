@@ -1,0 +1,126 @@
+#include "runtime/simulation/loading.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+#include <iostream>
+#include <iterator>
+
+#include "dsl/check/check.hpp"
+#include "dsl/document/bundled.hpp"
+#include "dsl/document/read.hpp"
+#include "dsl/source/limits.hpp"
+#include "dsl/source/text.hpp"
+
+namespace gridrule {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_missing(const std::string& world) {
+  std::vector<std::string> known;
+  for (const document::BundledFile& example : document::bundled_examples()) known.emplace_back(example.name);
+  const fs::path folder = fs::path(world).parent_path();
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
+    known.push_back((folder / entry.path().filename()).string());
+  }
+  std::string hint = did_you_mean(world, known, "'gridrule list' shows the examples");
+  if (std::ranges::count(known, world + ".yaml") > 0) hint = fmt::format("did you mean '{}.yaml'?", world);
+  refuse({}, fmt::format("there is no file or example {}", in_quotes(world)), hint);
+}
+
+void set_size(document::Document& document, const Span& size) {
+  const std::size_t cross = size.source->text.find_first_of("xX");
+  if (cross == std::string::npos) refuse(size, "a size is a width and a height", "write it as 64x32");
+  const auto side = [&](std::size_t begin, std::size_t end, const char* what) {
+    const Span span{size.source, begin, end};
+    return Expr{.kind = Expr::Kind::number,
+                .span = span,
+                .number = static_cast<double>(read_whole_number(span, what, 1, max_side))};
+  };
+  Expr width = side(0, cross, "the width");
+  document.world.size = {std::move(width), side(cross + 1, size.end, "the height")};
+}
+
+document::Binding read_setting(const std::string& setting) {
+  const Span whole = flag_text("--set", setting);
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string::npos || equals + 1 == setting.size())
+    refuse(whole, "--set takes a param and its value", "write --set NAME=VALUE");
+  const std::string name = setting.substr(0, equals);
+  return {{name, {whole.source, 0, equals}},
+          parse_text_spelling(make_source("--set " + name, setting.substr(equals + 1)))};
+}
+
+}  // namespace
+
+Span flag_text(std::string flag, const std::string& value) {
+  const SourcePtr source = make_source(std::move(flag), value);
+  return {source, 0, source->text.size()};
+}
+
+std::int64_t read_whole_number(const Span& text, const std::string& what, std::int64_t least, std::int64_t most) {
+  const char* const begin = text.source->text.data() + text.begin;
+  const char* const end = text.source->text.data() + text.end;
+  double number = 0;
+  const auto [stop, error] = std::from_chars(begin, end, number);
+  if (error != std::errc() || stop != end || std::floor(number) != number || number < static_cast<double>(least) ||
+      number > static_cast<double>(most)) {
+    refuse(text, fmt::format("{} is a whole number from {} to {}", what, least, most));
+  }
+  return static_cast<std::int64_t>(number);
+}
+
+document::Document read_world(const SourcePtr& source) {
+  return document::read(source, {.operators = check::operator_names()});
+}
+
+document::Document read_world(const std::string& world) {
+  if (world == "-")
+    return read_world(make_source("<stdin>", std::string(std::istreambuf_iterator<char>(std::cin), {})));
+  std::error_code unreadable;
+  const fs::file_status status = fs::status(world, unreadable);
+  const document::BundledFile* example = document::find_bundled(document::bundled_examples(), world);
+  if (example != nullptr && !fs::is_regular_file(status))
+    return read_world(make_source(std::string(example->file_name), example->text));
+  if (status.type() == fs::file_type::not_found) refuse_missing(world);
+  return document::read(read_source(world),
+                        {.operators = check::operator_names(), .folder = fs::absolute(world).parent_path()});
+}
+
+void set_param(document::Document& document, const document::Binding& setting) {
+  std::vector<std::string> names;
+  for (document::Param& param : document.params) {
+    names.push_back(param.name.text);
+    if (param.name.text != setting.name.text) continue;
+    param.value = setting.value;
+    return;
+  }
+  refuse(setting.name.span, fmt::format("the world has no param {}", in_quotes(setting.name.text)),
+         did_you_mean(setting.name.text, names,
+                      names.empty() ? "it has none at all" : fmt::format("it has {}", fmt::join(names, ", "))));
+}
+
+void apply(const Overrides& overrides, document::Document& document) {
+  for (const std::string& setting : overrides.params) set_param(document, read_setting(setting));
+  if (overrides.size) set_size(document, flag_text("--size", *overrides.size));
+  if (overrides.edges) document.world.edges = document::read_edges(make_source("--edges", *overrides.edges));
+  if (overrides.start) {
+    if (lower_case(fs::path(*overrides.start).extension().string()) != ".txt") {
+      refuse(flag_text("--start", *overrides.start), "this version starts only from maps, whose names end in .txt");
+    }
+    document::Map map = document::read_map(read_source(*overrides.start));
+    document.start = {{.kind = document::Placement::Kind::map, .span = map.span, .map = std::move(map)}};
+  }
+}
+
+ProgramPtr compile(const document::Document& document) {
+  return std::make_shared<const ir::Program>(check::compile(document));
+}
+
+}  // namespace gridrule

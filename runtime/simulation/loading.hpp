@@ -1,0 +1,41 @@
+// From what a user names on the command line to a checked program.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dsl/document/document.hpp"
+#include "dsl/ir/program.hpp"
+
+namespace gridrule {
+
+// Everything here throws InputError.
+
+// `world` is a file, "-" for standard input, or a bundled example's name.
+document::Document read_world(const std::string& world);
+// A world that may name only bundled libraries.
+document::Document read_world(const SourcePtr& source);
+
+// Each as its flag spells it.
+struct Overrides {
+  std::vector<std::string> params;   // "NAME=VALUE"
+  std::optional<std::string> size;   // "WxH"
+  std::optional<std::string> edges;  // "wrap", "wrap,wall"
+  std::optional<std::string> start;  // A map's file.
+};
+void apply(const Overrides& overrides, document::Document& document);
+void set_param(document::Document& document, const document::Binding& setting);
+
+using ProgramPtr = std::shared_ptr<const ir::Program>;
+ProgramPtr compile(const document::Document& document);
+
+// A whole number from `least` to `most`, written as 1000000 or 1e6. `what` begins the message.
+std::int64_t read_whole_number(const Span& text, const std::string& what, std::int64_t least, std::int64_t most);
+// The whole of a flag's value, so that messages can point into it.
+Span flag_text(std::string flag, const std::string& value);
+
+}  // namespace gridrule

@@ -1,0 +1,20 @@
+#include "runtime/simulation/schedule.hpp"
+
+#include <algorithm>
+
+namespace gridrule {
+
+Schedule::Schedule(std::vector<ScheduledEvent> events) : events_(std::move(events)) {
+  std::stable_sort(events_.begin(), events_.end(), [](const auto& a, const auto& b) { return a.step < b.step; });
+}
+
+void Schedule::run_until(Simulation& simulation, std::int64_t step) {
+  while (true) {
+    for (; fired_ < events_.size() && events_[fired_].step <= simulation.step(); ++fired_)
+      simulation.fire(events_[fired_]);
+    if (simulation.step() >= step || simulation.stopped()) return;
+    simulation.advance(std::min(step, fired_ < events_.size() ? events_[fired_].step : step) - simulation.step());
+  }
+}
+
+}  // namespace gridrule

@@ -1,0 +1,221 @@
+#include "runtime/simulation/simulation.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "dsl/check/check.hpp"
+#include "dsl/document/read.hpp"
+#include "dsl/source/limits.hpp"
+
+namespace gridrule {
+namespace {
+
+// Short enough to type again.
+std::int64_t draw_seed() { return std::random_device()() % 1'000'000'000; }
+
+EngineOptions available(EngineOptions options) {
+  if (has_native_engine()) return options;
+  if (options.choice == EngineChoice::native)
+    refuse({}, "this build has no native engine", "build with -DGRIDRULE_NATIVE=ON, which needs LLVM");
+  options.choice = EngineChoice::reference;
+  return options;
+}
+
+Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {
+  const ir::Program& program = world.program();
+  if (failure.site == Failure::out_of_memory) {
+    return {.message =
+                fmt::format("the world outgrew the memory limit of {} ({})", size_text(world.budget().limit()), when),
+            .hint = "curb what grows, or raise --max-memory"};
+  }
+  Diagnostic diagnostic = program.failures[failure.site];
+  const std::string number =
+      std::isnan(failure.number) ? "nil" : ir::to_plain_text(ir::Datum::of_number(failure.number));
+  if (const std::size_t at = diagnostic.message.rfind("{}"); at != std::string::npos)
+    diagnostic.message.replace(at, 2, number);
+  const std::string who =
+      fmt::format(", cell {},{}, species {}", failure.x, failure.y, program.species[failure.species].name);
+  diagnostic.message += fmt::format(" ({}{})", when, failure.species != ir::outside ? who : "");
+  return diagnostic;
+}
+
+}  // namespace
+
+std::uint64_t default_max_memory() {
+  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGE_SIZE)) / 2;
+}
+
+template <class Work>
+decltype(auto) Simulation::explaining(std::string_view during, const Work& work) {
+  try {
+    return work();
+  } catch (const FunctionFailed& failed) {
+    const std::string when =
+        during.empty() ? fmt::format("step {}", step_ + 1) : fmt::format("step {}, {}", step_, during);
+    throw RunError(explain(failed.failure, world_, when));
+  }
+}
+
+Simulation::Simulation(ProgramPtr program, const SimulationOptions& options)
+    : Simulation(program, options, make_plan(*program, available(options.engine).choice != EngineChoice::reference)) {}
+
+Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, Plan plan)
+    : program_(std::move(program)),
+      seed_(options.seed ? *options.seed : (program_->seed ? *program_->seed : draw_seed())),
+      world_(*program_, make_layout(*program_, plan.packed_layers()), options.max_memory),
+      engine_(world_, std::move(plan), available(options.engine)) {
+  if (watches_for_change(*program_)) before_step_.emplace(world_);
+  explaining("at the start", [this] { start(); });
+}
+
+std::uint64_t Simulation::key(Phase phase, std::uint64_t index) const {
+  // A phase's own number is small, so it shares a word with the index.
+  constexpr int phase_bits = 8;
+  const std::uint64_t step_key = ir::child_key(ir::scramble(seed_), step_);
+  return ir::child_key(step_key, index << phase_bits | static_cast<std::uint64_t>(phase));
+}
+
+void Simulation::start() {
+  const ir::Program& program = *program_;
+  world_.storage().set_element(program.changed_column, 0, 1);
+  if (program.start_globals) engine_.run(*program.start_globals, key(Phase::globals));
+  const Placer placer = engine_.placer();
+  place_backgrounds(world_, placer, key(Phase::backgrounds));
+  for (std::size_t i = 0; i < program.start.size(); ++i)
+    place(world_, program.start[i], placer, key(Phase::placement, i));
+  if (program.setup) engine_.run(*program.setup, key(Phase::setup));
+}
+
+void Simulation::take_step() {
+  const ir::Program& program = *program_;
+  if (before_step_) before_step_->remember(world_);
+  ir::LayerId id = 0;
+  for (const ir::Layer& layer : program.layers) {
+    if (layer.turn) engine_.take_turns(id, *layer.turn, key(Phase::layer, id));
+    ++id;
+  }
+  if (program.each_step) engine_.run(*program.each_step, key(Phase::each_step));
+  if (before_step_) world_.storage().set_element(program.changed_column, 0, before_step_->differs_from(world_) ? 1 : 0);
+  world_.storage().set_element(program.step_column, 0, ++step_);
+  events_in_step_ = 0;
+}
+
+void Simulation::advance(std::int64_t steps) {
+  const auto& stop = program_->stop;
+  steps = std::min(steps, max_steps - step_);
+  steps_expected_ = std::max(steps_expected_, static_cast<double>(steps));
+  stopped_ = stopped_ && steps == 0;
+  for (; steps > 0 && !stopped_; --steps) {
+    engine_.expect_repeats(steps_expected_--);
+    explaining("", [this] { take_step(); });
+    if (stop)
+      stopped_ = explaining("in 'stop'", [&] { return engine_.observe(*stop, key(Phase::observer, *stop)).is_true(); });
+  }
+  engine_.expect_repeats(1);
+}
+
+void Simulation::click(Cell cell) {
+  const std::uint64_t event_key = key(Phase::event, events_in_step_++);
+  // As with what is shown, a background counts only when nothing else is there.
+  for (const bool backgrounds : {false, true}) {
+    for (auto id = static_cast<ir::LayerId>(program_->layers.size() - 1); id >= 0; --id) {
+      const ir::Layer& layer = program_->layers[id];
+      const auto answer = layer.events.find("click");
+      if (answer == layer.events.end()) continue;
+      const World::Occupant occupant = world_.occupant(id, cell);
+      if ((occupant.species == layer.background) != backgrounds ||
+          std::ranges::count(answer->second.actors, occupant.species) == 0)
+        continue;
+      explaining("on a click", [&] { engine_.take_turn(id, answer->second, cell, occupant.slot, event_key); });
+      return;
+    }
+  }
+}
+
+void Simulation::press(const std::string& event) {
+  const std::uint64_t event_key = key(Phase::event, events_in_step_++);
+  for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) {
+    const auto& events = program_->layers[id].events;
+    const auto answer = events.find(event);
+    if (answer != events.end())
+      explaining("on a key", [&] { engine_.take_turns(id, answer->second, ir::child_key(event_key, id)); });
+  }
+}
+
+Named<std::int64_t> Simulation::populations() {
+  Named<std::int64_t> all;
+  for (const ir::SpeciesId species : program_->declared_species)
+    all.emplace_back(program_->species[species].name, world_.population(species));
+  return all;
+}
+
+Named<ir::Datum> Simulation::globals() const {
+  Named<ir::Datum> all;
+  for (const ir::Variable& global : program_->globals) all.emplace_back(global.name, value_of(world_, global));
+  return all;
+}
+
+ir::Datum Simulation::measure(std::size_t index) {
+  const ir::FunctionId function = program_->measures[index].function;
+  return explaining("in a measure", [&] { return engine_.observe(function, key(Phase::observer, function)); });
+}
+
+Named<ir::Datum> Simulation::measures() {
+  Named<ir::Datum> all;
+  for (std::size_t index = 0; index < program_->measures.size(); ++index)
+    all.emplace_back(program_->measures[index].name, measure(index));
+  return all;
+}
+
+Simulation::Shown Simulation::shown_at(Cell cell) {
+  for (auto id = static_cast<ir::LayerId>(program_->layers.size() - 1);; --id) {
+    const World::Occupant occupant = world_.occupant(id, cell);
+    if (id == 0 || occupant.species != program_->layers[id].background) return {occupant.species, cell, occupant.slot};
+  }
+}
+
+const std::string& Simulation::glyph(const Shown& shown) const {
+  const ir::Species& species = program_->species[shown.species];
+  if (!species.glyph_column) return species.glyphs[0];
+  const Storage& storage = world_.storage();
+  const Word value = program_->layers[species.layer].crowd
+                         ? storage.element(*species.glyph_column, shown.slot)
+                         : storage.cell(*species.glyph_column, shown.cell.x, shown.cell.y);
+  // Only a newborn whose start failed can be out of range.
+  return species.glyphs[std::clamp<Word>(value - species.lowest_glyph_value, 0, std::ssize(species.glyphs) - 1)];
+}
+
+ir::Datum Simulation::look(ir::FunctionId function, const Shown& shown) {
+  const std::uint64_t cell_key =
+      ir::actor_key(key(Phase::observer, function), shown.cell.y * program_->grid.width + shown.cell.x);
+  return explaining("while drawing", [&] { return engine_.observe(function, cell_key, shown.cell, shown.slot); });
+}
+
+std::optional<std::string> Simulation::display(const Shown& shown) {
+  const auto& function = program_->species[shown.species].display;
+  return function ? std::optional(look(*function, shown).text) : std::nullopt;
+}
+
+std::optional<ir::Colour> Simulation::colour(const Shown& shown) {
+  const auto& function = program_->species[shown.species].colour;
+  return function ? ir::parse_colour(look(*function, shown).text) : std::nullopt;
+}
+
+std::string Simulation::row_text(Word y) {
+  std::string text;
+  for (Word x = 0; x < program_->grid.width; ++x) text += glyph(shown_at({x, y}));
+  return text;
+}
+
+ir::Datum evaluate(const std::string& rule, const std::string& context, const SimulationOptions& options) {
+  const Expr record = document::read_constant(make_source("--context", context));
+  const Expr expression = document::read_expression(make_source("<rule>", rule), check::operator_names());
+  return Simulation(std::make_shared<const ir::Program>(check::compile_expression(expression, record)), options)
+      .measure(0);
+}
+
+}  // namespace gridrule

@@ -1,0 +1,113 @@
+// A world being run. Every front end goes through this.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "dsl/ir/colour.hpp"
+#include "runtime/engine/engine.hpp"
+#include "runtime/simulation/event.hpp"
+#include "runtime/simulation/loading.hpp"
+#include "runtime/world/state.hpp"
+
+namespace gridrule {
+
+// Half of the machine's memory.
+std::uint64_t default_max_memory();
+
+struct SimulationOptions {
+  std::optional<std::int64_t> seed;  // Else the file's, else one is drawn.
+  EngineOptions engine;
+  std::uint64_t max_memory = default_max_memory();
+};
+
+// A rule failed, or the world outgrew its memory. The world stays as it was at that moment.
+class RunError : public std::runtime_error {
+ public:
+  explicit RunError(Diagnostic diagnostic)
+      : std::runtime_error(render(diagnostic)), diagnostic_(std::move(diagnostic)) {}
+  [[nodiscard]] const Diagnostic& diagnostic() const { return diagnostic_; }
+
+ private:
+  Diagnostic diagnostic_;
+};
+
+template <class T>
+using Named = std::vector<std::pair<std::string, T>>;
+
+class Simulation {
+ public:
+  // Places the start and runs `setup`. This and everything that runs rules may throw RunError.
+  Simulation(ProgramPtr program, const SimulationOptions& options);
+
+  // How many more steps the caller means to take, which tells whether compiling will pay.
+  void expect_steps(std::int64_t steps) { steps_expected_ = static_cast<double>(steps); }
+  // Fewer, if `stop` comes to hold.
+  void advance(std::int64_t steps);
+  // For the topmost occupant of the cell that answers clicks.
+  void click(Cell cell);
+  // `event` is "key NAME".
+  void press(const std::string& event);
+  void fire(const ScheduledEvent& event) { event.name == "click" ? click(event.cell) : press(event.name); }
+
+  [[nodiscard]] const ir::Program& program() const { return *program_; }
+  [[nodiscard]] std::int64_t seed() const { return seed_; }
+  [[nodiscard]] std::int64_t step() const { return step_; }
+  [[nodiscard]] bool stopped() const { return stopped_; }
+  [[nodiscard]] const Engine& engine() const { return engine_; }
+  [[nodiscard]] std::string_view engine_name() const {
+    return engine_.routines().compiled_any() ? "native" : "reference";
+  }
+
+  // Nothing below changes the history.
+  Named<std::int64_t> populations();
+  [[nodiscard]] Named<ir::Datum> globals() const;
+  ir::Datum measure(std::size_t index);
+  Named<ir::Datum> measures();
+  [[nodiscard]] std::string hash() const { return hash_of(world_); }
+
+  struct Shown {
+    ir::SpeciesId species = 0;
+    Cell cell;
+    Word slot = 0;
+  };
+  // A cell shows its topmost occupant that is no background, else the lowest layer's background.
+  Shown shown_at(Cell cell);
+  [[nodiscard]] const std::string& glyph(const Shown& shown) const;
+  // The species' `display` and `colour`, if it has them.
+  std::optional<std::string> display(const Shown& shown);
+  std::optional<ir::Colour> colour(const Shown& shown);
+  // One glyph a cell, and no line end.
+  std::string row_text(Word y);
+
+ private:
+  enum class Phase : std::uint8_t { layer, each_step, event, observer, globals, backgrounds, placement, setup };
+
+  Simulation(ProgramPtr program, const SimulationOptions& options, Plan plan);
+  [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const;
+  void start();
+  void take_step();
+  ir::Datum look(ir::FunctionId function, const Shown& shown);
+  // Turns a function's failure into a RunError. `during` says what was being done.
+  template <class Work>
+  decltype(auto) explaining(std::string_view during, const Work& work);
+
+  ProgramPtr program_;
+  std::int64_t seed_;
+  World world_;
+  Engine engine_;
+  std::optional<Remembered> before_step_;
+  std::int64_t step_ = 0;
+  std::uint64_t events_in_step_ = 0;
+  bool stopped_ = false;
+  double steps_expected_ = 0;
+};
+
+// The value of an expression in the View of a JSON record.
+ir::Datum evaluate(const std::string& rule, const std::string& context, const SimulationOptions& options = {});
+
+}  // namespace gridrule

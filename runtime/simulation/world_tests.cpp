@@ -1,0 +1,105 @@
+#include "runtime/simulation/world_tests.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dsl/check/check.hpp"
+#include "dsl/source/text.hpp"
+#include "runtime/simulation/schedule.hpp"
+
+namespace gridrule {
+namespace {
+
+struct PreparedTest {
+  ProgramPtr program;
+  std::vector<ScheduledEvent> events;
+};
+
+template <class T>
+void override_with(std::optional<T>& setting, const std::optional<T>& given) {
+  if (given) setting = given;
+}
+
+PreparedTest prepare(document::Document document, const document::Test& test) {
+  document::Settings& world = document.world;
+  override_with(world.size, test.world.size);
+  override_with(world.edges, test.world.edges);
+  override_with(world.seed, test.world.seed);
+  override_with(world.seed, test.seed);
+  document::LayerKeys& keys = world.layer_defaults;
+  const document::LayerKeys& given = test.world.layer_defaults;
+  override_with(keys.update, given.update);
+  override_with(keys.many, given.many);
+  override_with(keys.neighbourhood, given.neighbourhood);
+  override_with(keys.background, given.background);
+  if (given.many) keys.capacity_span = given.capacity_span;
+  for (const document::Binding& setting : test.params) set_param(document, setting);
+  if (test.start) document.start = *test.start;
+
+  PreparedTest prepared{
+      std::make_shared<const ir::Program>(check::compile(document, test.expect_that ? &*test.expect_that : nullptr))};
+  for (const document::Name& event : test.events) {
+    prepared.events.push_back(read_event(event.span, *prepared.program));
+    if (prepared.events.back().step > test.steps)
+      refuse(event.span, fmt::format("this event comes after the test's last step, {}", test.steps));
+  }
+  return prepared;
+}
+
+// Editors trim spaces from the ends of rows, and drop an emoji's variation selector.
+std::vector<std::string> comparable(std::vector<std::string> rows) {
+  for (std::string& row : rows) {
+    std::string keys;
+    for (const std::string_view glyph : split_glyphs(row)) keys += glyph_key(glyph);
+    row = keys.erase(keys.find_last_not_of(' ') + 1);
+  }
+  while (!rows.empty() && rows.back().empty()) rows.pop_back();
+  return rows;
+}
+
+TestResult judge(Simulation& simulation, const document::Test& test) {
+  const std::string when = fmt::format("after {} step{}, with seed {}", simulation.step(),
+                                       simulation.step() == 1 ? "" : "s", simulation.seed());
+  if (test.expect_map) {
+    TestResult result;
+    for (const document::MapRow& row : test.expect_map->rows) result.expected.push_back(row.text);
+    for (Word y = 0; y < simulation.program().grid.height; ++y) result.actual.push_back(simulation.row_text(y));
+    if (comparable(result.expected) != comparable(result.actual)) {
+      result.failure = {test.name.span, "the grid differs " + when};
+      return result;
+    }
+  }
+  if (test.expect_that && !simulation.measure(simulation.program().measures.size() - 1).is_true()) {
+    return {Diagnostic{test.expect_that->span, "this does not hold " + when}};
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Diagnostic> check_world(const document::Document& document) {
+  Diagnostics found;
+  const bool sound = found.attempt([&] {
+    const ProgramPtr program = compile(document);
+    for (const Diagnostic& warning : program->warnings) found.add(warning);
+  });
+  for (const document::Test& test : document.tests) {
+    if (sound) found.attempt([&] { prepare(document, test); });
+  }
+  return found.sorted();
+}
+
+TestResult run_test(const document::Document& document, const document::Test& test, SimulationOptions options) {
+  PreparedTest prepared = prepare(document, test);
+  options.seed = prepared.program->seed.value_or(options.seed.value_or(0));
+  try {
+    Simulation simulation(prepared.program, options);
+    Schedule(std::move(prepared.events)).run_until(simulation, test.steps);
+    return judge(simulation, test);
+  } catch (const RunError& error) {
+    return {error.diagnostic()};
+  }
+}
+
+}  // namespace gridrule
