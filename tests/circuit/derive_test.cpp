@@ -36,8 +36,26 @@ std::string obstacle_to(const std::function<Reg(RuleBuilder&)>& number, ir::Rang
 }
 
 TEST_CASE("Life takes nine gates on three inputs, with walls or without") {
-  for (const ir::Grid grid : {torus, walled}) {
-    const Pipeline life = pipeline_of(generations({3}, {2, 3}), grid);
+  // As the checker writes it: each species' rules leave the turn.
+  const Rule by_species{"", 2, [](RuleBuilder& b) {
+                          const ir::Var next = b.variable(b.look(), {dead, alive});
+                          b.scope([&](ir::Label end) {
+                            const auto rule = [&](Word from, const std::vector<Word>& counts, Word to) {
+                              b.when(b.equal(b.look(), from), [&] {
+                                b.when(b.among(b.count(alive), counts), [&] {
+                                  b.set(next, b.whole(to));
+                                  b.leave(end);
+                                });
+                                b.leave(end);
+                              });
+                            };
+                            rule(dead, {3}, alive);
+                            rule(alive, {0, 1, 4, 5, 6, 7, 8}, dead);
+                          });
+                          b.become(b.get(next));
+                        }};
+  for (const Pipeline& life :
+       {pipeline_of(generations({3}, {2, 3})), pipeline_of(by_species), pipeline_of(by_species, walled)}) {
     CHECK(gates(life) == 9);
     CHECK(life.stages.size() == 12);
     CHECK(life.warm_up == 2);

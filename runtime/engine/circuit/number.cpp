@@ -34,10 +34,14 @@ Word clamp(Word value, ir::Range range) { return std::clamp(value, range.lo, ran
 ir::Range range_of(const ir::Register& reg) { return reg.type == ir::Type::whole ? reg.range : ir::Range{}; }
 
 // A running total is clamped to its variable's range, but stays a sum if it cannot reach the limit. Otherwise null.
-Value unclamped(Op op, const Value& total, const ir::Register& limit) {
-  if (!total->sum || total->axis != ir::Reg::none || !limit.known()) return nullptr;
-  const ir::Range range = total->sum->range();
-  return (op == Op::min ? range.hi <= limit.value : range.lo >= limit.value) ? total : nullptr;
+Value unclamped(Op op, const Value& value, const ir::Register& limit) {
+  if (!value->sum || value->axis != ir::Reg::none || !limit.known()) return nullptr;
+  const ir::Range range = value->sum->range();
+  return (op == Op::min ? range.hi <= limit.value : range.lo >= limit.value) ? value : nullptr;
+}
+
+Value total(Sum sum, ir::Range range) {
+  return std::make_shared<Number>(Number{.sum = std::move(sum), .range = range, .is_total = true});
 }
 
 [[noreturn]] void refuse_position() { throw Obstacle("it depends on the cell's position"); }
@@ -142,7 +146,7 @@ Value Arithmetic::linear(Op op, const Value& a, const Value& b, ir::Range range)
     result.add(*right, op == Op::add ? 1 : -1);
   }
 
-  if (a->axis == ir::Reg::none && b->axis == ir::Reg::none) return from_sum(std::move(result), range);
+  if (a->axis == ir::Reg::none && b->axis == ir::Reg::none) return total(std::move(result), range);
   const bool moved = op != Op::mul && (b->axis == ir::Reg::none || (op == Op::add && a->axis == ir::Reg::none));
   if (!moved || !result.terms.empty()) refuse_position();
   return coordinate(a->axis == ir::Reg::none ? b->axis : a->axis, result.constant);
@@ -167,13 +171,13 @@ Value Arithmetic::linear_in_grains(Op op, const Value& a, const Value& b) {
   const auto may_be_minus_zero = [](const Value& real) { return real->cases.contains(ir::word_of(-0.0)); };
   if (may_be_minus_zero(a) && (!adds || may_be_minus_zero(b))) return nullptr;
   if (!grains(a) || !grains(b)) return nullptr;
-  const Value total = linear(adds ? Op::add : Op::sub, a->grains, b->grains, {});
-  return total ? std::make_shared<Number>(Number{.grains = total}) : nullptr;
+  const Value counted = linear(adds ? Op::add : Op::sub, a->grains, b->grains, {});
+  return counted ? std::make_shared<Number>(Number{.grains = counted}) : nullptr;
 }
 
 // Keeps a running total a sum when something is added to it on a condition. Otherwise null.
 Value Arithmetic::extend(Bdd condition, const Value& yes, const Value& no, ir::Range range) {
-  if (!yes->sum && !no->sum) return nullptr;
+  if (!yes->is_total && !no->is_total) return nullptr;
   const Sum* longer = sum(yes);
   const Sum* shorter = sum(no);
   if (longer == nullptr || shorter == nullptr) return nullptr;
@@ -186,7 +190,7 @@ Value Arithmetic::extend(Bdd condition, const Value& yes, const Value& no, ir::R
   Sum result = *shorter;
   result.add(condition, added.constant);
   for (const auto& [when, weight] : added.terms) result.add(bdds_.both(condition, when), weight);
-  return from_sum(std::move(result), range);
+  return total(std::move(result), range);
 }
 
 Value Arithmetic::choose(Bdd condition, const Value& yes, const Value& no, const ir::Register& result) {

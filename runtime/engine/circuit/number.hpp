@@ -27,7 +27,8 @@ struct Number {
   ir::Range range;  // To which the sum is clamped. It leaves this only where nothing depends on it.
   // If x or y: the number is that much more than its forms say, and is good for nothing but a load's place.
   ir::Reg axis = ir::Reg::none;
-  Value grains;  // Of a real such as 2.25: how many of a small power of two make it up exactly.
+  bool is_total = false;  // Made by adding, so more may be added yet.
+  Value grains;           // Of a real such as 2.25: how many of a small power of two make it up exactly.
 };
 
 Value constant(Word value);
