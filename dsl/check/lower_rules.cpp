@@ -44,13 +44,17 @@ void lower_looks(Model& model, ir::SpeciesId id) {
   const auto look = [&](const Expr& expr, std::string_view key,
                         const std::function<Value(Lowering&, const Value&)>& finish) {
     const std::string place = "'" + std::string(key) + "'";
-    return lower_function(model, species.name + ": " + std::string(key), place, [&](Lowering& low) {
+    ir::Look result;
+    result.function = lower_function(model, species.name + ": " + std::string(key), place, [&](Lowering& low) {
       View view = own_view(species.layer, id);
       const Temporarily entered(low.view, &view);
       const Temporarily acting(low.actor, &view);
       bind_needed_lets(low, source, {&expr});
-      emit(low, finish(low, low.top(expr, key)), expr);
+      const Value value = finish(low, low.top(expr, key));
+      if (is_constant(low.code, value)) result.fixed = constant_datum(low, value, expr);
+      emit(low, value, expr);
     });
+    return result;
   };
   if (const auto& display = source.display) {
     species.display = look(*display, "display", [&](Lowering& low, const Value& value) {
@@ -61,7 +65,8 @@ void lower_looks(Model& model, ir::SpeciesId id) {
   }
   if (const auto& colour = source.colour) {
     species.colour = look(*colour, "colour", [&](Lowering& low, const Value& value) {
-      return convert(low, value, Kind::colour, *colour);
+      const Value rgb = convert(low, value, Kind::colour, *colour);
+      return nil_with(low.code, rgb, number(low.code, rgb.reg()));
     });
   }
 }

@@ -55,6 +55,12 @@ struct Variable {
   std::vector<ColumnId> columns;
 };
 
+// How a species is shown: the same for all, or as a function emits it for each occupant.
+struct Look {
+  std::optional<Datum> fixed;
+  FunctionId function = 0;
+};
+
 struct Species {
   std::string name;
   LayerId layer = 0;
@@ -66,9 +72,8 @@ struct Species {
   // Store the fields of a newborn that is in place; the second leaves `glyph_column` as it is.
   std::optional<FunctionId> birth;
   std::optional<FunctionId> birth_from_glyph;
-  // Each emits one text; the second "#rrggbb".
-  std::optional<FunctionId> display;
-  std::optional<FunctionId> colour;
+  std::optional<Look> display;  // A text.
+  std::optional<Look> colour;   // The number 0xRRGGBB, or nil.
 };
 
 enum class Update { sync, scan, scan_up, random };

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "dsl/source/text.hpp"
-#include "runtime/cli/commands.hpp"
 #include "runtime/cli/console.hpp"
+#include "runtime/cli/shared_flags.hpp"
 #include "runtime/simulation/world_tests.hpp"
 
 namespace gridrule::cli {
@@ -32,8 +32,6 @@ std::string side_by_side(std::vector<std::string> expected, std::vector<std::str
   return text;
 }
 
-}  // namespace
-
 ExitStatus check(const std::vector<std::string>& worlds) {
   ExitStatus status = success;
   for (const std::string& world : worlds) {
@@ -52,7 +50,7 @@ ExitStatus check(const std::vector<std::string>& worlds) {
 }
 
 ExitStatus test(const std::vector<std::string>& worlds, const EngineFlags& flags) {
-  const SimulationOptions options = options_from(flags);
+  const SimulationOptions options = flags.read();
   int passed = 0;
   int failed = 0;
   bool all_readable = true;
@@ -77,6 +75,22 @@ ExitStatus test(const std::vector<std::string>& worlds, const EngineFlags& flags
   print(fmt::format("{} passed, {} failed\n", passed, failed));
   if (!all_readable) return bad_input;
   return failed > 0 ? rule_failed : success;
+}
+
+}  // namespace
+
+Action check_command(Arguments& arguments) {
+  const auto worlds = std::make_shared<std::vector<std::string>>();
+  arguments.texts("WORLD", "", *worlds, "One or more");
+  return [worlds] { return check(*worlds); };
+}
+
+Action test_command(Arguments& arguments) {
+  const auto worlds = std::make_shared<std::vector<std::string>>();
+  const auto flags = std::make_shared<EngineFlags>();
+  arguments.texts("WORLD", "", *worlds, "One or more");
+  flags->declare(arguments);
+  return [worlds, flags] { return test(*worlds, *flags); };
 }
 
 }  // namespace gridrule::cli

@@ -9,8 +9,9 @@
 
 #include "dsl/document/bundled.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/cli/commands.hpp"
+#include "runtime/cli/command.hpp"
 #include "runtime/cli/console.hpp"
+#include "runtime/simulation/loading.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -29,8 +30,6 @@ void write_new_file(const std::string& path, std::string_view text) {
   if (file != nullptr) std::remove(path.c_str());
   refuse({}, fmt::format("cannot write {}: {}", in_quotes(path), reason));
 }
-
-}  // namespace
 
 ExitStatus list() {
   std::size_t widest = 0;
@@ -61,6 +60,18 @@ ExitStatus new_world(const std::string& example, const std::optional<std::string
   write_new_file(target.string(), found->text);
   print(fmt::format("wrote {0}; run it with: gridrule run {0}\n", printable(target.string())));
   return success;
+}
+
+}  // namespace
+
+Action list_command(Arguments& /*arguments*/) { return list; }
+
+Action new_command(Arguments& arguments) {
+  const auto example = std::make_shared<std::string>();
+  const auto path = std::make_shared<std::optional<std::string>>();
+  arguments.required("NAME", *example, "The example");
+  arguments.text("PATH", "", *path, "Default: NAME.yaml. Never overwrites");
+  return [example, path] { return new_world(*example, *path); };
 }
 
 }  // namespace gridrule::cli

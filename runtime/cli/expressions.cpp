@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "dsl/check/operators.hpp"
-#include "runtime/cli/commands.hpp"
 #include "runtime/cli/console.hpp"
+#include "runtime/cli/shared_flags.hpp"
 #include "runtime/simulation/simulation.hpp"
 
 namespace gridrule::cli {
@@ -16,9 +16,20 @@ std::string form_of(const gridrule::check::Operator& row) {
 
 }  // namespace
 
-ExitStatus eval(const std::string& rule, const std::string& context, const EngineFlags& flags) {
-  print(ir::to_json(evaluate(rule, context, options_from(flags))) + "\n");
-  return success;
+Action eval_command(Arguments& arguments) {
+  struct Flags {
+    std::string rule;
+    std::optional<std::string> context;
+    EngineFlags engine;
+  };
+  const auto flags = std::make_shared<Flags>();
+  arguments.required("RULE", flags->rule, "In the list spelling if it begins with [");
+  arguments.text("--context", "JSON", flags->context, "A record whose entries the rule can read");
+  flags->engine.declare(arguments);
+  return [flags] {
+    print(ir::to_json(evaluate(flags->rule, flags->context.value_or("{}"), flags->engine.read())) + "\n");
+    return success;
+  };
 }
 
 bool help_for_operator(const std::string& name) {

@@ -7,12 +7,57 @@
 
 #include "dsl/check/check.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/cli/commands.hpp"
+#include "runtime/cli/command.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/simulation/simulation.hpp"
 
 namespace gridrule::cli {
 namespace {
+
+struct Command {
+  const char* name;
+  const char* about;
+  Action (*declare)(Arguments&);
+};
+
+constexpr auto commands = std::to_array<Command>({
+    {"run", "Run a world", run_command},
+    {"check", "Report every error and warning, without running", check_command},
+    {"test", "Run the tests in world files", test_command},
+    {"eval", "Print an expression's value as JSON", eval_command},
+    {"list", "List the bundled examples", list_command},
+    {"new", "Copy an example, to edit", new_command},
+});
+
+class Subcommand final : public Arguments {
+ public:
+  explicit Subcommand(CLI::App* app) : app_(app) {}
+
+  void required(const std::string& name, std::string& into, const std::string& about) override {
+    app_->add_option(name, into, about)->required()->type_name("");
+  }
+
+  void text(const std::string& name, const std::string& shown, std::optional<std::string>& into,
+            const std::string& about) override {
+    CLI::Option* option =
+        app_->add_option_function<std::string>(name, [&into](const std::string& given) { into = given; }, about);
+    option->type_name(shown);
+    if (option->nonpositional()) option->take_last();
+  }
+
+  void texts(const std::string& name, const std::string& shown, std::vector<std::string>& into,
+             const std::string& about) override {
+    CLI::Option* option = app_->add_option(name, into, about)->type_name(shown);
+    option->nonpositional() ? option->allow_extra_args(false) : option->required();
+  }
+
+  void toggle(const std::string& name, bool& into, const std::string& about) override {
+    app_->add_flag(name, into, about);
+  }
+
+ private:
+  CLI::App* app_;
+};
 
 class CommandLine {
  public:
@@ -20,36 +65,13 @@ class CommandLine {
     app_.set_version_flag("--version", "gridrule " GRIDRULE_VERSION);
     app_.require_subcommand(0, 1);
     app_.allow_extras();
-    app_.footer("WORLD is a file, - for standard input, or an example's name. To begin: gridrule run life");
+    app_.footer("To begin: gridrule run life");
 
-    CLI::App* run_command = command("run", "Run a world", [this] { return run(run_); });
-    run_command->add_option("WORLD", run_.world, "The world to run")->required()->type_name("");
-    text(run_command, "--steps", "N", run_.steps, "Steps to take; default: the file's, else 100");
-    texts(run_command, "--set", "NAME=VALUE", run_.overrides.params, "Change a param; repeatable");
-    text(run_command, "--size", "WxH", run_.overrides.size, "Change the size");
-    text(run_command, "--edges", "KIND", run_.overrides.edges, "wall, wrap, or one for each axis: wrap,wall");
-    text(run_command, "--start", "FILE", run_.overrides.start, "Start from this map (.txt), centred");
-    texts(run_command, "--event", "EVENT", run_.events, "STEP:click:X,Y or STEP:key:NAME; repeatable");
-    text(run_command, "--print", "WHAT", run_.print, "grid (the default), summary or none");
-    text(run_command, "--every", "N", run_.every, "Print the first step, each Nth and the last");
-    add_engine_flags(run_command);
-
-    add_worlds(command("check", "Report every error and warning, without running", [this] { return check(worlds_); }));
-    add_engine_flags(
-        add_worlds(command("test", "Run the tests in world files", [this] { return test(worlds_, run_.engine); })));
-
-    CLI::App* eval_command = command("eval", "Print an expression's value as JSON",
-                                     [this] { return eval(subject_, context_, run_.engine); });
-    eval_command->add_option("RULE", subject_, "In the list spelling if it begins with [")->required()->type_name("");
-    text(eval_command, "--context", "JSON", context_, "A record whose entries the rule can read");
-    add_engine_flags(eval_command);
-
-    command("list", "List the bundled examples", list);
-    CLI::App* new_command = command("new", "Copy an example, to edit", [this] { return new_world(subject_, path_); });
-    new_command->add_option("NAME", subject_, "The example")->required()->type_name("");
-    text(new_command, "PATH", "", path_, "Default: NAME.yaml. Never overwrites");
-    text(command("help", "Explain a command or an operator; 'help operators' lists those", [this] { return help(); }),
-         "TOPIC", "", subject_, "A command or an operator");
+    for (const Command& command : commands) add(command.name, command.about, command.declare);
+    add("help", "Explain a command or an operator; 'help operators' lists those", [this](Arguments& arguments) {
+      arguments.text("TOPIC", "", topic_, "A command or an operator");
+      return [this] { return help(topic_.value_or("")); };
+    });
   }
 
   ExitStatus execute(int argc, char** argv) {
@@ -71,35 +93,11 @@ class CommandLine {
   }
 
  private:
-  CLI::App* command(const std::string& name, const std::string& about, std::function<ExitStatus()> action) {
-    return app_.add_subcommand(name, about)->callback([this, action = std::move(action)] { chosen_ = action; });
-  }
-
-  template <class Text>
-  static void text(CLI::App* command, const std::string& name, const std::string& shown, Text& into,
-                   const std::string& about) {
-    command->add_option_function<std::string>(
-               name, [&into](const std::string& given) { into = given; }, about)
-        ->type_name(shown)
-        ->multi_option_policy(name.starts_with('-') ? CLI::MultiOptionPolicy::TakeLast : CLI::MultiOptionPolicy::Throw);
-  }
-
-  static void texts(CLI::App* command, const std::string& name, const std::string& shown,
-                    std::vector<std::string>& into, const std::string& about) {
-    command->add_option(name, into, about)->type_name(shown)->allow_extra_args(false);
-  }
-
-  CLI::App* add_worlds(CLI::App* command) {
-    command->add_option("WORLD", worlds_, "One or more")->required()->type_name("");
-    return command;
-  }
-
-  void add_engine_flags(CLI::App* command) {
-    EngineFlags& flags = run_.engine;
-    text(command, "--seed", "N", flags.seed, "Fixes every random choice");
-    text(command, "--engine", "NAME", flags.engine, "auto (the default), reference or native");
-    text(command, "--threads", "N", flags.threads, "Default: all cores");
-    text(command, "--max-memory", "SIZE", flags.max_memory, "Such as 2G; default: half the machine's");
+  void add(const std::string& name, const std::string& about, const std::function<Action(Arguments&)>& declare) {
+    CLI::App* app = app_.add_subcommand(name, about);
+    Subcommand arguments(app);
+    // It holds what the arguments are read into.
+    app->callback([this, action = declare(arguments)] { chosen_ = action; });
   }
 
   [[nodiscard]] std::vector<std::string> command_names() const {
@@ -128,8 +126,7 @@ class CommandLine {
            did_you_mean(extra.substr(0, extra.find('=')), flags, see_help()));
   }
 
-  ExitStatus help() {
-    const std::string topic = subject_;
+  ExitStatus help(const std::string& topic) {
     app_.clear();
     std::vector<std::string> topics = command_names();
     if (topic.empty()) {
@@ -146,12 +143,8 @@ class CommandLine {
   }
 
   CLI::App app_{"Write how species behave on a grid, and run it.", "gridrule"};
-  std::function<ExitStatus()> chosen_;
-  RunFlags run_;
-  std::vector<std::string> worlds_;
-  std::string subject_;
-  std::string context_ = "{}";
-  std::optional<std::string> path_;
+  Action chosen_;
+  std::optional<std::string> topic_;
 };
 
 ExitStatus execute(int argc, char** argv) {

@@ -5,9 +5,9 @@
 #include <csignal>
 
 #include "dsl/source/limits.hpp"
-#include "runtime/cli/commands.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/progress.hpp"
+#include "runtime/cli/shared_flags.hpp"
 #include "runtime/cli/summary.hpp"
 #include "runtime/simulation/schedule.hpp"
 
@@ -27,6 +27,15 @@ void catch_interrupt() {
     std::signal(signal, SIG_DFL);
   });
 }
+
+struct RunFlags {
+  WorldFlags world;
+  EngineFlags engine;
+  std::optional<std::string> steps;
+  std::optional<std::string> every;
+  std::optional<std::string> print;
+  std::vector<std::string> events;
+};
 
 enum class Print : std::uint8_t { grid, summary, none };
 
@@ -81,17 +90,13 @@ class Printer {
   std::optional<std::int64_t> printed_step_;
 };
 
-}  // namespace
-
 ExitStatus run(const RunFlags& flags) {
   const Stopwatch loading;
-  const SimulationOptions options = options_from(flags.engine);
+  const SimulationOptions options = flags.engine.read();
   const Print what = read_print(flags.print);
   const std::int64_t every =
       flags.every ? read_whole_number(flag_text("--every", *flags.every), "the interval", 1, max_steps) : 0;
-  document::Document document = read_world(flags.world);
-  apply(flags.overrides, document);
-  const ProgramPtr program = compile(document);
+  const ProgramPtr program = compile(flags.world.read());
   report(program->warnings);
   const std::int64_t steps =
       flags.steps ? read_whole_number(flag_text("--steps", *flags.steps), "the number of steps", 0, max_steps)
@@ -120,6 +125,19 @@ ExitStatus run(const RunFlags& flags) {
   progress.clear();
   printer.print_once();
   return interrupt_requested != 0 ? interrupted : success;
+}
+
+}  // namespace
+
+Action run_command(Arguments& arguments) {
+  const auto flags = std::make_shared<RunFlags>();
+  arguments.text("--steps", "N", flags->steps, "Steps to take; default: the file's, else 100");
+  flags->world.declare(arguments);
+  arguments.texts("--event", "EVENT", flags->events, "STEP:click:X,Y or STEP:key:NAME; repeatable");
+  arguments.text("--print", "WHAT", flags->print, "grid (the default), summary or none");
+  arguments.text("--every", "N", flags->every, "Print the first step, each Nth and the last");
+  flags->engine.declare(arguments);
+  return [flags] { return run(*flags); };
 }
 
 }  // namespace gridrule::cli

@@ -25,6 +25,10 @@ EngineOptions available(EngineOptions options) {
   return options;
 }
 
+Plan plan_for(const ir::Program& program, const SimulationOptions& options) {
+  return make_plan(program, available(options.engine).choice != EngineChoice::reference);
+}
+
 Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {
   const ir::Program& program = world.program();
   if (failure.site == Failure::out_of_memory) {
@@ -61,7 +65,14 @@ decltype(auto) Simulation::explaining(std::string_view during, const Work& work)
 }
 
 Simulation::Simulation(ProgramPtr program, const SimulationOptions& options)
-    : Simulation(program, options, make_plan(*program, available(options.engine).choice != EngineChoice::reference)) {}
+    : Simulation(program, options, plan_for(*program, options)) {
+  explaining("at the start", [this] { start(); });
+}
+
+Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, const Moment& moment)
+    : Simulation(program, options, plan_for(*program, options)) {
+  restore(moment);
+}
 
 Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, Plan plan)
     : program_(std::move(program)),
@@ -69,7 +80,48 @@ Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, Pla
       world_(*program_, make_layout(*program_, plan.packed_layers()), options.max_memory),
       engine_(world_, std::move(plan), available(options.engine)) {
   if (watches_for_change(*program_)) before_step_.emplace(world_);
-  explaining("at the start", [this] { start(); });
+}
+
+Simulation::Moment Simulation::moment() const {
+  return {std::make_shared<const WorldCopy>(program_, world_), seed_, step_, events_in_step_, stopped_};
+}
+
+void Simulation::restore(const Moment& moment) {
+  moment.world->restore_into(world_);
+  seed_ = moment.seed;
+  step_ = moment.step;
+  events_in_step_ = moment.events_in_step;
+  stopped_ = moment.stopped;
+  world_.storage().set_element(program_->step_column, 0, step_);
+}
+
+void Simulation::paint(Cell cell, ir::SpeciesId species) {
+  const ir::Placement one{.entries = {{.species = species}}, .rows = {{0}}, .left = cell.x, .top = cell.y};
+  const std::uint64_t event_key = key(Phase::event, events_in_step_++);
+  explaining("while painting", [&] { place(world_, one, engine_.placer(), event_key); });
+}
+
+std::vector<Simulation::Shown> Simulation::occupants_at(Cell cell) {
+  std::vector<Shown> all;
+  for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) {
+    const auto& crowd = program_->layers[id].crowd;
+    const World::Occupant first = world_.occupant(id, cell);
+    all.push_back({first.species, cell, first.slot});
+    for (Word slot = first.slot; slot != 0 && (slot = world_.storage().element(crowd->next, slot)) != 0;) {
+      all.push_back({static_cast<ir::SpeciesId>(world_.crowd(id).species(slot)), cell, slot});
+    }
+  }
+  return all;
+}
+
+Named<ir::Datum> Simulation::fields(const Shown& occupant) const {
+  const ir::Species& species = program_->species[occupant.species];
+  Named<ir::Datum> all;
+  for (const int index : species.fields) {
+    const ir::Variable& field = program_->layers[species.layer].fields[index];
+    all.emplace_back(field.name, value_of(world_, field, occupant.cell, occupant.slot));
+  }
+  return all;
 }
 
 std::uint64_t Simulation::key(Phase phase, std::uint64_t index) const {
@@ -181,28 +233,28 @@ Simulation::Shown Simulation::shown_at(Cell cell) {
 const std::string& Simulation::glyph(const Shown& shown) const {
   const ir::Species& species = program_->species[shown.species];
   if (!species.glyph_column) return species.glyphs[0];
-  const Storage& storage = world_.storage();
-  const Word value = program_->layers[species.layer].crowd
-                         ? storage.element(*species.glyph_column, shown.slot)
-                         : storage.cell(*species.glyph_column, shown.cell.x, shown.cell.y);
+  const Word value = word_at(world_, *species.glyph_column, shown.cell, shown.slot);
   // Only a newborn whose start failed can be out of range.
   return species.glyphs[std::clamp<Word>(value - species.lowest_glyph_value, 0, std::ssize(species.glyphs) - 1)];
 }
 
-ir::Datum Simulation::look(ir::FunctionId function, const Shown& shown) {
+ir::Datum Simulation::look(const ir::Look& how, const Shown& shown) {
+  if (how.fixed) return *how.fixed;
+  const ir::FunctionId function = how.function;
   const std::uint64_t cell_key =
       ir::actor_key(key(Phase::observer, function), shown.cell.y * program_->grid.width + shown.cell.x);
   return explaining("while drawing", [&] { return engine_.observe(function, cell_key, shown.cell, shown.slot); });
 }
 
 std::optional<std::string> Simulation::display(const Shown& shown) {
-  const auto& function = program_->species[shown.species].display;
-  return function ? std::optional(look(*function, shown).text) : std::nullopt;
+  const auto& how = program_->species[shown.species].display;
+  return how ? std::optional(look(*how, shown).text) : std::nullopt;
 }
 
 std::optional<ir::Colour> Simulation::colour(const Shown& shown) {
-  const auto& function = program_->species[shown.species].colour;
-  return function ? ir::parse_colour(look(*function, shown).text) : std::nullopt;
+  const auto& how = program_->species[shown.species].colour;
+  const ir::Datum rgb = how ? look(*how, shown) : ir::Datum{};
+  return rgb.kind == ir::Datum::Kind::number ? std::optional(static_cast<ir::Colour>(rgb.number)) : std::nullopt;
 }
 
 std::string Simulation::row_text(Word y) {

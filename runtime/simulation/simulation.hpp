@@ -13,6 +13,7 @@
 #include "runtime/simulation/event.hpp"
 #include "runtime/simulation/loading.hpp"
 #include "runtime/world/state.hpp"
+#include "runtime/world/world_copy.hpp"
 
 namespace gridrule {
 
@@ -44,6 +45,20 @@ class Simulation {
   // Places the start and runs `setup`. This and everything that runs rules may throw RunError.
   Simulation(ProgramPtr program, const SimulationOptions& options);
 
+  // Everything that the rest of a history depends on.
+  struct Moment {
+    std::shared_ptr<const WorldCopy> world;
+    std::int64_t seed = 0;
+    std::int64_t step = 0;
+    std::uint64_t events_in_step = 0;
+    bool stopped = false;
+  };
+  [[nodiscard]] Moment moment() const;
+  // The moment may be of the same world with other params. Both throw InputError, having changed nothing, if it does
+  // not fit.
+  Simulation(ProgramPtr program, const SimulationOptions& options, const Moment& moment);
+  void restore(const Moment& moment);
+
   // How many more steps the caller means to take, which tells whether compiling will pay.
   void expect_steps(std::int64_t steps) { steps_expected_ = static_cast<double>(steps); }
   // Fewer, if `stop` comes to hold.
@@ -52,12 +67,15 @@ class Simulation {
   void click(Cell cell);
   // `event` is "key NAME".
   void press(const std::string& event);
+  // As a map would place it. It counts as an event.
+  void paint(Cell cell, ir::SpeciesId species);
   void fire(const ScheduledEvent& event) { event.name == "click" ? click(event.cell) : press(event.name); }
 
   [[nodiscard]] const ir::Program& program() const { return *program_; }
   [[nodiscard]] std::int64_t seed() const { return seed_; }
   [[nodiscard]] std::int64_t step() const { return step_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
+  [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const Engine& engine() const { return engine_; }
   [[nodiscard]] std::string_view engine_name() const {
     return engine_.routines().compiled_any() ? "native" : "reference";
@@ -77,6 +95,9 @@ class Simulation {
   };
   // A cell shows its topmost occupant that is no background, else the lowest layer's background.
   Shown shown_at(Cell cell);
+  // On every layer, from the lowest, backgrounds too.
+  std::vector<Shown> occupants_at(Cell cell);
+  [[nodiscard]] Named<ir::Datum> fields(const Shown& occupant) const;
   [[nodiscard]] const std::string& glyph(const Shown& shown) const;
   // The species' `display` and `colour`, if it has them.
   std::optional<std::string> display(const Shown& shown);
@@ -91,7 +112,7 @@ class Simulation {
   [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const;
   void start();
   void take_step();
-  ir::Datum look(ir::FunctionId function, const Shown& shown);
+  ir::Datum look(const ir::Look& how, const Shown& shown);
   // Turns a function's failure into a RunError. `during` says what was being done.
   template <class Work>
   decltype(auto) explaining(std::string_view during, const Work& work);

@@ -27,6 +27,18 @@ bool Crowd::grow() {
   return true;
 }
 
+bool Crowd::reserve(Word end) {
+  while (capacity_ < end) {
+    if (!grow()) return false;
+  }
+  return true;
+}
+
+void Crowd::reset(Word end) {
+  drop_index();
+  end_ = end;
+}
+
 Word Crowd::add(Word x, Word y, Word species) {
   if (end_ == capacity_ && !grow()) return 0;
   const Word slot = end_++;

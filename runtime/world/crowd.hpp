@@ -26,6 +26,10 @@ class Crowd {
   Word add(Word x, Word y, Word species);
   void move(Word slot, Word x, Word y);
   void remove(Word slot);
+  // Makes room for slots up to `end`, if the memory limit allows.
+  bool reserve(Word end);
+  // Takes those slots as its occupants, whose columns the caller then fills.
+  void reset(Word end);
   // Renumbers the slots, so only between turns of the whole layer.
   void forget_the_dead();
 

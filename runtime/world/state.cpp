@@ -139,20 +139,26 @@ bool Remembered::differs_from(const World& world) const {
   return false;
 }
 
-ir::Datum value_of(const World& world, const ir::Variable& global) {
+Word word_at(const World& world, ir::ColumnId column, Cell cell, Word slot) {
+  const ir::Column::Place place = world.program().columns[column].place;
+  if (place == ir::Column::Place::grid) return world.storage().cell(column, cell.x, cell.y);
+  return world.storage().element(column, place == ir::Column::Place::crowd ? slot : 0);
+}
+
+ir::Datum value_of(const World& world, const ir::Variable& variable, Cell cell, Word slot) {
   const ir::Program& program = world.program();
-  const auto word = [&](std::size_t part) { return world.storage().element(global.columns[part]); };
+  const auto word = [&](std::size_t part) { return word_at(world, variable.columns[part], cell, slot); };
   const auto number = [&](std::size_t part) {
-    const bool real = program.columns[global.columns[part]].type == ir::Type::real;
+    const bool real = program.columns[variable.columns[part]].type == ir::Type::real;
     return ir::Datum::of_number(real ? ir::real_of(word(part)) : static_cast<double>(word(part)));
   };
   ir::Datum list{.kind = ir::Datum::Kind::list};
-  for (std::size_t part = 0; part < global.columns.size(); ++part) list.items.push_back(number(part));
-  if (global.kind == Kind::numbers) return list;
-  if (global.columns.empty()) return {};
-  if (global.kind == Kind::number) return number(0);
-  if (word(0) == program.columns[global.columns[0]].range.lo) return {};
-  switch (global.kind) {
+  for (std::size_t part = 0; part < variable.columns.size(); ++part) list.items.push_back(number(part));
+  if (variable.kind == Kind::numbers) return list;
+  if (variable.columns.empty()) return {};
+  if (variable.kind == Kind::number) return number(0);
+  if (word(0) == program.columns[variable.columns[0]].range.lo) return {};
+  switch (variable.kind) {
     case Kind::species:
       return ir::Datum::of_text(word(0) == ir::any_background ? "empty" : program.species[word(0)].name);
     case Kind::colour: return ir::Datum::of_text(ir::colour_text(static_cast<ir::Colour>(word(0))));

@@ -25,7 +25,9 @@ class Remembered {
   std::vector<Word> crowd_ends_;  // By layer.
 };
 
-// A global's value; a direction is its name or [dx, dy], and a species or colour is text.
-ir::Datum value_of(const World& world, const ir::Variable& global);
+// A column's number for the occupant of that cell or slot, whichever the column goes by, or for the world.
+Word word_at(const World& world, ir::ColumnId column, Cell cell, Word slot);
+// A direction is its name or [dx, dy], and a species or colour is text.
+ir::Datum value_of(const World& world, const ir::Variable& variable, Cell cell = {}, Word slot = 0);
 
 }  // namespace gridrule

@@ -173,6 +173,11 @@ Word World::next_cell(Word species, Word from) {
 void World::rewritten(ir::LayerId layer) {
   layers_[layer].census.forget();
   layers_[layer].actors.reset();
+  if (!layers_[layer].crowd) return;
+  const ir::Layer& described = program_.layers[layer];
+  std::fill(crowd_population_.begin() + described.background, crowd_population_.begin() + described.last_species + 1,
+            0);
+  for (Word slot = 1; slot < crowd(layer).end(); ++slot) ++crowd_population_[crowd(layer).species(slot)];
 }
 
 void World::prepare_to_load(const std::set<ir::ColumnId>& columns) {

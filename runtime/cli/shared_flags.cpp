@@ -1,0 +1,71 @@
+#include "runtime/cli/shared_flags.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <thread>
+
+#include "dsl/source/limits.hpp"
+#include "dsl/source/text.hpp"
+
+namespace gridrule::cli {
+namespace {
+
+constexpr int most_threads = 1024;
+
+std::uint64_t read_memory_size(const std::string& text) {
+  double amount = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), amount);
+  std::string unit = lower_case(stop);
+  std::erase(unit, ' ');
+  for (const std::string prefix : {"", "k", "m", "g", "t"}) {
+    const bool matches = unit == prefix || unit == prefix + "b" || unit == prefix + "ib";
+    if (matches && error == std::errc() && amount >= 1) return static_cast<std::uint64_t>(std::min(amount, 0x1p62));
+    amount *= 1024;
+  }
+  refuse(flag_text("--max-memory", text), "this is not an amount of memory", "write it as 500M or 2G");
+}
+
+EngineChoice read_engine(const std::string& name) {
+  if (name == "auto") return EngineChoice::automatic;
+  if (name == "reference") return EngineChoice::reference;
+  if (name == "native") return EngineChoice::native;
+  refuse(flag_text("--engine", name), "this version has no such engine",
+         did_you_mean(name, {"auto", "reference", "native"}, "use auto, reference or native"));
+}
+
+}  // namespace
+
+void WorldFlags::declare(Arguments& arguments) {
+  arguments.required("WORLD", world, "A file, - for standard input, or an example's name");
+  arguments.texts("--set", "NAME=VALUE", overrides.params, "Change a param; repeatable");
+  arguments.text("--size", "WxH", overrides.size, "Change the size");
+  arguments.text("--edges", "KIND", overrides.edges, "wall, wrap, or one for each axis: wrap,wall");
+  arguments.text("--start", "FILE", overrides.start, "Start from this map (.txt), centred");
+}
+
+document::Document WorldFlags::read() const {
+  document::Document document = read_world(world);
+  apply(overrides, document);
+  return document;
+}
+
+void EngineFlags::declare(Arguments& arguments) {
+  arguments.text("--seed", "N", seed, "Fixes every random choice");
+  arguments.text("--engine", "NAME", engine, "auto (the default), reference or native");
+  arguments.text("--threads", "N", threads, "Default: all cores");
+  arguments.text("--max-memory", "SIZE", max_memory, "Such as 2G; default: half the machine's");
+}
+
+SimulationOptions EngineFlags::read() const {
+  SimulationOptions options;
+  if (seed) options.seed = read_whole_number(flag_text("--seed", *seed), "a seed", 0, max_seed);
+  if (max_memory) options.max_memory = read_memory_size(*max_memory);
+  if (engine) options.engine.choice = read_engine(*engine);
+  options.engine.threads = static_cast<int>(
+      threads ? read_whole_number(flag_text("--threads", *threads), "the number of threads", 1, most_threads)
+              : std::max(std::thread::hardware_concurrency(), 1U));
+  return options;
+}
+
+}  // namespace gridrule::cli

@@ -1,0 +1,31 @@
+// The flags that several commands take.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/cli/command.hpp"
+#include "runtime/simulation/simulation.hpp"
+
+namespace gridrule::cli {
+
+// WORLD, and what overrides its file.
+struct WorldFlags {
+  void declare(Arguments& arguments);
+  [[nodiscard]] document::Document read() const;
+
+  std::string world;
+  Overrides overrides;
+};
+
+struct EngineFlags {
+  void declare(Arguments& arguments);
+  [[nodiscard]] SimulationOptions read() const;
+
+  std::optional<std::string> seed;
+  std::optional<std::string> engine;
+  std::optional<std::string> threads;
+  std::optional<std::string> max_memory;
+};
+
+}  // namespace gridrule::cli
