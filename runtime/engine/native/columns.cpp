@@ -29,10 +29,10 @@ std::pair<llvm::Value*, Word> split_constant(llvm::Value* sum) {
 
 }  // namespace
 
-Columns::Columns(Emitter& emit, const ir::Program& program, const Layout& layout, llvm::Value* frame, Shape shape)
-    : emit_(emit), program_(program), layout_(layout), frame_(frame), shape_(shape) {
+Columns::Columns(Emitter& emit, const ir::Program& program, const Layout& layout, llvm::Value* frame, CodeKind kind)
+    : emit_(emit), program_(program), layout_(layout), frame_(frame), kind_(kind) {
   const auto axis = [&](Word size, bool wraps) {
-    const Word margin = wraps && shape == Shape::turn ? 0 : layout.margin;
+    const Word margin = wraps && kind == CodeKind::turn ? 0 : layout.margin;
     return Axis{size, wraps, {-margin, size - 1 + margin}};
   };
   across_ = axis(layout.grid.width, layout.grid.wrap_x);
@@ -70,7 +70,7 @@ llvm::Value* Columns::base(ir::ColumnId column, bool next) {
     return may_move ? tagged(emit_->CreateLoad(pointer, entry), addresses_part) : emit_.load_fixed(pointer, entry);
   };
   // A turn takes one of many paths, and fetches only what that one needs.
-  if (shape_ == Shape::turn || may_move) return fetch();
+  if (kind_ == CodeKind::turn || may_move) return fetch();
   llvm::Value*& known = bases_[{column, next}];
   if (known == nullptr) known = emit_.at_entry(fetch);
   return known;

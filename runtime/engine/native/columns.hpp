@@ -11,13 +11,13 @@
 namespace gridrule::native {
 
 // Code for rows runs only in a sync layer's turn, when the margins of wrapping edges are right.
-enum class Shape { turn, rows };
+enum class CodeKind { turn, rows };
 
 class Columns {
  public:
   using Place = std::span<const Value>;
 
-  Columns(Emitter& emit, const ir::Program& program, const Layout& layout, llvm::Value* frame, Shape shape);
+  Columns(Emitter& emit, const ir::Program& program, const Layout& layout, llvm::Value* frame, CodeKind kind);
 
   // `range` is that of the result, if it is a whole number.
   Value load(ir::ColumnId column, Place place, ir::Range range);
@@ -49,7 +49,7 @@ class Columns {
   const ir::Program& program_;
   const Layout& layout_;
   llvm::Value* frame_;
-  Shape shape_;
+  CodeKind kind_;
   Axis across_;
   Axis down_;
   std::map<std::pair<ir::ColumnId, bool>, llvm::Value*> bases_;

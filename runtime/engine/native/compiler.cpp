@@ -14,16 +14,16 @@ constexpr std::size_t longest_loop_body = 600;
 using CellWriter = llvm::function_ref<void(llvm::Value* x, llvm::Value* y)>;
 
 // Writes the function for the cell (x, y) and those in the other lanes, inside code with the arguments of a RowsCode.
-void write_cells(Emitter& emit, const Source& source, llvm::Function& code, llvm::Value* x, llvm::Value* y) {
+void write_cells(Emitter& emit, const Subject& subject, llvm::Function& code, llvm::Value* x, llvm::Value* y) {
   llvm::Value* phase_key = code.getArg(3);
-  llvm::Value* cell = emit->CreateAdd(emit->CreateMul(y, emit->getInt64(source.layout.grid.width)), x);
+  llvm::Value* cell = emit->CreateAdd(emit->CreateMul(y, emit->getInt64(subject.layout.grid.width)), x);
   llvm::Value* key = emit->CreateAdd(phase_key, emit->CreateMul(cell, emit->getInt64(ir::key_stride)));
   if (emit.lanes() > 1) {
     llvm::Type* keys = emit.in_lanes(key->getType());
     llvm::Value* steps = emit->CreateMul(emit->CreateStepVector(keys), llvm::ConstantInt::get(keys, ir::key_stride));
     key = emit->CreateAdd(emit->CreateVectorSplat(emit.lanes(), key), steps);
   }
-  Translator(emit, source, code, Shape::rows).translate(x, y, emit->getInt64(0), key);
+  Translator(emit, subject, code, CodeKind::rows).translate(x, y, emit->getInt64(0), key);
 }
 
 // Where the lanes do not divide the width, a row's last vector overlaps the one before, and writes the same again.
@@ -41,7 +41,7 @@ void write_rows(Emitter& emit, Word width, llvm::Function& code, CellWriter writ
   });
 }
 
-RowsCode compile_rows(Jit& jit, const Source& source, unsigned lanes) {
+RowsCode compile_rows(Jit& jit, const Subject& subject, unsigned lanes) {
   const auto compile = [&](llvm::function_ref<void(Emitter&, llvm::Function&)> write) {
     return jit.compile_rows([&](llvm::IRBuilder<>& builder, llvm::Function& code) {
       Emitter emit(builder, jit, lanes);
@@ -49,15 +49,15 @@ RowsCode compile_rows(Jit& jit, const Source& source, unsigned lanes) {
       emit->CreateRet(emit->getTrue());
     });
   };
-  const Word width = source.layout.grid.width;
-  if (ir::usage_of(source.function).size <= longest_loop_body) {
+  const Word width = subject.layout.grid.width;
+  if (ir::usage_of(subject.function).size <= longest_loop_body) {
     return compile([&](Emitter& emit, llvm::Function& code) {
-      write_rows(emit, width, code, [&](llvm::Value* x, llvm::Value* y) { write_cells(emit, source, code, x, y); });
+      write_rows(emit, width, code, [&](llvm::Value* x, llvm::Value* y) { write_cells(emit, subject, code, x, y); });
     });
   }
   // It takes x and y in place of top and bottom.
   const RowsCode body = compile(
-      [&](Emitter& emit, llvm::Function& code) { write_cells(emit, source, code, code.getArg(1), code.getArg(2)); });
+      [&](Emitter& emit, llvm::Function& code) { write_cells(emit, subject, code, code.getArg(1), code.getArg(2)); });
   return compile([&](Emitter& emit, llvm::Function& code) {
     write_rows(emit, width, code, [&](llvm::Value* x, llvm::Value* y) {
       llvm::Value* done = emit->CreateCall(code.getFunctionType(), emit.address(body),
@@ -83,7 +83,7 @@ TurnCode Compiler::turn(const ir::Function& function) {
   return jit().compile_turn([&](llvm::IRBuilder<>& builder, llvm::Function& code) {
     Emitter emit(builder, jit(), 1);
     const Variation variation = no_variation(function);
-    Translator(emit, {program_, layout_, function, variation}, code, Shape::turn)
+    Translator(emit, {program_, layout_, function, variation}, code, CodeKind::turn)
         .translate(code.getArg(1), code.getArg(2), code.getArg(3), code.getArg(4));
     emit->CreateRetVoid();
   });

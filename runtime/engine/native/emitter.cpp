@@ -60,11 +60,11 @@ llvm::AllocaInst* Emitter::stack_slot(llvm::Type* type) {
   return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
 }
 
-llvm::Value* Emitter::at_entry(Source source) {
+llvm::Value* Emitter::at_entry(Maker make) {
   const llvm::IRBuilderBase::InsertPointGuard here(builder_);
   llvm::BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
   if (llvm::Instruction* end = entry.getTerminator()) builder_.SetInsertPoint(end);
-  return source();
+  return make();
 }
 
 llvm::BasicBlock* Emitter::new_block() {
@@ -99,7 +99,7 @@ void Emitter::rarely(llvm::Value* flag, Body yes, Body no) {
       ->setMetadata(llvm::LLVMContext::MD_prof, llvm::MDBuilder(builder_.getContext()).createUnlikelyBranchWeights());
 }
 
-llvm::Value* Emitter::usually(llvm::Value* flag, Source usual, Source otherwise) {
+llvm::Value* Emitter::usually(llvm::Value* flag, Maker usual, Maker otherwise) {
   llvm::AllocaInst* result = nullptr;
   const auto keep = [&](llvm::Value* value) {
     if (result == nullptr) result = stack_slot(value->getType());

@@ -28,7 +28,7 @@ struct Value {
 class Emitter {
  public:
   using Body = llvm::function_ref<void()>;
-  using Source = llvm::function_ref<llvm::Value*()>;
+  using Maker = llvm::function_ref<llvm::Value*()>;
 
   Emitter(llvm::IRBuilder<>& builder, const Jit& jit, unsigned lanes) : builder_(builder), jit_(jit), lanes_(lanes) {}
 
@@ -67,13 +67,13 @@ class Emitter {
   llvm::AllocaInst* stack_slot(llvm::Type* type);
   llvm::Value* held(llvm::AllocaInst* slot) { return builder_.CreateLoad(slot->getAllocatedType(), slot); }
   // Writes code at the function's start instead of here.
-  llvm::Value* at_entry(Source source);
+  llvm::Value* at_entry(Maker make);
 
   llvm::BasicBlock* new_block();
   void continue_in(llvm::BasicBlock* block);
   void branch(llvm::Value* flag, Body yes, Body no = [] {});
   void rarely(llvm::Value* flag, Body yes, Body no = [] {});
-  llvm::Value* usually(llvm::Value* flag, Source usual, Source otherwise);
+  llvm::Value* usually(llvm::Value* flag, Maker usual, Maker otherwise);
   // Runs `body` with 0, 1, 2... for as long as `goes_on` gives true for them.
   void loop(llvm::function_ref<llvm::Value*(llvm::Value*)> goes_on, llvm::function_ref<void(llvm::Value*)> body);
   void repeat(llvm::Value* count, llvm::function_ref<void(llvm::Value*)> body);

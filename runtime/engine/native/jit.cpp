@@ -40,12 +40,13 @@ Value checked(llvm::Expected<Value> result) {
   return std::move(*result);
 }
 
-// These passes take time that grows with the square of a block's length, and gain nothing on a processor that
+// These passes take time, most of them with the square of a block's length, and gain nothing on a processor that
 // reorders instructions itself. LLVM has only process-wide switches for them, and each target has its own.
 void switch_off_slow_passes() {
   for (const auto& [name, value] :
        {std::pair("disable-x86-domain-reassignment", "true"), std::pair("x86-machine-combiner", "false"),
-        std::pair("disable-post-ra", "true"), std::pair("enable-misched", "false")}) {
+        std::pair("disable-post-ra", "true"), std::pair("enable-misched", "false"),
+        std::pair("disable-constant-hoisting", "true")}) {
     if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name)) option->addOccurrence(0, name, value);
   }
 }
@@ -143,6 +144,8 @@ Code Jit::compile(Signature signature, const Writer& write) {
   llvm::IRBuilder<> builder(context);
   llvm::Function& function = *llvm::Function::Create(signature(builder), llvm::Function::ExternalLinkage, name, module);
   function.setDoesNotThrow();
+  // Species come in no order, and a wrong guess at a comparison is put right sooner than one at a table.
+  function.addFnAttr("no-jump-tables", "true");
   if (function.getReturnType()->isIntegerTy(1)) function.addRetAttr(llvm::Attribute::ZExt);
   function.addFnAttr("prefer-vector-width", std::to_string(vector_bits()));
   // Under Clang's UBSan, a caller reads the bytes before a function.

@@ -9,14 +9,14 @@ namespace gridrule::native {
 
 using ir::Op;
 
-Translator::Translator(Emitter& emit, const Source& source, llvm::Function& code, Shape shape)
+Translator::Translator(Emitter& emit, const Subject& subject, llvm::Function& code, CodeKind kind)
     : emit_(emit),
-      function_(source.function),
-      variation_(source.variation),
-      shape_(shape),
+      function_(subject.function),
+      variation_(subject.variation),
+      kind_(kind),
       frame_(code.getArg(0)),
       context_(code.getArg(code.arg_size() - 1)),
-      columns_(emit, source.program, source.layout, frame_, shape),
+      columns_(emit, subject.program, subject.layout, frame_, kind),
       tables_(emit),
       values_(function_.registers.size()) {
   // This lets the loads of parameters leave loops.
@@ -132,7 +132,7 @@ llvm::Value* Translator::call(ir::Service service, const Operands& operands) {
 
 void Translator::fail(Word site, const Operands& operands) {
   if (masked_) return emit_.rarely(emit_.any(running()), [&] { stop(); });
-  if (shape_ == Shape::turn) {
+  if (kind_ == CodeKind::turn) {
     const auto note = [&](std::size_t offset, llvm::Value* part) {
       emit_->CreateStore(part, emit_.at_offset(frame_, offsetof(Frame, failure) + offset));
     };
@@ -145,6 +145,6 @@ void Translator::fail(Word site, const Operands& operands) {
   stop();
 }
 
-void Translator::stop() { emit_.give(shape_ == Shape::rows ? emit_->getFalse() : nullptr); }
+void Translator::stop() { emit_.give(kind_ == CodeKind::rows ? emit_->getFalse() : nullptr); }
 
 }  // namespace gridrule::native

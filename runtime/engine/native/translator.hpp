@@ -11,7 +11,7 @@
 
 namespace gridrule::native {
 
-struct Source {
+struct Subject {
   const ir::Program& program;
   const Layout& layout;
   const ir::Function& function;
@@ -21,7 +21,7 @@ struct Source {
 class Translator {
  public:
   // `code` is the TurnCode or RowsCode being written.
-  Translator(Emitter& emit, const Source& source, llvm::Function& code, Shape shape);
+  Translator(Emitter& emit, const Subject& subject, llvm::Function& code, CodeKind kind);
 
   // In lanes, `x` is the first lane's and `key` a vector.
   void translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, llvm::Value* key);
@@ -54,7 +54,7 @@ class Translator {
   Emitter& emit_;
   const ir::Function& function_;
   const Variation& variation_;
-  Shape shape_;
+  CodeKind kind_;
   llvm::Value* frame_;
   llvm::Value* context_;
   Columns columns_;
