@@ -7,7 +7,7 @@ namespace gridrule {
 namespace {
 
 double seconds_for_an_instruction(Shape shape) {
-  if (shape == Shape::planes) return 1e-13;
+  if (shape == Shape::planes) return 6e-14;
   return shape == Shape::lanes ? 1e-11 : 2e-10;
 }
 
