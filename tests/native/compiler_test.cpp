@@ -17,6 +17,7 @@ using ir::Reg;
 using ir::Service;
 
 // Each seed has its own mix of size, edges, vectors and style; the periods share no factor.
+// GRIDRULE_SEEDS in the environment asks for a longer search.
 void check_random_functions(Entry entry, std::uint64_t seeds) {
   constexpr std::array<std::array<Word, 2>, 7> sizes{{{1, 1}, {2, 9}, {67, 45}, {513, 7}, {64, 3}, {5, 1}, {23, 4}}};
   constexpr std::array all_vectors{Vectors::host, Vectors::avx2, Vectors::none};
@@ -104,8 +105,9 @@ TEST_CASE("long functions, which are compiled with less care, do the same") {
 TEST_CASE("instructions on reals give the interpreter's bits for awkward numbers") {
   using Limits = std::numeric_limits<double>;
   ir::Table numbers{.type = ir::Type::real};
-  for (const double size : {0.0, Limits::denorm_min(), 1e-20, 0.49999999999999994, 0.5, 1.0, 1.5, 2.0, 2.5, 0x1p52 + 1,
-                            0x1p63, Limits::max(), Limits::infinity(), Limits::quiet_NaN()}) {
+  for (const double size :
+       {0.0, Limits::denorm_min(), 1e-20, 0.49999999999999994, 0.5, 1.0, 1.5, 2.0, 2.5, 2.9999999999999996, 3.0,
+        0x1p51 + 0.5, 0x1p52 + 1, 0x1p63, Limits::max(), Limits::infinity(), Limits::quiet_NaN()}) {
     numbers.entries.insert(numbers.entries.end(), {ir::word_of(size), ir::word_of(-size)});
   }
   const auto count = std::ssize(numbers.entries);
@@ -126,6 +128,23 @@ TEST_CASE("instructions on reals give the interpreter's bits for awkward numbers
   const Verdict verdict = compare_engines(program, trial);
   INFO(verdict.difference);
   CHECK(verdict.difference.empty());
+}
+
+TEST_CASE("lanes that agree on a maths function's arguments share its result, and no others do") {
+  ir::Program program = program_with_columns({67, 5});
+  ir::Builder code(program, "repetitive");
+  const auto here = [&](const char* name) {
+    return code.to_real(code.load(column_named(program, name), {Reg::x, Reg::y}));
+  };
+  // Both zeros and NaN are among these.
+  const Reg rise = code.pure(Op::real_mul, here("tilt"), here("flag"));
+  const Reg angle = code.pure(Op::atan2, rise, code.pure(Op::negate, code.pure(Op::sqrt, here("tilt"))));
+  code.store_next(column_named(program, "heat"),
+                  code.select(code.is_nan(angle), code.real(77),
+                              code.pure(Op::atan2, rise, code.pure(Op::real_sub, angle, here("species")))));
+  program.functions.push_back(code.finish());
+  CHECK(compare_engines(program, {Entry::lane_rows, GENERATE(Vectors::host, Vectors::avx2, Vectors::none)})
+            .difference.empty());
 }
 
 TEST_CASE("code follows a crowd's columns as they move, and reads parameters as it runs") {

@@ -18,9 +18,7 @@ llvm::Value* Translator::running() { return emit_.held(running_); }
 void Translator::set_running(llvm::Value* mask) { emit_->CreateStore(mask, running_); }
 
 llvm::AllocaInst* Translator::empty_mask() {
-  llvm::AllocaInst* mask = emit_.stack_slot(emit_.flag_type(true));
-  emit_->CreateStore(llvm::Constant::getNullValue(emit_.flag_type(true)), mask);
-  return mask;
+  return emit_.variable(llvm::Constant::getNullValue(emit_.flag_type(true)));
 }
 
 void Translator::write_masked(const ir::Block& block, llvm::Value* mask) {

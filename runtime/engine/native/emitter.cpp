@@ -60,6 +60,12 @@ llvm::AllocaInst* Emitter::stack_slot(llvm::Type* type) {
   return llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
 }
 
+llvm::AllocaInst* Emitter::variable(llvm::Value* initial) {
+  llvm::AllocaInst* slot = stack_slot(initial->getType());
+  builder_.CreateStore(initial, slot);
+  return slot;
+}
+
 llvm::Value* Emitter::at_entry(Maker make) {
   const llvm::IRBuilderBase::InsertPointGuard here(builder_);
   llvm::BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();

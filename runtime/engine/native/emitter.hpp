@@ -18,6 +18,7 @@ struct Value {
   llvm::Value* code = nullptr;
   ir::Range range;
   bool consecutive = false;  // `code` is the first lane's number, and each lane has one more than the last.
+  bool repetitive = false;   // A real that follows from small whole numbers, so that many lanes are likely to agree.
 
   [[nodiscard]] bool varies() const { return consecutive || code->getType()->isVectorTy(); }
   [[nodiscard]] bool is_real() const { return code->getType()->isFPOrFPVectorTy(); }
@@ -65,6 +66,8 @@ class Emitter {
   // Loads `element` through a pointer, or through a vector of them.
   llvm::Instruction* gather(llvm::Type* element, llvm::Value* pointers);
   llvm::AllocaInst* stack_slot(llvm::Type* type);
+  // A stack slot that is set here.
+  llvm::AllocaInst* variable(llvm::Value* initial);
   llvm::Value* held(llvm::AllocaInst* slot) { return builder_.CreateLoad(slot->getAllocatedType(), slot); }
   // Writes code at the function's start instead of here.
   llvm::Value* at_entry(Maker make);

@@ -7,6 +7,7 @@
 
 #include "dsl/ir/math.hpp"
 #include "dsl/ir/random.hpp"
+#include "runtime/engine/native/maths.hpp"
 #include "runtime/engine/native/variation.hpp"
 
 namespace gridrule::native {
@@ -23,6 +24,10 @@ constexpr Range unsigned_32{0, (1LL << 32) - 1};
 
 Range hull(Range a, Range b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
 
+bool has_few_values(const Value& value) {
+  return !value.varies() || (value.is_real() ? value.repetitive : value.range.within({-32, 32}));
+}
+
 class Pure {
  public:
   Pure(Emitter& emit, std::span<const Value> operands, Range range)
@@ -30,7 +35,8 @@ class Pure {
 
   Value translate(Op op) {
     const Value result{compute(op), range_};
-    if (result.is_real() || result.code->getType()->isIntOrIntVectorTy(1)) return result;
+    if (result.is_real()) return {.code = result.code, .repetitive = std::ranges::all_of(operands_, has_few_values)};
+    if (result.code->getType()->isIntOrIntVectorTy(1)) return result;
     return {emit_.convert(result, type_for(range_)), range_};
   }
 
@@ -249,47 +255,29 @@ class Pure {
     return emit_.select(emit_->CreateFCmpOGT(number, as_real(bounds.lo)), result, Emitter::constant(type, bounds.lo));
   }
 
-  // Within a period of the answer, which is where most dividends are, one sum gives it exactly.
+  // The multiples of a whole divisor are exact, as long as they fit in a real's 53 bits.
   llvm::Value* real_remainder() {
     llvm::Value* dividend = real(0);
     llvm::Value* divisor = real(1);
-    llvm::Value* zero = llvm::Constant::getNullValue(dividend->getType());
-    llvm::Value* lowered = emit_->CreateFSub(dividend, divisor);
-    llvm::Value* raised = emit_->CreateFAdd(dividend, divisor);
-    llvm::Value* far = emit_->CreateOr(emit_->CreateFCmpULE(raised, zero), emit_->CreateFCmpUGE(lowered, divisor));
-    const auto near = [&] {
-      llvm::Value* rest = emit_.select(emit_->CreateFCmpOLT(dividend, divisor),
-                                       emit_->CreateUnaryIntrinsic(intrinsic::fabs, dividend), lowered);
-      return emit_.select(emit_->CreateFCmpOLT(dividend, zero), raised, rest);
+    const auto number = [&](double value) { return llvm::ConstantFP::get(dividend->getType(), value); };
+    const auto truncated = [&](llvm::Value* value) { return emit_->CreateUnaryIntrinsic(intrinsic::trunc, value); };
+    llvm::Value* size = emit_->CreateFAdd(emit_->CreateUnaryIntrinsic(intrinsic::fabs, dividend), divisor);
+    llvm::Value* awkward =
+        emit_->CreateOr({emit_->CreateFCmpUNE(truncated(divisor), divisor), emit_->CreateFCmpULT(divisor, number(1)),
+                         emit_->CreateFCmpUGE(size, number(0x1p52))});
+    const auto in_line = [&] {
+      llvm::Value* rest =
+          emit_->CreateFSub(dividend, emit_->CreateFMul(truncated(emit_->CreateFDiv(dividend, divisor)), divisor));
+      return emit_.select(emit_->CreateFCmpOLT(rest, number(0)), emit_->CreateFAdd(rest, divisor), rest);
     };
-    return emit_.usually(emit_->CreateNot(emit_.any(far)), near,
+    return emit_.usually(emit_->CreateNot(emit_.any(awkward)), in_line,
                          [&] { return call(emit_.address(&ir::math::floored_mod)); });
-  }
-
-  llvm::Value* call_once(llvm::Value* function, llvm::ArrayRef<llvm::Value*> arguments) {
-    const llvm::SmallVector<llvm::Type*> types(arguments.size(), emit_->getDoubleTy());
-    llvm::CallInst* result = emit_->CreateCall(llvm::FunctionType::get(types[0], types, false), function, arguments);
-    result->setDoesNotAccessMemory();
-    return result;
   }
 
   llvm::Value* call(llvm::Value* function) {
     llvm::SmallVector<llvm::Value*> arguments;
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) arguments.push_back(real(operand));
-    if (!varies_) return call_once(function, arguments);
-
-    llvm::SmallVector<llvm::Value*> buffers;
-    for (llvm::Value* argument : arguments) {
-      buffers.push_back(emit_.stack_slot(argument->getType()));
-      emit_->CreateStore(argument, buffers.back());
-    }
-    emit_.repeat(emit_->getInt64(emit_.lanes()), [&](llvm::Value* lane) {
-      const auto place = [&](llvm::Value* buffer) { return emit_->CreateGEP(emit_->getDoubleTy(), buffer, lane); };
-      llvm::SmallVector<llvm::Value*> numbers;
-      for (llvm::Value* buffer : buffers) numbers.push_back(emit_->CreateLoad(emit_->getDoubleTy(), place(buffer)));
-      emit_->CreateStore(call_once(function, numbers), place(buffers[0]));
-    });
-    return emit_->CreateLoad(emit_.real_type(true), buffers[0]);
+    return call_maths(emit_, function, arguments, std::ranges::all_of(operands_, has_few_values));
   }
 
   Emitter& emit_;

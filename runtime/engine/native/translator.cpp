@@ -29,10 +29,7 @@ void Translator::translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, ll
     values_[index] = {arguments.at(index), function_.registers[index].range,
                       variation_.registers[index] == Spread::consecutive};
   }
-  if (emit_.lanes() > 1) {
-    running_ = emit_.stack_slot(emit_.flag_type(true));
-    set_running(llvm::Constant::getAllOnesValue(emit_.flag_type(true)));
-  }
+  if (emit_.lanes() > 1) running_ = emit_.variable(llvm::Constant::getAllOnesValue(emit_.flag_type(true)));
   declare_variables();
   write(function_.body);
 }
