@@ -1,4 +1,6 @@
 add_subdirectory(world)
 add_subdirectory(engine)
 add_subdirectory(simulation)
+add_subdirectory(render)
+add_subdirectory(output)
 add_subdirectory(cli)

@@ -1,0 +1,1 @@
+gridrule_library(output . gridrule_render)

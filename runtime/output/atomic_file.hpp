@@ -1,0 +1,46 @@
+// Files that are written whole or not at all. Everything here throws InputError, naming the path and the reason.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace gridrule::output {
+
+// What is written goes to "NAME.NUMBER.part" beside the file, and takes its place only on `commit`. A symbolic link
+// is followed, and a file that is replaced keeps its permissions. A pipe, a device or the program's own standard
+// output is written in place.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  // Without a commit, nothing is left behind.
+  ~AtomicFile();
+
+  void write(std::string_view bytes);
+  // For whoever reads the pipe or the unfinished file.
+  void flush();
+  void commit();
+
+ private:
+  struct Close {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+  };
+
+  int create_part();
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path part_;  // Empty when writing in place.
+  std::unique_ptr<std::FILE, Close> file_;
+};
+
+// Before work that would be lost. It changes nothing, and does not wait for a pipe's reader.
+void check_writable(const std::filesystem::path& path);
+void write_whole(const std::filesystem::path& path, std::string_view bytes);
+// Whether writing one would replace the other, under whatever names; neither need exist.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+}  // namespace gridrule::output

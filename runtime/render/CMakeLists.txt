@@ -1,0 +1,1 @@
+gridrule_library(render . gridrule_simulation)

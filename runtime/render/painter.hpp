@@ -1,0 +1,73 @@
+// The colours of a world's cells. Every picture and every viewer gets them here.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/simulation/simulation.hpp"
+
+namespace gridrule::picture {
+
+using ir::Colour;
+
+// Of a background that names no colour.
+constexpr Colour dark = 0x14161c;
+
+// In cells.
+struct Region {
+  Word left = 0;
+  Word top = 0;
+  Word width = 0;
+  Word height = 0;
+};
+
+struct Image {
+  Word width = 0;
+  Word height = 0;
+  std::vector<Colour> pixels;  // Row by row.
+
+  [[nodiscard]] Colour at(Word x, Word y) const { return pixels[x + y * width]; }
+};
+
+// Rounding up: a last block may be partial.
+constexpr Word blocks_in(Word cells, Word block) { return (cells + block - 1) / block; }
+
+// Easy to tell apart, on dark or light. They repeat only after hundreds.
+Colour default_colour(std::size_t index);
+
+// `quick` bounds the time for a live view, by looking at only some of a large block's cells.
+enum class Effort : std::uint8_t { exact, quick };
+
+// A `colour` expression that fails throws RunError.
+class Painter {
+ public:
+  // For any simulation of this program.
+  explicit Painter(const ir::Program& program);
+
+  // For a legend: its fixed colour, else its default.
+  [[nodiscard]] Colour colour_of(ir::SpeciesId species) const { return looks_[species].colour; }
+  [[nodiscard]] Colour colour_of(Simulation& simulation, const Simulation::Shown& shown) const;
+  // One pixel for each square of `block` cells a side, which is their average. The region lies on the grid.
+  [[nodiscard]] Image paint(Simulation& simulation, const Region& region, Word block = 1,
+                            Effort effort = Effort::exact) const;
+
+ private:
+  struct Look {
+    Colour colour = dark;
+    bool computed = false;
+    std::vector<Colour> by_glyph;  // For a species with `glyphs` and no colour.
+
+    [[nodiscard]] bool varies() const { return computed || !by_glyph.empty(); }
+  };
+  class Averages;
+
+  // The cells of row `y` from `left` on, `stride` apart.
+  void paint_row(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) const;
+  [[nodiscard]] bool counts_bits(const Simulation& simulation) const;
+  void add_bits(const Simulation& simulation, const Region& rows, Word block, Averages& averages) const;
+
+  std::vector<Look> looks_;  // By species.
+  bool any_varies_ = false;
+};
+
+}  // namespace gridrule::picture
