@@ -1,0 +1,110 @@
+name: Fireworks
+description: >
+  Rockets go up at random and burst into sparks that drift, fall and fade. Each burst has a colour of its own.
+  Click the sky to send a rocket there.
+
+params:
+  launches: {value: 0.03, range: [0, 0.2], step: 0.01, doc: chance of a new rocket in each step}
+  sparks: {value: 300, range: [10, 1000], step: 10, doc: particles in a burst}
+  power: {value: 0.3, range: [0, 1], step: 0.05, doc: cells a step at which a burst opens}
+  drag: {value: 0.985, range: [0.9, 1], step: 0.005, doc: share of its speed that a spark keeps in each step}
+  gravity: {value: 0.003, range: [0, 0.02], step: 0.001, doc: downward speed gained in each step}
+  life: {value: 100, range: [10, 300], step: 10, doc: steps that a spark lasts; it fades over the last tenth}
+
+world: {size: [80, 44]}
+
+layers:
+  night: {update: random, background: sky}
+  air: {update: random, capacity: many}
+
+define:
+  (launch column summit): (spawn rocket (cell column (- (height) 1)) summit summit)
+  (launch-anywhere): (launch (* (width) (random 0.15 0.85)) (* (height) (random 0.2 0.5)))
+  # Sparks leave evenly over a sphere, which is seen from the side.
+  (throw-spark tint): |
+    (let [angle (random 0 (* 2 pi))
+          speed (* power (sqrt (- 1 (pow (random) 2))))]
+      (spawn spark here tint tint vx (* speed (cos angle)) vy (* speed (sin angle))))
+  (glow): (min 1 (/ (- life age) (/ life 10)))
+  (light): (sum (around (glow) (find-all spark anywhere)))
+
+species:
+  sky:
+    layer: night
+    glyph: " "
+    colour: "#05050f"
+    events:
+      click: [(launch (x) (y))]
+  rocket:
+    layer: air
+    glyph: "|"
+    colour: white
+    fields: {summit: 0}
+    rules:
+      - name: climb
+        when: (> (y) summit)
+        do: (move n)
+      - name: burst
+        do:
+          - (let [tint (mix (ramp "rainbow" (random)) "white" 0.2)] (for [k (range sparks)] (throw-spark tint)))
+          - (die)
+  spark:
+    layer: air
+    glyph: "*"
+    colour: (mix "#05050f" tint (glow))
+    fields: {tint: (rgb 255 255 255), age: 0, px: (+ (x) 0.5), py: (+ (y) 0.5), vx: 0, vy: 0}
+    rules:
+      - set:
+          age: (+ age 1)
+          vx: (* vx drag)
+          vy: (+ (* vy drag) gravity)
+        do:
+          - (set px (+ px vx))
+          - (set py (+ py vy))
+          - (when (or (>= age life) (not (move (cell px py)))) (die))
+
+setup:
+  - when: (> launches 0)
+    do: (launch-anywhere)
+
+each-step:
+  - when: (chance launches)
+    do: (launch-anywhere)
+
+measures:
+  light: (light)
+
+tests:
+  - name: a rocket climbs to the click and bursts into 300 sparks of one colour
+    params: {launches: 0}
+    events: ["0:click:40,20"]
+    steps: 24
+    expect:
+      that: |
+        (let [tints (around tint (on air (cell 40 20)))]
+          (and (= (count rocket anywhere) 0) (= (length tints) 300)
+               (= (length (filter [other tints] (= other (at tints 0)))) 300)))
+  - name: drag slows a spark and gravity pulls it, by fractions of a cell
+    params: {launches: 0, sparks: 10, power: 0}
+    events: ["0:click:40,20"]
+    steps: 26
+    expect:
+      that: (with (find spark anywhere) (and (between vy 0.0059549 0.0059551) (between py 20.508954 20.508956)))
+  - name: a burst opens no wider than drag allows
+    params: {launches: 0, gravity: 0}
+    events: ["0:click:40,20"]
+    steps: 114
+    expect:
+      that: (between (max (around px (on air anywhere))) 53 55.2)
+  - name: sparks are half faded five steps from the end
+    params: {launches: 0, sparks: 10}
+    events: ["0:click:40,15"]
+    steps: 124
+    expect:
+      that: (= (light) 5)
+  - name: sparks are gone after 100 steps
+    params: {launches: 0, sparks: 10}
+    events: ["0:click:40,15"]
+    steps: 129
+    expect:
+      that: (= (count spark anywhere) 0)
