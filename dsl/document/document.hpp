@@ -142,7 +142,8 @@ struct Test {
 };
 
 struct Document {
-  SourcePtr source;  // Of the file itself; a library's entries have spans in another.
+  SourcePtr source;                      // Of the file itself; a library's entries have spans in another.
+  std::vector<std::string> named_files;  // The paths of the libraries and patterns that were read for it.
   std::string name;
   std::string description;
   std::vector<Param> params;

@@ -11,14 +11,16 @@
 namespace gridrule::document {
 namespace {
 
-Map read_map_file(const Reader& reader, const Data& data) {
+Map read_map_file(Reader& reader, const Data& data) {
   const Name name = read_word(data);
   if (!lower_case(name.text).ends_with(".txt")) {
     refuse(name.span,
            fmt::format("{} is not a .txt map, and this version supports no other pattern files", in_quotes(name.text)),
            "save the pattern as rows of glyphs in a .txt file");
   }
-  return read_map(read_file(find_file(name, reader.folder, reader.folder), name));
+  const NamedFile file = find_file(name, reader.folder, reader.folder);
+  reader.named_files.push_back(file.shown);
+  return read_map(read_file(file, name));
 }
 
 void check_one_form(const Data& data, bool all_known) {

@@ -71,6 +71,7 @@ Document read_files(Reader& reader, const std::vector<Data>& files) {
         {"measures", own([&](const Data& value) { world.measures = reader.bindings(value, "name: EXPRESSION"); })},
         {"tests", own([&](const Data& value) { world.tests = read_tests(reader, value); })},
     };
+    if (&file != &files.back()) reader.named_files.push_back(file.span.source->name);
     if (const Data* definitions = file.find("define")) announce_functions(reader, *definitions);
     reader.mistakes.attempt([&] { reader.read_keys(file, "a world file", keys); });
   }
@@ -84,6 +85,7 @@ Document read(const SourcePtr& source, const ReadOptions& options) {
     Reader reader{mistakes, ExpressionReader(options.operators), options.folder};
     Document world = read_files(reader, load_files(source, options.folder, mistakes));
     world.source = source;
+    world.named_files = std::move(reader.named_files);
     return world;
   });
 }

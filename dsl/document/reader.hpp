@@ -23,6 +23,7 @@ struct Reader {
   Diagnostics& mistakes;
   ExpressionReader expressions;
   std::optional<std::filesystem::path> folder;
+  std::vector<std::string> named_files;
 
   // Reads a mapping whose keys are fixed; `owner` is "a species", "a rule", ... Gives whether all its keys were known,
   // for a key that seems to be lacking may only be misspelt.
