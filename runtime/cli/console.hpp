@@ -1,16 +1,15 @@
 // Standard output and standard error.
 #pragma once
 
-#include <exception>
 #include <string_view>
 #include <vector>
 
 #include "dsl/source/diagnostic.hpp"
+#include "runtime/output/atomic_file.hpp"
 
 namespace gridrule::cli {
 
-// Whoever read the output has gone, which is no error.
-struct OutputClosed : std::exception {};
+using output::OutputClosed;
 
 // These throw OutputClosed, or InputError if the output cannot be written.
 void print(std::string_view text);

@@ -24,6 +24,7 @@ constexpr int most_links = 40;
 constexpr std::size_t longest_part_stem = 200;  // A file's name has at most 255 bytes.
 
 [[noreturn]] void refuse_writing(const fs::path& path, int error = errno) {
+  if (error == EPIPE) throw OutputClosed();
   std::string hint;
   if (error == ENOENT) hint = "make its folder first";
   if (error == EISDIR) hint = "name a file in that folder";

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstdio>
+#include <exception>
 #include <filesystem>
 #include <memory>
 #include <string_view>
 
 namespace gridrule::output {
+
+// Whoever read a pipe has gone, which is no error. It is thrown in place of an InputError.
+struct OutputClosed : std::exception {};
 
 // What is written goes to "NAME.NUMBER.part" beside the file, and takes its place only on `commit`. A symbolic link
 // is followed, and a file that is replaced keeps its permissions. A pipe, a device or the program's own standard

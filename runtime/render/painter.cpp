@@ -1,28 +1,17 @@
 #include "runtime/render/painter.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 
 namespace gridrule::picture {
 namespace {
 
-constexpr Colour pale = 0xe8e6df;
 // How many cells a quick picture looks at: a few milliseconds' worth.
 constexpr double quick_fixed_cells = 1'000'000;
 constexpr double quick_varying_cells = 80'000;
 // Counting bits takes a pass for each species.
 constexpr int most_species_counted = 8;
-
-constexpr std::array<int, 3> channel_shifts{16, 8, 0};
-
-Colour mix(Colour from, Colour to, double share) {
-  Colour mixed = 0;
-  for (const int shift : channel_shifts)
-    mixed |= static_cast<Colour>(std::lround(std::lerp(from >> shift & 255, to >> shift & 255, share))) << shift;
-  return mixed;
-}
 
 // The species that show in a row, as Simulation::shown_at gives them one by one.
 void read_shown_species(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) {
@@ -60,49 +49,6 @@ std::uint64_t cells_holding(const Storage& storage, ir::ColumnId column, int pla
 }
 
 }  // namespace
-
-Colour default_colour(std::size_t index) {
-  constexpr auto hues = std::to_array<Colour>(
-      {0x4cb5f5, 0xf5a031, 0x5cc974, 0xef5d60, 0xb085f5, 0xe6d44a, 0x35c9c0, 0xf283c0, 0xb5835a, 0x93a3b5});
-  // Each later round is lighter or darker, by steps of the golden ratio, which never meet.
-  const std::size_t round = index / hues.size();
-  const double shade = std::fmod(static_cast<double>(round) * 0.618034 + 0.5, 1.0) - 0.5;
-  return mix(hues[index % hues.size()], shade > 0 ? pale : dark, std::abs(shade) * 1.2);
-}
-
-// A row of pixels being summed. Light adds as the square of a channel, which also keeps a lone cell visible.
-class Painter::Averages {
- public:
-  explicit Averages(Word width) : sums_(width) {}
-
-  void add(Word pixel, Colour colour, Word cells) {
-    Sum& sum = sums_[pixel];
-    for (std::size_t channel = 0; channel < channel_shifts.size(); ++channel) {
-      const Word value = colour >> channel_shifts[channel] & 255;
-      sum.light[channel] += value * value * cells;
-    }
-    sum.cells += cells;
-  }
-
-  void move_into(std::vector<Colour>& pixels) {
-    for (Sum& sum : sums_) {
-      Colour colour = 0;
-      for (const Word light : sum.light) {
-        const double mean = static_cast<double>(light) / static_cast<double>(sum.cells);
-        colour = colour << 8 | static_cast<Colour>(std::lround(std::sqrt(mean)));
-      }
-      pixels.push_back(colour);
-      sum = {};
-    }
-  }
-
- private:
-  struct Sum {
-    std::array<Word, 3> light{};
-    Word cells = 0;
-  };
-  std::vector<Sum> sums_;
-};
 
 Painter::Painter(const ir::Program& program) : looks_(program.species.size()) {
   std::size_t defaults = 0;
@@ -145,6 +91,18 @@ void Painter::paint_row(Simulation& simulation, Word left, Word y, Word stride, 
   for (Colour& cell : row) cell = looks_[cell].colour;
 }
 
+void Painter::add_cells(Simulation& simulation, const Region& rows, Word block, Word stride, Averages& averages) const {
+  std::vector<Colour> row(blocks_in(rows.width, stride));
+  for (Word y = rows.top; y < rows.top + rows.height; y += stride) {
+    paint_row(simulation, rows.left, y, stride, row);
+    for (Word pixel = 0; pixel < blocks_in(rows.width, block); ++pixel) {
+      // A last, partial block may hold no sample of its own, and then borrows its neighbour's.
+      const Word past = std::min(blocks_in((pixel + 1) * block, stride), std::ssize(row));
+      for (Word i = std::min(blocks_in(pixel * block, stride), past - 1); i < past; ++i) averages.add(pixel, row[i]);
+    }
+  }
+}
+
 bool Painter::counts_bits(const Simulation& simulation) const {
   const std::vector<ir::Layer>& layers = simulation.program().layers;
   return !any_varies_ && layers.size() == 1 && simulation.world().storage().is_packed(layers[0].species) &&
@@ -185,28 +143,19 @@ Image Painter::paint(Simulation& simulation, const Region& region, Word block, E
       static_cast<double>(region.width * region.height) / (any_varies_ ? quick_varying_cells : quick_fixed_cells);
   // Odd, so that a checkerboard is not seen as one colour.
   const Word stride = effort == Effort::exact ? 1 : std::min(static_cast<Word>(std::sqrt(excess)) | 1, block);
-  std::vector<Colour> row(blocks_in(region.width, stride));
+  if (block == 1) {
+    std::vector<Colour> row(region.width);
+    for (Word y = region.top; y < region.top + region.height; ++y) {
+      paint_row(simulation, region.left, y, 1, row);
+      image.pixels.insert(image.pixels.end(), row.begin(), row.end());
+    }
+    return image;
+  }
   Averages averages(image.width);
   for (Word top = region.top, end = region.top + region.height; top < end; top += block) {
-    const Word bottom = std::min(top + block, end);
-    if (block == 1) {
-      paint_row(simulation, region.left, top, 1, row);
-      image.pixels.insert(image.pixels.end(), row.begin(), row.end());
-      continue;
-    }
-    if (counts_bits(simulation)) {
-      add_bits(simulation, {region.left, top, region.width, bottom - top}, block, averages);
-    } else {
-      for (Word y = top; y < bottom; y += stride) {
-        paint_row(simulation, region.left, y, stride, row);
-        for (Word pixel = 0; pixel < image.width; ++pixel) {
-          // A last, partial block may hold no sample of its own, and then borrows its neighbour's.
-          const Word past = std::min(blocks_in((pixel + 1) * block, stride), std::ssize(row));
-          for (Word i = std::min(blocks_in(pixel * block, stride), past - 1); i < past; ++i)
-            averages.add(pixel, row[i], 1);
-        }
-      }
-    }
+    const Region rows{region.left, top, region.width, std::min(block, end - top)};
+    counts_bits(simulation) ? add_bits(simulation, rows, block, averages)
+                            : add_cells(simulation, rows, block, stride, averages);
     averages.move_into(image.pixels);
   }
   return image;

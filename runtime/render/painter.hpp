@@ -4,14 +4,10 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/render/image.hpp"
 #include "runtime/simulation/simulation.hpp"
 
 namespace gridrule::picture {
-
-using ir::Colour;
-
-// Of a background that names no colour.
-constexpr Colour dark = 0x14161c;
 
 // In cells.
 struct Region {
@@ -21,19 +17,7 @@ struct Region {
   Word height = 0;
 };
 
-struct Image {
-  Word width = 0;
-  Word height = 0;
-  std::vector<Colour> pixels;  // Row by row.
-
-  [[nodiscard]] Colour at(Word x, Word y) const { return pixels[x + y * width]; }
-};
-
-// Rounding up: a last block may be partial.
-constexpr Word blocks_in(Word cells, Word block) { return (cells + block - 1) / block; }
-
-// Easy to tell apart, on dark or light. They repeat only after hundreds.
-Colour default_colour(std::size_t index);
+inline Region whole_grid(const ir::Program& program) { return {0, 0, program.grid.width, program.grid.height}; }
 
 // `quick` bounds the time for a live view, by looking at only some of a large block's cells.
 enum class Effort : std::uint8_t { exact, quick };
@@ -59,10 +43,10 @@ class Painter {
 
     [[nodiscard]] bool varies() const { return computed || !by_glyph.empty(); }
   };
-  class Averages;
 
   // The cells of row `y` from `left` on, `stride` apart.
   void paint_row(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) const;
+  void add_cells(Simulation& simulation, const Region& rows, Word block, Word stride, Averages& averages) const;
   [[nodiscard]] bool counts_bits(const Simulation& simulation) const;
   void add_bits(const Simulation& simulation, const Region& rows, Word block, Averages& averages) const;
 

@@ -1,0 +1,48 @@
+#include "runtime/cli/course.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gridrule::cli {
+namespace {
+
+constexpr double least_seconds_between_copies = 10;
+constexpr double most_share_copying = 0.005;
+
+}  // namespace
+
+Course::Course(std::unique_ptr<Simulation> simulation, Schedule schedule, Begin again)
+    : simulation_(std::move(simulation)),
+      schedule_(std::move(schedule)),
+      again_(std::move(again)),
+      kept_schedule_(schedule_) {}
+
+void Course::keep_bearings() {
+  if (since_kept_.seconds() < std::max(least_seconds_between_copies, seconds_copying_ / most_share_copying)) return;
+  const Budget& budget = simulation_->world().budget();
+  if (!budget.allows(budget.limit() / 2)) return;
+  since_kept_ = {};
+  kept_.reset();
+  kept_ = simulation_->moment();
+  kept_schedule_ = schedule_;
+  seconds_copying_ = since_kept_.seconds();
+}
+
+void Course::undo_failed_step() {
+  const std::int64_t step = simulation_->step();
+  if (kept_) {
+    simulation_->restore(*kept_);
+  } else {
+    simulation_.reset();
+    simulation_ = again_();
+  }
+  schedule_ = kept_schedule_;
+  try {
+    run_until(step);
+  } catch (const RunError&) {
+    // The step itself was whole: what failed again is `stop`, or an event after it.
+    ensure(simulation_->step() == step, "a history repeats itself");
+  }
+}
+
+}  // namespace gridrule::cli

@@ -1,0 +1,29 @@
+// The flags that name a run's files and shape its pictures.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/cli/outputs.hpp"
+#include "runtime/cli/shared_flags.hpp"
+
+namespace gridrule::cli {
+
+struct OutputFlags {
+  void declare(Arguments& arguments);
+  [[nodiscard]] bool names_a_file() const { return !out.empty() || chart || occupants; }
+  // Refuses bad flags, and a path that cannot or must not be written.
+  void check(const WorldFlags& world, const document::Document& document) const;
+  [[nodiscard]] Outputs open(const ir::Program& program, const Recording& recording) const;
+
+  std::vector<std::string> out;
+  std::optional<std::string> chart;
+  std::optional<std::string> occupants;
+  std::optional<std::string> scale;
+  std::optional<std::string> fps;
+  bool spacetime = false;
+};
+
+}  // namespace gridrule::cli

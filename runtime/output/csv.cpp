@@ -1,0 +1,32 @@
+#include "runtime/output/csv.hpp"
+
+#include <utility>
+
+#include "dsl/source/text.hpp"
+
+namespace gridrule::output {
+
+void CsvLine::add(std::int64_t number) { (cells_ += std::to_string(number)) += ','; }
+
+void CsvLine::add(std::string_view text) {
+  const std::string plain = printable(text);
+  // Some spreadsheets split at semicolons.
+  const bool quoted = plain.find_first_of(",;\"\t\n") != std::string::npos;
+  if (quoted) cells_ += '"';
+  const std::size_t first = plain.find_first_not_of(" \t\n");
+  if (first != std::string::npos && plain.find_first_of("=+-@", first) == first) cells_ += '\'';
+  for (const char byte : plain) cells_.append(byte == '"' ? 2 : 1, byte);
+  cells_ += quoted ? "\"," : ",";
+}
+
+void CsvLine::add(const ir::Datum& datum) {
+  if (datum.kind != ir::Datum::Kind::number) return add(ir::to_plain_text(datum));
+  (cells_ += ir::to_json(datum)) += ',';
+}
+
+std::string CsvLine::take() {
+  cells_.back() = '\n';
+  return std::exchange(cells_, {});
+}
+
+}  // namespace gridrule::output

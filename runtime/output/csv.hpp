@@ -1,0 +1,26 @@
+// Lines of comma-separated values.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "dsl/ir/datum.hpp"
+
+namespace gridrule::output {
+
+class CsvLine {
+ public:
+  void add(std::int64_t number);
+  // A text that a spreadsheet would take for a formula gets a leading apostrophe.
+  void add(std::string_view text);
+  // Nil is an empty cell, and a list or record is JSON.
+  void add(const ir::Datum& datum);
+  // With its line end. The next cell begins a new line.
+  std::string take();
+
+ private:
+  std::string cells_;  // Each with a comma after it.
+};
+
+}  // namespace gridrule::output

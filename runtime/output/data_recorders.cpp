@@ -1,0 +1,112 @@
+// The recorders of text and CSV, which write as the run goes.
+#include <algorithm>
+
+#include "runtime/output/atomic_file.hpp"
+#include "runtime/output/csv.hpp"
+#include "runtime/output/recorder.hpp"
+
+namespace gridrule::output {
+namespace {
+
+namespace fs = std::filesystem;
+
+class StreamRecorder : public Recorder {
+ public:
+  explicit StreamRecorder(const fs::path& path) : file_(path) {}
+
+  void flush() override { file_.flush(); }
+  void finish() override { file_.commit(); }
+
+ protected:
+  void write(std::string_view bytes) { file_.write(bytes); }
+
+ private:
+  AtomicFile file_;
+};
+
+class TextRecorder final : public StreamRecorder {
+ public:
+  using StreamRecorder::StreamRecorder;
+
+  void record(Simulation& simulation) override {
+    for (Word y = 0; y < simulation.program().grid.height; ++y) write(simulation.row_text(y) + "\n");
+  }
+};
+
+class TableRecorder final : public StreamRecorder {
+ public:
+  TableRecorder(const fs::path& path, const ir::Program& program) : StreamRecorder(path) {
+    CsvLine heading;
+    heading.add("step");
+    for (const ir::SpeciesId species : program.declared_species) heading.add(program.species[species].name);
+    for (const ir::Measure& measure : program.measures) heading.add(measure.name);
+    write(heading.take());
+  }
+
+  void record(Simulation& simulation) override {
+    CsvLine line;
+    line.add(simulation.step());
+    for (const auto& [name, population] : simulation.populations()) line.add(population);
+    for (const auto& [name, value] : simulation.measures()) line.add(value);
+    write(line.take());
+  }
+};
+
+class OccupantsRecorder final : public StreamRecorder {
+ public:
+  OccupantsRecorder(const fs::path& path, const ir::Program& program) : StreamRecorder(path) {
+    const std::vector<std::string> fixed{"step", "species", "x", "y"};
+    CsvLine heading;
+    for (const std::string& name : fixed) heading.add(name);
+    for (const ir::Layer& layer : program.layers) {
+      for (const ir::Variable& field : layer.fields) {
+        if (std::ranges::count(fields_, field.name) > 0) continue;
+        fields_.push_back(field.name);
+        heading.add(std::ranges::count(fixed, field.name) > 0 ? "field " + field.name : field.name);
+      }
+    }
+    write(heading.take());
+  }
+
+  void record(Simulation& simulation) override {
+    const ir::Grid& grid = simulation.program().grid;
+    for (Word y = 0; y < grid.height; ++y) {
+      for (Word x = 0; x < grid.width; ++x) {
+        for (const Simulation::Shown& occupant : simulation.occupants_at({x, y})) write_occupant(simulation, occupant);
+      }
+    }
+  }
+
+ private:
+  void write_occupant(const Simulation& simulation, const Simulation::Shown& occupant) {
+    const ir::Species& species = simulation.program().species[occupant.species];
+    if (species.fields.empty() && simulation.program().layers[species.layer].background == occupant.species) return;
+    CsvLine line;
+    line.add(simulation.step());
+    line.add(species.name);
+    line.add(occupant.cell.x);
+    line.add(occupant.cell.y);
+    const Named<ir::Datum> own = simulation.fields(occupant);
+    for (const std::string& name : fields_) {
+      const auto found = std::ranges::find(own, name, &Named<ir::Datum>::value_type::first);
+      line.add(found != own.end() ? found->second : ir::Datum{});
+    }
+    write(line.take());
+  }
+
+  std::vector<std::string> fields_;
+};
+
+}  // namespace
+
+RecorderPtr text_recorder(const fs::path& path) { return std::make_unique<TextRecorder>(path); }
+
+RecorderPtr table_recorder(const fs::path& path, const ir::Program& program) {
+  return std::make_unique<TableRecorder>(path, program);
+}
+
+RecorderPtr occupants_recorder(const fs::path& path, const ir::Program& program) {
+  return std::make_unique<OccupantsRecorder>(path, program);
+}
+
+}  // namespace gridrule::output

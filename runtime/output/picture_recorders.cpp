@@ -1,0 +1,124 @@
+// The recorders of pictures, animations and charts.
+#include <utility>
+
+#include "runtime/output/atomic_file.hpp"
+#include "runtime/output/recorder.hpp"
+#include "runtime/render/chart.hpp"
+#include "runtime/render/raster.hpp"
+#include "runtime/render/spacetime.hpp"
+#include "runtime/render/svg.hpp"
+
+namespace gridrule::output {
+namespace {
+
+namespace fs = std::filesystem;
+using picture::Canvas;
+
+picture::Fit fit_of(Still format) { return format == Still::png ? picture::still_fit : picture::vector_fit; }
+
+Canvas canvas_for(const ir::Program& program, const PictureOptions& options, picture::Fit fit) {
+  return {program.grid, picture::is_hexagonal(program), options.scale.value_or(fit.scale_for(program.grid))};
+}
+
+class StillRecorder final : public Recorder {
+ public:
+  StillRecorder(fs::path path, const ir::Program& program, Still format, const PictureOptions& options)
+      : path_(std::move(path)),
+        format_(format),
+        painter_(program),
+        canvas_(canvas_for(program, options, fit_of(format))) {}
+
+  void record(Simulation& simulation) override {
+    const picture::Region grid = picture::whole_grid(simulation.program());
+    bytes_ = format_ == Still::png ? png_of(painter_.paint(simulation, grid, canvas_.scale().block), canvas_)
+                                   : svg_of(simulation, painter_, canvas_);
+  }
+  void finish() override { write_whole(path_, bytes_); }
+
+ private:
+  fs::path path_;
+  Still format_;
+  picture::Painter painter_;
+  Canvas canvas_;
+  std::string bytes_;
+};
+
+class SpacetimeRecorder final : public Recorder {
+ public:
+  SpacetimeRecorder(fs::path path, const ir::Program& program, Still format, const PictureOptions& options)
+      : path_(std::move(path)),
+        format_(format),
+        title_(program.name),
+        history_(program, options.scale, fit_of(format)) {}
+
+  void record(Simulation& simulation) override { history_.add(simulation); }
+  void finish() override {
+    const picture::Image tiles = history_.finish();
+    const Canvas canvas = history_.canvas_for(tiles);
+    write_whole(path_, format_ == Still::png ? png_of(tiles, canvas) : svg_of(tiles, canvas, title_));
+  }
+
+ private:
+  fs::path path_;
+  Still format_;
+  std::string title_;
+  picture::Spacetime history_;
+};
+
+class GifRecorder final : public Recorder {
+ public:
+  GifRecorder(const fs::path& path, const ir::Program& program, const Canvas& canvas, int frames_a_second)
+      : file_(path), painter_(program), block_(canvas.scale().block), gif_(canvas, frames_a_second) {}
+
+  void record(Simulation& simulation) override {
+    file_.write(gif_.add(painter_.paint(simulation, picture::whole_grid(simulation.program()), block_)));
+  }
+  void finish() override {
+    file_.write(gif_.finish());
+    file_.commit();
+  }
+
+ private:
+  AtomicFile file_;
+  picture::Painter painter_;
+  Word block_;
+  picture::Gif gif_;
+};
+
+class ChartRecorder final : public Recorder {
+ public:
+  ChartRecorder(fs::path path, const ir::Program& program) : path_(std::move(path)), chart_(program) {}
+
+  void record(Simulation& simulation) override { chart_.add(simulation); }
+  void finish() override { write_whole(path_, chart_.svg()); }
+
+ private:
+  fs::path path_;
+  picture::Chart chart_;
+};
+
+}  // namespace
+
+RecorderPtr still_recorder(const fs::path& path, const ir::Program& program, Still format,
+                           const PictureOptions& options) {
+  return std::make_unique<StillRecorder>(path, program, format, options);
+}
+
+RecorderPtr spacetime_recorder(const fs::path& path, const ir::Program& program, Still format,
+                               const PictureOptions& options, std::int64_t most_records) {
+  if (options.scale) {
+    const Canvas within_limits({program.grid.width, most_records}, false, *options.scale);
+  }
+  return std::make_unique<SpacetimeRecorder>(path, program, format, options);
+}
+
+RecorderPtr gif_recorder(const fs::path& path, const ir::Program& program, const PictureOptions& options) {
+  return std::make_unique<GifRecorder>(path, program, canvas_for(program, options, picture::moving_fit),
+                                       options.frames_a_second);
+}
+
+RecorderPtr chart_recorder(const fs::path& path, const ir::Program& program) {
+  return std::make_unique<ChartRecorder>(path, program);
+}
+
+}  // namespace gridrule::output

@@ -1,0 +1,50 @@
+// What a run writes to one file.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "runtime/render/canvas.hpp"
+#include "runtime/simulation/simulation.hpp"
+
+namespace gridrule::output {
+
+// None changes the history. They throw as AtomicFile does, or RunError when a measure or a colour fails.
+class Recorder {
+ public:
+  Recorder() = default;
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  virtual ~Recorder() = default;
+
+  // At each recorded step, the last included. One that shows only the last state hears of no other.
+  virtual void record(Simulation& simulation) = 0;
+  // Now and then, for whoever watches the unfinished file.
+  virtual void flush() {}
+  // After at least one record. Only now does the file take its place.
+  virtual void finish() = 0;
+};
+using RecorderPtr = std::unique_ptr<Recorder>;
+
+struct PictureOptions {
+  std::optional<picture::Scale> scale;
+  int frames_a_second = 20;
+};
+
+enum class Still : std::uint8_t { png, svg };
+
+// The grid's rows, for each record.
+RecorderPtr text_recorder(const std::filesystem::path& path);
+RecorderPtr table_recorder(const std::filesystem::path& path, const ir::Program& program);
+RecorderPtr occupants_recorder(const std::filesystem::path& path, const ir::Program& program);
+
+// These refuse a picture that would be too large.
+RecorderPtr still_recorder(const std::filesystem::path& path, const ir::Program& program, Still format,
+                           const PictureOptions& options = {});
+RecorderPtr spacetime_recorder(const std::filesystem::path& path, const ir::Program& program, Still format,
+                               const PictureOptions& options, std::int64_t most_records);
+RecorderPtr gif_recorder(const std::filesystem::path& path, const ir::Program& program, const PictureOptions& options);
+RecorderPtr chart_recorder(const std::filesystem::path& path, const ir::Program& program);
+
+}  // namespace gridrule::output

@@ -1,0 +1,60 @@
+// Populations and measures over time, as SVG.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/render/image.hpp"
+#include "runtime/simulation/simulation.hpp"
+
+namespace gridrule::picture {
+
+// A number over time, in bounded memory. Records are merged into runs that keep their extremes, so no spike is lost.
+class Series {
+ public:
+  struct Point {
+    std::int64_t step = 0;
+    double value = 0;  // Not finite where the line has a gap.
+  };
+
+  void add(Point point);
+  // In order, with the first record and the last.
+  [[nodiscard]] std::vector<Point> points() const;
+
+ private:
+  struct Run {
+    Point lowest;
+    Point highest;
+
+    void take_in(const Run& other);
+  };
+
+  std::vector<Run> runs_;
+  std::int64_t records_ = 0;
+  std::int64_t records_a_run_ = 1;
+  Point first_;
+  Point last_;
+};
+
+// The populations share a panel. Each measure that is a number or a truth value has its own.
+class Chart {
+ public:
+  struct Line {
+    std::string name;
+    Colour colour = 0;
+    Series series;
+  };
+
+  explicit Chart(const ir::Program& program);
+
+  void add(Simulation& simulation);
+  [[nodiscard]] std::string svg() const;
+
+ private:
+  std::string title_;
+  std::vector<Line> populations_;
+  std::vector<Line> measures_;
+};
+
+}  // namespace gridrule::picture

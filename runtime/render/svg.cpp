@@ -1,0 +1,118 @@
+#include "runtime/render/svg.hpp"
+
+#include <fmt/format.h>
+
+#include <iterator>
+#include <map>
+#include <utility>
+
+#include "dsl/source/text.hpp"
+
+namespace gridrule::picture {
+namespace {
+
+constexpr Word smallest_labelled_tile = 6;
+
+// One path for each colour; equal squares side by side are one rectangle.
+std::string tile_paths(const Image& tiles, const Canvas& canvas) {
+  const auto size = static_cast<double>(canvas.scale().pixels);
+  const auto third = static_cast<double>(canvas.row_height()) / 3;
+  const std::string hexagon =
+      fmt::format("l{0} {1:.3f}v{2:.3f}l-{0} {1:.3f}l-{0} -{1:.3f}v-{2:.3f}z", size / 2, third, 2 * third);
+  std::map<Colour, std::string> outlines;
+  for (Word y = 0; y < tiles.height; ++y) {
+    for (Word x = 0, run = 1; x < tiles.width; x += run) {
+      const auto outline = std::back_inserter(outlines[tiles.at(x, y)]);
+      const Canvas::Point centre = canvas.centre(x, y);
+      if (canvas.hexagonal()) {
+        fmt::format_to(outline, "M{} {:.3f}{}", centre.x, centre.y - 2 * third, hexagon);
+        continue;
+      }
+      for (run = 1; x + run < tiles.width && tiles.at(x + run, y) == tiles.at(x, y);) ++run;
+      fmt::format_to(outline, "M{0} {1}h{2}v{3}h-{2}z", centre.x - size / 2, centre.y - size / 2,
+                     run * canvas.scale().pixels, size);
+    }
+  }
+  // Either way, no seam shows between two tiles.
+  std::string paths = canvas.hexagonal() ? "<g stroke-width=\"0.5\">\n" : "<g shape-rendering=\"crispEdges\">\n";
+  for (const auto& [colour, outline] : outlines) {
+    const std::string name = ir::colour_text(colour);
+    paths += fmt::format("<path fill=\"{}\"{} d=\"{}\"/>\n", name,
+                         canvas.hexagonal() ? fmt::format(" stroke=\"{}\"", name) : "", outline);
+  }
+  return paths + "</g>\n";
+}
+
+bool is_emoji(std::string_view text) {
+  return split_glyphs(text).size() == 1 && (display_width(text) > 1 || text.ends_with("\ufe0f"));
+}
+
+// What the cell would show without that occupant's layer.
+Colour ground_under(Simulation& simulation, const Painter& painter, const Simulation::Shown& shown) {
+  const ir::Program& program = simulation.program();
+  const ir::LayerId layer = program.species[shown.species].layer;
+  Colour ground = painter.colour_of(program.layers[0].background);
+  for (const Simulation::Shown& other : simulation.occupants_at(shown.cell)) {
+    const ir::LayerId below = program.species[other.species].layer;
+    const bool is_background = other.species == program.layers[below].background;
+    if (is_background ? below == 0 : below < layer) ground = painter.colour_of(simulation, other);
+  }
+  return ground;
+}
+
+// An emoji stands on the ground, so `tile` changes; other text is written on its occupant's colour.
+std::string label(Simulation& simulation, const Painter& painter, const Canvas& canvas, Cell cell, Colour& tile) {
+  const Simulation::Shown shown = simulation.shown_at(cell);
+  const std::string& glyph = simulation.glyph(shown);
+  const std::string text = simulation.display(shown).value_or(is_emoji(glyph) ? glyph : "");
+  if (text.empty()) return {};
+  Colour ink = brightness(tile) > 0.5 ? dark : pale;
+  if (is_emoji(text)) {
+    const Colour ground = ground_under(simulation, painter, shown);
+    if (ground != tile) ink = std::exchange(tile, ground);
+  }
+  const auto size = static_cast<double>(canvas.scale().pixels) * 1.6 / std::max(display_width(text), 2);
+  const Canvas::Point centre = canvas.centre(cell.x, cell.y);
+  return fmt::format("<text x=\"{}\" y=\"{:.1f}\" font-size=\"{:.1f}\" fill=\"{}\">{}</text>\n", centre.x,
+                     centre.y + size * 0.35, size, ir::colour_text(ink), xml_text(text));
+}
+
+}  // namespace
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  for (const char byte : printable(text)) {
+    if (byte == '<' || byte == '>' || byte == '&') {
+      escaped += byte == '&' ? "&amp;" : (byte == '<' ? "&lt;" : "&gt;");
+      continue;
+    }
+    escaped += byte;
+    // XML forbids these two; they become the replacement character.
+    if (escaped.ends_with("\xef\xbf\xbe") || escaped.ends_with("\xef\xbf\xbf")) escaped.back() = '\xbd';
+  }
+  return escaped;
+}
+
+std::string svg_document(Word width, Word height, std::string_view title, std::string_view body) {
+  return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}")"
+                     " font-family=\"sans-serif\">\n<title>{2}</title>\n{3}</svg>\n",
+                     width, height, xml_text(title), body);
+}
+
+std::string svg_of(const Image& tiles, const Canvas& canvas, std::string_view title) {
+  return svg_document(canvas.width(), canvas.height(), title, tile_paths(tiles, canvas));
+}
+
+std::string svg_of(Simulation& simulation, const Painter& painter, const Canvas& canvas) {
+  const ir::Program& program = simulation.program();
+  Image tiles = painter.paint(simulation, whole_grid(program), canvas.scale().block);
+  if (canvas.scale().pixels < smallest_labelled_tile) return svg_of(tiles, canvas, program.name);
+  std::string labels = "<g text-anchor=\"middle\">\n";
+  for (Word y = 0; y < tiles.height; ++y) {
+    for (Word x = 0; x < tiles.width; ++x)
+      labels += label(simulation, painter, canvas, {x, y}, tiles.pixels[x + y * tiles.width]);
+  }
+  return svg_document(canvas.width(), canvas.height(), program.name, tile_paths(tiles, canvas) + labels + "</g>\n");
+}
+
+}  // namespace gridrule::picture
