@@ -93,15 +93,20 @@ measures:
   carrying: (carriers)
 
 tests:
-  - name: ants bring food home along a scented trail, and lose no crumb
-    world: {size: [30, 20]}
+  - name: trails bring in more than searching alone would, and no crumb is lost
+    world: {size: [40, 24]}
     params: {colony: 40}
-    steps: 80
+    steps: 200
     expect:
       that: |
-        (and (> delivered 40)
-             (> (count (where (> scent 0.5)) anywhere) 20)
+        (and (> delivered 125)
              (= (+ delivered (carriers) (sum (around crumbs (on things anywhere)))) (* 8 63)))
+  - name: scent spreads everywhere, and evaporates
+    world: {size: [24, 16]}
+    params: {colony: 20, evaporation: 0.2}
+    steps: 80
+    expect:
+      that: (and (> (min (around scent anywhere)) 0) (< (sum (around scent anywhere)) (/ (* 20 4) 0.2)))
   - name: without ants, nothing is gathered and there is no scent
     world: {size: [30, 20]}
     params: {colony: 0}

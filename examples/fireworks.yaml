@@ -84,6 +84,18 @@ tests:
         (let [tints (around tint (on air (cell 40 20)))]
           (and (= (count rocket anywhere) 0) (= (length tints) 300)
                (= (length (filter [other tints] (= other (at tints 0)))) 300)))
+  - name: bursts differ in colour
+    params: {launches: 0, sparks: 10}
+    events: ["0:click:10,40", "0:click:30,40", "0:click:50,40", "0:click:70,40"]
+    steps: 4
+    expect:
+      that: (let [tints (around tint (find-all spark anywhere))] (first [other tints] (!= other (at tints 0))))
+  - name: rockets go up at random
+    params: {launches: 0.2, sparks: 10}
+    world: {size: [20, 400]}
+    steps: 150
+    expect:
+      that: (between (count rocket anywhere) 8 60)
   - name: drag slows a spark and gravity pulls it, by fractions of a cell
     params: {launches: 0, sparks: 10, power: 0}
     events: ["0:click:40,20"]

@@ -6,7 +6,7 @@ use: [elife]
 
 params:
   thicket: {value: 3, range: [0, 8], step: 1, doc: plants that must stand beside a plant before it is eaten}
-  full: {value: 70, range: [60, 200], step: 10, doc: energy at which an eater stops eating}
+  full: {value: 70, range: [20, 200], step: 1, doc: energy at which an eater stops eating}
   crowd: {value: 1, range: [1, 25], step: 1, doc: eaters within three cells that put one off breeding}
 
 world: {update: scan}
@@ -76,7 +76,20 @@ tests:
     steps: 8
     expect:
       that: (= (with (cell 8 0) energy) 12)
+  - name: in a small garden it has one child, and no more
+    world: {size: [4, 4]}
+    start: {map: ["****", "*O**", "****", "****"]}
+    steps: 60
+    expect:
+      that: (= (count smart-eater anywhere) 2)
+  - name: it stops eating when it is full
+    world: {size: [5, 5]}
+    params: {full: 21}
+    start: {map: ["*****", "*****", "**O**", "*****", "*****"]}
+    steps: 10
+    expect:
+      that: (= (count plant anywhere) 23)
   - name: the valley outlives the plain eater's
     steps: 300
     expect:
-      that: (and (> (count plant anywhere) 20) (> (count smart-eater anywhere) 3))
+      that: (and (> (count plant anywhere) 20) (> (count smart-eater anywhere) 7))

@@ -67,18 +67,24 @@ measures:
 
 tests:
   - name: a forager climbs to the sweetest cell in sight, and eats it bare
-    world: {size: [7, 1], edges: wall}
+    world: {size: [7, 3], edges: wall}
     params: {best-vision: 1, worst-appetite: 1, growback: 0}
-    start: {map: ["  .@*  "]}
+    start: {map: ["   +   ", "  .@*  ", "   :   "]}
     steps: 1
     expect:
-      that: (and (= (look (on people (cell 4 0))) forager) (= (sugar-at (cell 4 0)) 0))
+      that: (and (= (look (on people (cell 4 1))) forager) (= (sugar-at (cell 4 1)) 0))
   - name: sugar grows back, up to what the land can bear
     world: {size: [10, 10]}
     start: {map: [".", "."], at: [7, 3]}
     steps: 2
     expect:
       that: (and (= (sugar-at (cell 7 3)) 3) (= (count (where (> sugar richness)) anywhere) 0))
+  - name: the old are replaced
+    world: {size: [10, 10]}
+    params: {worst-appetite: 1}
+    steps: 101
+    expect:
+      that: (> (min (around steps-left (on people anywhere))) 0)
   - name: the hungry die out and the rich pull ahead, while the number stays
     world: {size: [36, 36]}
     steps: 50
