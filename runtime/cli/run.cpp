@@ -8,6 +8,7 @@
 #include "runtime/cli/progress.hpp"
 #include "runtime/cli/runner.hpp"
 #include "runtime/cli/shared_flags.hpp"
+#include "runtime/cli/view.hpp"
 #include "runtime/simulation/schedule.hpp"
 
 namespace gridrule::cli {
@@ -44,7 +45,14 @@ std::vector<ScheduledEvent> read_events(const RunFlags& flags, const ir::Program
   return events;
 }
 
+bool asks_for_results(const RunFlags& flags) {
+  const OutputFlags& files = flags.outputs;
+  return flags.steps || flags.print || flags.every || files.names_a_file() || files.scale || files.fps ||
+         files.spacetime;
+}
+
 ExitStatus run(const RunFlags& flags) {
+  if (!asks_for_results(flags) && can_view()) return view(flags.world, flags.engine, flags.events);
   const Stopwatch loading;
   SimulationOptions options = flags.engine.read();
   const Print what = read_print(flags.print);

@@ -1,0 +1,179 @@
+#include "runtime/terminal/artist.hpp"
+
+#include <algorithm>
+
+#include "runtime/render/canvas.hpp"
+#include "runtime/terminal/dots.hpp"
+
+namespace gridrule::terminal {
+namespace {
+
+constexpr int widest_text = 11;
+constexpr ir::Colour white = 0xffffff;
+constexpr ir::Colour muted = 0x3d424f;
+// Ink any nearer to its paper is hard to read.
+constexpr int least_contrast = 90;
+// A trail keeps so many rows, or so many cells if that is less. A wider world has none.
+constexpr Word most_trail_rows = 1024;
+constexpr Word most_trail_cells = 1 << 20;
+constexpr Word widest_trail = 1 << 16;
+
+ir::Colour legible_on(ir::Colour paper) {
+  return colour_distance(paper, white) < colour_distance(paper, 0) ? picture::dark : white;
+}
+
+bool is_background(const ir::Program& program, ir::SpeciesId species) {
+  return program.layers[program.species[species].layer].background == species;
+}
+
+// A colour alone is clearer than a letter in that colour, unless the glyph is a picture or tells of a field.
+bool is_block(const ir::Program& program, ir::SpeciesId id) {
+  const ir::Species& species = program.species[id];
+  if (!species.colour || species.display) return false;
+  return is_background(program, id) || (species.glyphs.size() == 1 && width_of(species.glyphs[0]) < 2);
+}
+
+}  // namespace
+
+Artist::Artist(const ir::Program& program, bool in_colour)
+    : painter_(program),
+      sheet_{.grid = program.grid,
+             .trail = program.grid.height == 1 && program.grid.width <= widest_trail,
+             .braille = !in_colour} {
+  sheet_.hexagonal = !sheet_.trail && picture::is_hexagonal(program);
+}
+
+Piece Artist::swatch(const ir::Program& program, ir::SpeciesId id) const {
+  const ir::Species& species = program.species[id];
+  std::string text = species.glyphs[0];
+  if (species.display && species.display->fixed && width_of(species.display->fixed->text) <= 2)
+    text = species.display->fixed->text;
+  const ir::Colour colour = colour_of(id);
+  if (sheet_.braille || width_of(text) == 2) return {padded(text, 2)};
+  if (is_block(program, id) && species.colour->fixed) return {"  ", {.paper = colour}};
+  return {padded(text, 2), {.ink = colour == picture::dark ? no_colour : colour}};
+}
+
+ir::Colour Artist::colour_under(Simulation& simulation, const Simulation::Shown& shown) const {
+  const ir::Program& program = simulation.program();
+  ir::Colour colour = colour_of(program.layers[0].background);
+  for (const Simulation::Shown& other : simulation.occupants_at(shown.cell)) {
+    const ir::LayerId layer = program.species[other.species].layer;
+    if (layer >= program.species[shown.species].layer) break;
+    // One that is itself drawn as text makes no ground.
+    if (is_background(program, other.species) ? layer == 0 : is_block(program, other.species))
+      colour = painter_.colour_of(simulation, other);
+  }
+  return colour;
+}
+
+Artist::Look Artist::look_at(Simulation& simulation, Cell cell) {
+  const ir::Program& program = simulation.program();
+  const Simulation::Shown shown = simulation.shown_at(cell);
+  const ir::Colour colour = painter_.colour_of(simulation, shown);
+  if (!sheet_.braille && is_block(program, shown.species)) return {"", {.paper = colour}, colour};
+
+  const std::optional<std::string> display = simulation.display(shown);
+  Look look{shortened(display.value_or(simulation.glyph(shown)), widest_text), {}, colour};
+  sheet_.text_width = std::max(sheet_.text_width, width_of(look.text));
+  if (is_background(program, shown.species)) {
+    const bool is_plain = colour == picture::dark && !display;
+    look.style = {is_plain ? muted : legible_on(colour), colour};
+  } else {
+    const ir::Colour paper = colour_under(simulation, shown);
+    look.style = {colour_distance(colour, paper) < least_contrast ? legible_on(paper) : colour, paper};
+  }
+  return look;
+}
+
+void Artist::extend_trail(Simulation& simulation) {
+  TrailRow row{simulation.step(), {}};
+  for (Word x = 0; x < sheet_.grid.width; ++x) row.looks.push_back(look_at(simulation, {x, 0}));
+  while (!trail_.empty() && trail_.back().step >= row.step) trail_.pop_back();
+  trail_.push_back(std::move(row));
+  if (std::ssize(trail_) > std::min(most_trail_rows, most_trail_cells / sheet_.grid.width)) trail_.pop_front();
+}
+
+void Artist::take_trail_from(Artist& other) { trail_ = std::move(other.trail_); }
+
+const Artist::Look* Artist::trail_look(const Projection& projection, Cell cell) const {
+  const Word row = std::max<Word>(std::ssize(trail_) - projection.height(), 0) + cell.y;
+  return row < std::ssize(trail_) ? &trail_[row].looks[cell.x] : nullptr;
+}
+
+Canvas Artist::draw_cells(Simulation& simulation, const Projection& projection) {
+  Canvas canvas(projection.area());
+  for (int row = 0; row < canvas.size().rows; ++row) {
+    for (int column = 0; column < canvas.size().columns; ++column) {
+      const std::optional<Cell> cell = projection.cell_at_dot({column, row});
+      if (!cell) continue;
+      const Box box = projection.box_of(*cell);
+      column = box.place.column + box.size.columns - 1;
+      const Look* past = sheet_.trail ? trail_look(projection, *cell) : nullptr;
+      if (row != std::max(box.place.row, 0) || (sheet_.trail && past == nullptr)) continue;
+      const Look look = past != nullptr ? *past : look_at(simulation, *cell);
+      canvas.fill(box, {.paper = look.style.paper});
+      const int indent = std::max(box.size.columns - width_of(look.text), 0) / 2;
+      canvas.write({box.place.column + indent, box.place.row + (box.size.rows - 1) / 2}, look.text, look.style);
+    }
+  }
+  return canvas;
+}
+
+picture::Image Artist::dots_of(Simulation& simulation, const Projection& projection) const {
+  const int width = projection.area().columns * projection.dots().columns;
+  const int height = projection.area().rows * projection.dots().rows;
+  std::vector<std::optional<Cell>> cells;
+  Cell first(sheet_.grid.width, sheet_.grid.height);
+  Cell last(-1, -1);
+  for (int row = 0; row < height; ++row) {
+    for (int column = 0; column < width; ++column) {
+      const std::optional<Cell>& cell = cells.emplace_back(projection.cell_at_dot({column, row}));
+      if (!cell) continue;
+      first = {std::min(first.x, cell->x), std::min(first.y, cell->y)};
+      last = {std::max(last.x, cell->x), std::max(last.y, cell->y)};
+    }
+  }
+
+  const Word block = projection.block();
+  const picture::Region region{first.x, first.y, std::min(last.x + block, sheet_.grid.width) - first.x,
+                               std::min(last.y + block, sheet_.grid.height) - first.y};
+  const picture::Image painted =
+      sheet_.trail || last.x < 0 ? picture::Image{} : painter_.paint(simulation, region, block, picture::Effort::quick);
+  const auto colour_at = [&](Cell cell) {
+    if (!sheet_.trail) return painted.at((cell.x - first.x) / block, (cell.y - first.y) / block);
+    const Look* past = trail_look(projection, cell);
+    return past != nullptr ? past->dot : no_colour;
+  };
+  picture::Image image{width, height};
+  for (const std::optional<Cell>& cell : cells) image.pixels.push_back(cell ? colour_at(*cell) : no_colour);
+  return image;
+}
+
+Canvas Artist::draw(Simulation& simulation, const Projection& projection) {
+  if (!projection.in_dots()) return draw_cells(simulation, projection);
+  const picture::Image image = dots_of(simulation, projection);
+  return sheet_.braille ? in_braille(image, colour_of(simulation.program().layers[0].background))
+                        : in_half_blocks(image);
+}
+
+void Artist::draw_cursor(Canvas& picture, const Projection& projection, Cell cell) const {
+  if (sheet_.trail) cell.y = static_cast<int>(std::min(std::ssize(trail_), projection.height()) - 1);
+  const Box box = projection.box_of(cell);
+  const Place left{box.place.column, box.place.row + (box.size.rows - 1) / 2};
+  const Place right{left.column + box.size.columns - 1, left.row};
+  if (!picture.holds(left) || !picture.holds(right)) return;
+  const Style lit{.bold = true, .reverse = true};
+  if (projection.in_dots()) {
+    picture.put(left, {"+", lit});
+  } else if (picture.at(left).glyph == " " && picture.at(right).glyph == " ") {
+    const ir::Colour paper = picture.at(left).style.paper;
+    picture.put(left, {"[", {legible_on(paper), paper, true}});
+    picture.put(right, {"]", {legible_on(paper), paper, true}});
+  } else {
+    for (Place place = left; place.column <= right.column; ++place.column)
+      picture.put(place, {picture.at(place).glyph, lit, picture.at(place).width});
+  }
+}
+
+}  // namespace gridrule::terminal

@@ -1,0 +1,116 @@
+#include "runtime/terminal/projection.hpp"
+
+#include <algorithm>
+
+#include "dsl/ir/evaluate.hpp"
+#include "dsl/source/limits.hpp"
+#include "runtime/render/painter.hpp"
+
+namespace gridrule::terminal {
+namespace {
+
+using picture::blocks_in;
+
+constexpr int closest_zoom = 4;
+constexpr int closest_fitting_zoom = 3;
+
+Word scroll_within(Word wanted, Word full, Word room) {
+  return full <= room ? (full - room) / 2 : std::clamp<Word>(wanted, 0, full - room);
+}
+
+// How far to scroll so that a stretch comes into a window.
+int scroll_to_show(int start, int length, int room) { return std::min(start, std::max(start + length - room, 0)); }
+
+}  // namespace
+
+int fitting_zoom(const Sheet& sheet, Size area) {
+  const auto fits = [&](int zoom) { return Projection(sheet, area, {zoom}).shows_all(); };
+  for (int zoom = sheet.trail ? 1 : closest_fitting_zoom; zoom > 0; --zoom) {
+    if (fits(zoom)) return zoom;
+  }
+  int too_small = 0;
+  auto enough = static_cast<int>(2 * max_side);
+  while (enough - too_small > 1) {
+    const int middle = (too_small + enough) / 2;
+    (fits(-middle) ? enough : too_small) = middle;
+  }
+  return -enough;
+}
+
+Projection::Projection(const Sheet& sheet, Size area, const Camera& camera)
+    : sheet_(sheet),
+      area_{std::max(area.columns, 1), std::max(area.rows, 1)},
+      fitted_(camera.zoom == 0),
+      zoom_(fitted_ ? fitting_zoom(sheet, area) : camera.zoom) {
+  if (in_dots()) {
+    dots_ = sheet.braille ? Size{2, 4} : Size{1, 2};
+    block_ = -zoom_;
+  } else {
+    // Two columns are as wide as a row is high. Words get a space between them.
+    cell_ = {std::max(2 * zoom_, sheet.text_width > 2 ? (sheet.text_width + 2) / 2 * 2 : 2), zoom_};
+  }
+  if (sheet.trail) sheet_.grid.height = std::max(area_.rows / cell_.rows, 1) * dots_.rows;
+  const Word overhang = !sheet.hexagonal ? 0 : (sheet.grid.wrap_x ? cell_.columns / 2 : shift_of(0));
+  full_columns_ = blocks_in(blocks_across() * cell_.columns + overhang, dots_.columns);
+  full_rows_ = blocks_in(blocks_in(height(), block_height()) * cell_.rows, dots_.rows);
+  left_ = scroll_within(camera.left, full_columns_, area_.columns);
+  top_ = scroll_within(camera.top, full_rows_, area_.rows);
+}
+
+Word Projection::shift_of(Word y) const {
+  return sheet_.hexagonal ? (height() - 1 - y) * cell_.columns / (2 * block_) : 0;
+}
+
+std::optional<Cell> Projection::cell_at_dot(Place dot) const {
+  const Word down = top_ * dots_.rows + dot.row;
+  const Word y = down / cell_.rows * block_height();
+  if (down < 0 || y >= height()) return std::nullopt;
+  const Word shift = shift_of(y);
+  const Word turned = sheet_.grid.wrap_x ? shift / cell_.columns : 0;
+  const Word across = left_ * dots_.columns + dot.column - (shift - turned * cell_.columns);
+  if (across < 0 || across / cell_.columns >= blocks_across()) return std::nullopt;
+  return Cell(ir::floored_mod(across / cell_.columns - turned, blocks_across()) * block_, y);
+}
+
+std::optional<Cell> Projection::cell_at(Place place) const {
+  if (place.column < 0 || place.column >= area_.columns || place.row < 0 || place.row >= area_.rows)
+    return std::nullopt;
+  std::optional<Cell> cell = cell_at_dot({place.column * dots_.columns, place.row * dots_.rows});
+  if (cell && sheet_.trail) cell->y = 0;
+  return cell;
+}
+
+Box Projection::box_of(Cell cell) const {
+  const Word row = cell.y / block_height();
+  Word across = cell.x / block_ * cell_.columns + shift_of(row * block_height());
+  if (sheet_.grid.wrap_x) across %= blocks_across() * cell_.columns;
+  return {{static_cast<int>(across / dots_.columns - left_), static_cast<int>(row * cell_.rows / dots_.rows - top_)},
+          cell_};
+}
+
+Camera Projection::panned(Place by) const { return {fitted_ ? 0 : zoom_, left_ + by.column, top_ + by.row}; }
+
+Camera Projection::zoomed(bool in, Place anchor) const {
+  const int fitting = fitting_zoom(sheet_, area_);
+  int zoom = 0;
+  if (in) {
+    zoom = zoom_ < -1 ? zoom_ / 2 : std::clamp(zoom_ + 1, 1, closest_zoom);
+  } else {
+    zoom = std::max(zoom_ > 1 ? zoom_ - 1 : (zoom_ == 1 ? -1 : zoom_ * 2), std::min(fitting, -1));
+  }
+  if (zoom == fitting) return {};
+  const Projection next(sheet_, area_, {zoom});
+  const auto kept = [](Word scroll, int at, Word full, Word next_full) {
+    return (2 * (scroll + at) + 1) * next_full / (2 * full) - at;
+  };
+  return {zoom, kept(left_, anchor.column, full_columns_, next.full_columns_),
+          kept(top_, anchor.row, full_rows_, next.full_rows_)};
+}
+
+Camera Projection::showing(Cell cell) const {
+  const Box box = box_of(cell);
+  return panned({scroll_to_show(box.place.column, box.size.columns, area_.columns),
+                 scroll_to_show(box.place.row, box.size.rows, area_.rows)});
+}
+
+}  // namespace gridrule::terminal

@@ -1,0 +1,77 @@
+// Where a world's cells lie in the window.
+#pragma once
+
+#include <optional>
+
+#include "runtime/terminal/canvas.hpp"
+#include "runtime/world/actors.hpp"
+
+namespace gridrule::terminal {
+
+// What there is to show.
+struct Sheet {
+  ir::Grid grid;
+  bool hexagonal = false;
+  bool trail = false;    // A world of one row, whose latest steps are shown one under another.
+  bool braille = false;  // Dots are braille, 2 by 4 to a character, and not half blocks, which need colour.
+  int text_width = 1;    // Of the widest text that a cell shows.
+};
+
+struct Camera {
+  // Above 0, a cell is so many rows high and shows its text. Below, a dot is so many cells wide. At 0, all fits.
+  int zoom = 0;
+  // Columns and rows scrolled out of sight.
+  Word left = 0;
+  Word top = 0;
+};
+
+int fitting_zoom(const Sheet& sheet, Size area);
+
+// Places count from the top left of the area. Each row of hexagons lies half a cell left of the row above, which
+// makes the grid a rhombus, or a rectangle if its sides wrap.
+class Projection {
+ public:
+  Projection(const Sheet& sheet, Size area, const Camera& camera);
+
+  [[nodiscard]] Size area() const { return area_; }
+  [[nodiscard]] int zoom() const { return zoom_; }
+  [[nodiscard]] bool in_dots() const { return zoom_ < 0; }
+  [[nodiscard]] Size dots() const { return dots_; }    // In a character.
+  [[nodiscard]] Word block() const { return block_; }  // Cells along the side of a dot.
+  [[nodiscard]] Size cell_size() const { return cell_; }
+  // Of a trail, how many steps there is room for.
+  [[nodiscard]] Word height() const { return sheet_.grid.height; }
+
+  // The first cell of the block that a dot shows. In a trail, y is the row.
+  [[nodiscard]] std::optional<Cell> cell_at_dot(Place dot) const;
+  // Of the world, which in a trail is the same all down a column.
+  [[nodiscard]] std::optional<Cell> cell_at(Place place) const;
+  [[nodiscard]] Box box_of(Cell cell) const;
+
+  [[nodiscard]] Camera panned(Place by) const;
+  // What is at the anchor stays there.
+  [[nodiscard]] Camera zoomed(bool in, Place anchor) const;
+  // Scrolled no further than it takes.
+  [[nodiscard]] Camera showing(Cell cell) const;
+  [[nodiscard]] bool shows_all() const { return full_columns_ <= area_.columns && full_rows_ <= area_.rows; }
+
+ private:
+  // How far right a row lies: in columns, or in dots.
+  [[nodiscard]] Word shift_of(Word y) const;
+  [[nodiscard]] Word blocks_across() const { return (sheet_.grid.width + block_ - 1) / block_; }
+  [[nodiscard]] Word block_height() const { return sheet_.trail ? 1 : block_; }
+
+  Sheet sheet_;
+  Size area_;
+  bool fitted_;
+  int zoom_;
+  Size dots_{1, 1};
+  Size cell_{1, 1};
+  Word block_ = 1;
+  Word full_columns_ = 0;
+  Word full_rows_ = 0;
+  Word left_ = 0;  // Negative where the world is centred.
+  Word top_ = 0;
+};
+
+}  // namespace gridrule::terminal

@@ -1,0 +1,24 @@
+#include "runtime/terminal/scene.hpp"
+
+#include <algorithm>
+
+namespace gridrule::terminal {
+
+Panes panes_for(const Scene& scene, Size window) {
+  constexpr int side_columns = 28;
+  constexpr int margin = 2;
+  const int rows = std::max(window.rows - 2, 0);
+
+  const int left = window.columns - side_columns - 2 * margin;
+  const Panes beside{{{1, 1}, {left - 1, rows}}, {{left + margin, 2}, {side_columns, rows - 2}}, true};
+
+  const int abreast = std::max(window.columns / series_columns, 1);
+  const int low = std::min((static_cast<int>(scene.series.size()) + abreast - 1) / abreast, rows / 6);
+  const Panes under{{{0, 1}, {window.columns, rows - low}}, {{1, 1 + rows - low}, {window.columns - 1, low}}, false};
+
+  if (left < side_columns) return under;
+  const int zoom_beside = fitting_zoom(scene.sheet, beside.picture.size);
+  return zoom_beside >= std::min(fitting_zoom(scene.sheet, under.picture.size), 1) ? beside : under;
+}
+
+}  // namespace gridrule::terminal

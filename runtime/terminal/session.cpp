@@ -1,0 +1,138 @@
+#include "runtime/terminal/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "dsl/ir/random.hpp"
+
+namespace gridrule::terminal {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<ScheduledEvent> read_events(const std::vector<std::string>& texts, const ir::Program& program) {
+  std::vector<ScheduledEvent> events;
+  events.reserve(texts.size());
+  for (const std::string& text : texts) events.push_back(read_event(flag_text("--event", text), program));
+  return events;
+}
+
+std::map<std::string, std::string> params_of(const document::Document& document) {
+  std::map<std::string, std::string> values;
+  for (const document::Param& param : document.params) values[param.name.text] = to_text(param.value);
+  return values;
+}
+
+void change_param(document::Document& document, const std::string& name, const std::string& value) {
+  apply({.params = {fmt::format("{}={}", name, value)}}, document);
+}
+
+// A power of ten: a tenth to a hundredth of the range, or of the value.
+double notch_of(const document::Param& param) {
+  if (param.step) return *param.step;
+  const double value = param.value.number;
+  const double span = param.range ? (*param.range)[1] - (*param.range)[0] : std::abs(value);
+  const double notch = span > 0 ? std::pow(10, std::ceil(std::log10(span)) - 2) : 1;
+  const bool counts = std::floor(value) == value && (!param.range || span > 1);
+  return counts ? std::max(notch, 1.0) : notch;
+}
+
+}  // namespace
+
+Session::Run::Run(document::Document read, const SimulationOptions& options, const std::vector<std::string>& events)
+    : document(std::move(read)),
+      simulation(compile(document), options),
+      history(simulation, Schedule(read_events(events, simulation.program()))) {}
+
+Session::Run::Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options,
+                  const Run& other)
+    : document(std::move(read)),
+      simulation(program, options, other.simulation.moment()),
+      history(simulation, other.history.schedule()) {}
+
+Session::Session(Opening opening) : opening_(std::move(opening)) { reload(); }
+
+std::vector<ScheduledEvent> Session::events() const { return read_events(opening_.events, run_->simulation.program()); }
+
+void Session::start(document::Document document, std::optional<std::int64_t> seed) {
+  SimulationOptions options = opening_.options;
+  options.seed = seed;
+  run_ = std::make_unique<Run>(std::move(document), options, opening_.events);
+}
+
+void Session::restart() { start(document(), simulation().seed()); }
+
+void Session::restart_with_new_seed() {
+  // Short enough to type again.
+  const auto seed = static_cast<std::int64_t>(ir::child_key(ir::scramble(simulation().seed()), 1) % 1'000'000'000);
+  start(document(), seed);
+}
+
+// Bundled libraries and flags have names too.
+void Session::note_file(const std::string& name) {
+  std::error_code unreadable;
+  if (opening_.file && fs::is_regular_file(name, unreadable)) files_.insert(name);
+}
+
+document::Document Session::read() {
+  try {
+    document::Document document = opening_.read();
+    if (!opening_.file) return document;
+    files_.insert(*opening_.file);
+    for (const std::string& name : document.named_files) note_file(name);
+    for (const document::Placement& placement : document.start) {
+      if (placement.map.span.source) note_file(placement.map.span.source->name);
+    }
+    return document;
+  } catch (const InputError& error) {
+    for (const Diagnostic& mistake : error.diagnostics()) {
+      if (mistake.span.source) note_file(mistake.span.source->name);
+    }
+    throw;
+  }
+}
+
+void Session::reload() {
+  document::Document next = read();
+  const std::map<std::string, std::string> written = params_of(next);
+  std::map<std::string, std::string> kept;
+  for (const auto& [name, value] : changed_params_) {
+    if (!written.contains(name) || written.at(name) != written_params_.at(name)) continue;
+    change_param(next, name, value);
+    kept[name] = value;
+  }
+  const bool keeps_seed = run_ && (!next.world.seed || next.world.seed == document().world.seed);
+  start(std::move(next), keeps_seed ? simulation().seed() : opening_.options.seed);
+  written_params_ = written;
+  changed_params_ = kept;
+}
+
+bool Session::set_param(const std::string& name, const std::string& value) {
+  document::Document next = document();
+  change_param(next, name, value);
+  const ProgramPtr program = compile(next);
+  // Until the first step, a param that shapes the start should be seen to.
+  bool goes_on = simulation().step() > 0;
+  try {
+    if (goes_on) run_ = std::make_unique<Run>(next, program, opening_.options, *run_);
+  } catch (const InputError&) {
+    goes_on = false;
+  }
+  if (!goes_on) start(std::move(next), simulation().seed());
+  changed_params_[name] = value;
+  return goes_on;
+}
+
+std::optional<std::string> nudged(const document::Param& param, bool up) {
+  if (param.value.kind == Expr::Kind::truth) return param.value.number != 0 ? "false" : "true";
+  if (param.value.kind != Expr::Kind::number) return std::nullopt;
+  const double notch = notch_of(param);
+  double value = param.value.number + (up ? notch : -notch);
+  // Both of these hide the dust that adding tenths leaves.
+  if (std::abs(value) < notch * 1e-9) value = 0;
+  return fmt::format("{:.15g}", param.range ? std::clamp(value, (*param.range)[0], (*param.range)[1]) : value);
+}
+
+}  // namespace gridrule::terminal

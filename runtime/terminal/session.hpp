@@ -1,0 +1,73 @@
+// The world that a viewer shows, through reloads, restarts and changes of its params.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/simulation/history.hpp"
+
+namespace gridrule::terminal {
+
+// What the command line asks for.
+struct Opening {
+  // With its overrides. It is called again only when a file is saved.
+  std::function<document::Document()> read;
+  std::optional<std::filesystem::path> file;
+  SimulationOptions options;
+  std::vector<std::string> events;      // As --event spells them.
+  std::filesystem::path saving_folder;  // By default, the current one.
+};
+
+// Whatever throws InputError or RunError here leaves the last good world in place.
+class Session {
+ public:
+  explicit Session(Opening opening);
+
+  [[nodiscard]] const document::Document& document() const { return run_->document; }
+  Simulation& simulation() { return run_->simulation; }
+  History& history() { return run_->history; }
+  [[nodiscard]] std::vector<ScheduledEvent> events() const;
+  [[nodiscard]] const std::filesystem::path& saving_folder() const { return opening_.saving_folder; }
+  // Those that the world is read from. It only grows, since a broken file cannot tell what it uses.
+  [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
+
+  void restart();
+  void restart_with_new_seed();
+  // From the start, with the same seed. A param changed here stays so, unless the file's own value has changed.
+  void reload();
+  // `value` is an expression. False if the state did not fit, so that the world started again.
+  bool set_param(const std::string& name, const std::string& value);
+
+ private:
+  struct Run {
+    Run(document::Document read, const SimulationOptions& options, const std::vector<std::string>& events);
+    // Goes on from where another is.
+    Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options, const Run& other);
+
+    document::Document document;
+    Simulation simulation;
+    History history;
+  };
+
+  void start(document::Document document, std::optional<std::int64_t> seed);
+  document::Document read();
+  void note_file(const std::string& name);
+
+  Opening opening_;
+  std::map<std::string, std::string> written_params_;
+  std::map<std::string, std::string> changed_params_;
+  std::set<std::filesystem::path> files_;
+  std::unique_ptr<Run> run_;
+};
+
+// A param's value one notch up or down, if it is a number or a truth value.
+std::optional<std::string> nudged(const document::Param& param, bool up);
+
+}  // namespace gridrule::terminal

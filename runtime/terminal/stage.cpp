@@ -1,0 +1,224 @@
+#include "runtime/terminal/stage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/terminal/describe.hpp"
+#include "runtime/terminal/pace.hpp"
+
+namespace gridrule::terminal {
+namespace {
+
+// Wider than any sparkline.
+constexpr std::size_t most_samples = 128;
+// Whoever watches a world will see at least this many more steps, which tells whether compiling will pay.
+constexpr std::int64_t steps_to_expect = 300;
+// Of a frame, for steps and for showing them. The rest is slack.
+constexpr double usable_share = 0.85;
+
+}  // namespace
+
+Stage::Stage(Opening opening, bool in_colour) : session_(std::move(opening)), in_colour_(in_colour) {
+  attempt([this] { begin_loaded(); });
+}
+
+template <class Work>
+void Stage::attempt(const Work& work) {
+  try {
+    work();
+  } catch (const RunError& error) {
+    scene_.failure = error.diagnostic();
+    scene_.halted = true;
+    sampled_ = false;
+  } catch (const InputError& error) {
+    const Diagnostic& first = error.diagnostics().front();
+    scene_.notice = first.hint.empty() ? first.message : fmt::format("{}: {}", first.message, first.hint);
+  }
+}
+
+Scene Stage::perform(const Order& order) {
+  for (const Action& action : order.actions) attempt([&] { action(*this); });
+  if (order.steps > 0 && !scene_.halted) attempt([&] { advance_for_a_frame(order.steps); });
+  const double start = seconds_now();
+  if (!sampled_) attempt([this] { take_sample(); });
+  attempt([&] { draw(order); });
+  seconds_showing_ = seconds_now() - start;
+
+  scene_.step = simulation().step();
+  scene_.seed = simulation().seed();
+  scene_.stopped = simulation().stopped();
+  scene_.files = session_.files();
+  Scene scene = scene_;
+  scene_.notice.clear();
+  scene_.halted = scene_.restarted = false;
+  return scene;
+}
+
+void Stage::describe() {
+  const ir::Program& program = simulation().program();
+  artist_.emplace(program, in_colour_);
+  scene_.sheet = artist_->sheet();
+  scene_.facts = facts_of(session_.document(), program, *artist_);
+  scene_.series = series_of(program, *artist_);
+}
+
+void Stage::begin_anew() {
+  describe();
+  samples_.clear();
+  scene_.restarted = true;
+  changed();
+}
+
+void Stage::begin_loaded() {
+  scene_.warnings = simulation().program().warnings;
+  for (const ScheduledEvent& event : session_.events()) {
+    if (const auto warning = unanswered(event, simulation().program())) scene_.warnings.push_back(*warning);
+  }
+  if (!scene_.warnings.empty()) scene_.notice = "warning: " + scene_.warnings[0].message;
+  begin_anew();
+}
+
+void Stage::changed() {
+  scene_.failure.reset();
+  sampled_ = false;
+  if (scene_.sheet.trail) artist_->extend_trail(simulation());
+}
+
+void Stage::advance(std::int64_t steps) {
+  simulation().expect_steps(steps_to_expect);
+  session_.history().advance(steps);
+  scene_.halted = scene_.halted || simulation().stopped();
+  changed();
+}
+
+// In stretches that double while the last one says that there is time. A trail needs to see every step.
+void Stage::advance_for_a_frame(std::int64_t steps) {
+  const double end = seconds_now() + std::max(frame_seconds * usable_share - seconds_showing_, seconds_showing_ / 2);
+  for (std::int64_t stretch = 1; stretch > 0 && !scene_.halted;) {
+    const double start = seconds_now();
+    advance(stretch);
+    steps -= stretch;
+    const double now = seconds_now();
+    const double time_for = static_cast<double>(stretch) * std::min((end - now) / (now - start + 1e-9), 2.0);
+    stretch = std::min({static_cast<std::int64_t>(time_for), steps, scene_.sheet.trail ? 1 : steps});
+  }
+}
+
+void Stage::take_sample() {
+  sampled_ = true;
+  std::vector<ir::Datum> values;
+  for (const auto& population : simulation().populations())
+    values.push_back(ir::Datum::of_number(static_cast<double>(population.second)));
+  // A measure that fails should not hide the rest.
+  for (std::size_t index = 0; index < simulation().program().measures.size(); ++index) {
+    values.emplace_back();
+    attempt([&] { values.back() = simulation().measure(index); });
+  }
+
+  while (!samples_.empty() && samples_.back().step >= simulation().step()) samples_.pop_back();
+  if (samples_.size() == most_samples) samples_.pop_front();
+  Sample& sample = samples_.emplace_back(Sample{simulation().step(), {}});
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    sample.values.push_back(values[index].kind == ir::Datum::Kind::number ? values[index].number : std::nan(""));
+    Series& series = scene_.series[index];
+    series.value = value_text(values[index]);
+    series.past.clear();
+    for (const Sample& earlier : samples_) series.past.push_back(earlier.values[index]);
+  }
+}
+
+void Stage::draw(const Order& order) {
+  const std::optional<Cell> cursor = order.cursor && on_grid(*order.cursor) ? order.cursor : std::nullopt;
+  scene_.inspection = cursor && order.inspecting ? inspect(simulation(), *artist_, *cursor) : std::vector<Line>{};
+  // Meeting a wider text makes every cell wider.
+  do {
+    scene_.sheet = artist_->sheet();
+    const Projection projection(scene_.sheet, panes_for(scene_, order.window).picture.size, order.camera);
+    scene_.picture = artist_->draw(simulation(), projection);
+    if (cursor) artist_->draw_cursor(scene_.picture, projection, *cursor);
+  } while (scene_.sheet.text_width != artist_->sheet().text_width);
+}
+
+bool Stage::on_grid(Cell cell) const { return cell.x < scene_.sheet.grid.width && cell.y < scene_.sheet.grid.height; }
+
+void Stage::step() { advance(1); }
+
+void Stage::step_back() {
+  History& history = session_.history();
+  if (simulation().step() == history.first_step()) {
+    scene_.notice = simulation().step() == 0 ? "this is the start" : "no step before this one is kept";
+    return;
+  }
+  history.go_back_to(simulation().step() - 1);
+  changed();
+}
+
+void Stage::restart() {
+  session_.restart();
+  begin_anew();
+}
+
+void Stage::restart_with_new_seed() {
+  session_.restart_with_new_seed();
+  begin_anew();
+}
+
+void Stage::reload() {
+  try {
+    session_.reload();
+  } catch (const InputError& error) {
+    scene_.mistakes = error.diagnostics();
+    return;
+  } catch (const RunError& error) {
+    scene_.mistakes = {error.diagnostic()};
+    return;
+  }
+  scene_.mistakes.clear();
+  scene_.notice = "reloaded";
+  begin_loaded();
+}
+
+void Stage::click(Cell cell) {
+  if (!on_grid(cell)) return;
+  session_.history().perform([cell](Simulation& world) { world.click(cell); });
+  changed();
+}
+
+void Stage::press(const std::string& key) {
+  session_.history().perform([event = "key " + key](Simulation& world) { world.press(event); });
+  changed();
+}
+
+void Stage::paint(Cell cell, ir::SpeciesId species) {
+  if (!on_grid(cell) || species >= std::ssize(simulation().program().species)) return;
+  session_.history().perform([=](Simulation& world) { world.paint(cell, species); });
+  changed();
+}
+
+void Stage::set_param(const std::string& name, const std::string& value) {
+  const bool was_under_way = simulation().step() > 0;
+  if (!session_.set_param(name, value)) {
+    if (was_under_way) scene_.notice = "the world started again, as its state does not fit that value";
+    begin_anew();
+    return;
+  }
+  Artist earlier = std::move(*artist_);
+  describe();
+  artist_->take_trail_from(earlier);
+  changed();
+}
+
+void Stage::nudge_param(const std::string& name, bool up) {
+  const std::vector<document::Param>& params = session_.document().params;
+  const auto param = std::ranges::find(params, name, [](const document::Param& one) { return one.name.text; });
+  if (param == params.end()) return;
+  const std::optional<std::string> value = nudged(*param, up);
+  if (!value) refuse({}, "this param is not a plain number", "type its value");
+  if (*value != to_text(param->value)) set_param(name, *value);
+}
+
+void Stage::save(Saver saver) { scene_.notice = "saved " + saver(session_).string(); }
+
+}  // namespace gridrule::terminal
