@@ -27,8 +27,8 @@ constexpr double legend_row = 18;
 constexpr double character_width = 7.5;
 constexpr double title_height = 48;
 constexpr double panel_gap = 44;
-constexpr double populations_height = 280;
-constexpr double measure_height = 130;
+constexpr double panel_height = 280;
+constexpr double small_panel_height = 130;
 
 constexpr std::string_view ink = "#333333";
 constexpr std::string_view rule_ink = "#e2e2e2";
@@ -192,7 +192,8 @@ Chart::Chart(const ir::Program& program) : title_(program.name) {
     Colour colour = painter.colour_of(species);
     if (brightness(colour) > 0.7) colour = mix(colour, 0, 1 - 0.7 / brightness(colour));
     while (std::ranges::count(populations_, colour, &Line::colour) > 0) colour = mix(default_colour(spare++), 0, 0.3);
-    populations_.push_back({program.species[species].name, colour});
+    const ir::Species& described = program.species[species];
+    populations_.push_back({described.name, colour, program.layers[described.layer].background == species});
   }
   for (const ir::Measure& measure : program.measures)
     measures_.push_back({measure.name, mix(default_colour(measures_.size()), 0, 0.3)});
@@ -228,11 +229,19 @@ std::string Chart::svg() const {
     top += height + panel_gap;
   };
 
-  add_panel(populations_, "population", Axis({0, values_of(populations_).high}, 6, true, true),
-            std::max(populations_height, static_cast<double>(populations_.size()) * legend_row));
+  for (const bool backgrounds : {false, true}) {
+    std::vector<Line> lines = populations_;
+    std::erase_if(lines, [&](const Line& line) { return line.is_background != backgrounds; });
+    if (lines.empty()) continue;
+    const double height = backgrounds ? small_panel_height : panel_height;
+    add_panel(lines, backgrounds ? "background" : "population",
+              Axis({0, values_of(lines).high}, backgrounds ? 4 : 6, true, true),
+              std::max(height, static_cast<double>(lines.size()) * legend_row));
+  }
   for (const Line& measure : measures_) {
     const Extent values = values_of({&measure, 1});
-    if (values.low <= values.high) add_panel({&measure, 1}, measure.name, Axis(values, 4, false, true), measure_height);
+    if (values.low <= values.high)
+      add_panel({&measure, 1}, measure.name, Axis(values, 4, false, true), small_panel_height);
   }
   body += text_at(plot_left + plot_width / 2, top - 6, "step", R"(text-anchor="middle")");
   return svg_document(std::lround(legend_left + 40 + longest_name * character_width), std::lround(top + 10), title_,

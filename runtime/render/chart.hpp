@@ -37,12 +37,14 @@ class Series {
   Point last_;
 };
 
-// The populations share a panel. Each measure that is a number or a truth value has its own.
+// The populations share a panel, but for the backgrounds, which would dwarf them. Each measure that is a number or a
+// truth value has its own.
 class Chart {
  public:
   struct Line {
     std::string name;
     Colour colour = 0;
+    bool is_background = false;
     Series series;
   };
 

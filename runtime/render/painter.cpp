@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "dsl/ir/passes.hpp"
+
 namespace gridrule::picture {
 namespace {
 
@@ -12,29 +14,64 @@ constexpr double quick_fixed_cells = 1'000'000;
 constexpr double quick_varying_cells = 80'000;
 // Counting bits takes a pass for each species.
 constexpr int most_species_counted = 8;
+constexpr Word most_values_remembered = 4096;
+constexpr Colour unknown = -1;
 
-// The species that show in a row, as Simulation::shown_at gives them one by one.
-void read_shown_species(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) {
-  const ir::Program& program = simulation.program();
-  const Storage& storage = simulation.world().storage();
+// The ranged column of the occupant's own that is all a function's result depends on, if there is one.
+std::optional<ir::ColumnId> deciding_column(const ir::Program& program, ir::LayerId layer,
+                                            const ir::Function& function) {
+  const ir::Usage usage = ir::usage_of(function);
+  if (usage.loaded.size() != 1 || std::ranges::any_of(usage.services, ir::reads_census)) return std::nullopt;
+  const ir::Column& column = program.columns[*usage.loaded.begin()];
+  if (column.layer != layer) return std::nullopt;
+  const std::vector<ir::Reg> own =
+      column.place == ir::Column::Place::grid ? std::vector{ir::Reg::x, ir::Reg::y} : std::vector{ir::Reg::slot};
+  const auto is_argument = [&](ir::Reg reg) { return function[reg].origin == ir::Register::Origin::argument; };
+  bool decides = column.type == ir::Type::whole && column.range.lo > -most_values_remembered &&
+                 column.range.hi < most_values_remembered;
+  ir::for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
+    const std::vector<ir::Reg>& operands = instruction.operands;
+    decides =
+        decides && (instruction.op == ir::Op::load ? operands == own : std::ranges::none_of(operands, is_argument));
+  });
+  return decides ? std::optional(*usage.loaded.begin()) : std::nullopt;
+}
+
+void read_species(const World& world, ir::LayerId id, Word left, Word y, Word stride, std::vector<Colour>& row) {
+  const ir::Layer& layer = world.program().layers[id];
+  const Storage& storage = world.storage();
   const Word count = std::ssize(row);
-  if (program.layers.size() > 1 || program.layers[0].crowd) {
-    for (Word i = 0; i < count; ++i) row[i] = simulation.shown_at({left + i * stride, y}).species;
-    return;
-  }
-  const ir::ColumnId column = program.layers[0].species;
-  if (!storage.is_packed(column)) {
-    storage.with_elements(column, [&](const auto* cells) {
-      const auto* first = cells + left + y * storage.layout().stride;
-      for (Word i = 0; i < count; ++i) row[i] = static_cast<Colour>(first[i * stride]);
+  if (!storage.is_packed(layer.species)) {
+    storage.with_elements(layer.species, [&](const auto* species) {
+      if (layer.crowd) {
+        const std::int32_t* slots = &world.crowd(id).first_at(left, y);
+        for (Word i = 0; i < count; ++i) row[i] = static_cast<Colour>(species[slots[i * stride]]);
+        return;
+      }
+      const auto* cells = species + left + y * storage.layout().stride;
+      for (Word i = 0; i < count; ++i) row[i] = static_cast<Colour>(cells[i * stride]);
     });
     return;
   }
-  std::ranges::fill(row, program.columns[column].range.lo);
-  for (int plane = plane_count(program.columns[column]) - 1; plane >= 0; --plane) {
-    const std::uint64_t* words = storage.plane_row(column, plane, y);
+  const ir::Column& column = world.program().columns[layer.species];
+  std::ranges::fill(row, column.range.lo);
+  for (int plane = plane_count(column) - 1; plane >= 0; --plane) {
+    const std::uint64_t* words = storage.plane_row(layer.species, plane, y);
     for (Word i = 0, x = left; i < count; ++i, x += stride)
       row[i] += static_cast<Colour>(words[x >> 6] >> (x & 63) & 1) << plane;
+  }
+}
+
+// The species that show in a row, as Simulation::shown_at gives them one by one.
+void read_shown_species(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) {
+  const std::vector<ir::Layer>& layers = simulation.program().layers;
+  if (simulation.world().has_crowds()) simulation.occupants_at({left, y});  // Looking into a crowd indexes it.
+  read_species(simulation.world(), 0, left, y, stride, row);
+  std::vector<Colour> above(layers.size() > 1 ? row.size() : 0);
+  for (ir::LayerId id = 1; id < std::ssize(layers); ++id) {
+    read_species(simulation.world(), id, left, y, stride, above);
+    const ir::SpeciesId background = layers[id].background;
+    for (std::size_t i = 0; i < row.size(); ++i) row[i] = above[i] != background ? above[i] : row[i];
   }
 }
 
@@ -51,44 +88,66 @@ std::uint64_t cells_holding(const Storage& storage, ir::ColumnId column, int pla
 }  // namespace
 
 Painter::Painter(const ir::Program& program) : looks_(program.species.size()) {
-  std::size_t defaults = 0;
-  for (const ir::SpeciesId id : program.declared_species) {
-    const ir::Species& species = program.species[id];
-    Look& look = looks_[id];
-    const bool is_background = program.layers[species.layer].background == id;
-    const ir::Datum fixed = species.colour ? species.colour->fixed.value_or(ir::Datum{}) : ir::Datum{};
-    look.computed = species.colour && !species.colour->fixed;
-    if (fixed.kind == ir::Datum::Kind::number) {
-      look.colour = static_cast<Colour>(fixed.number);
-    } else if (!is_background) {
-      look.colour = default_colour(defaults++);
-    }
-    if (!species.colour && species.glyphs.size() > 1) {
-      const Colour low = is_background ? dark : mix(dark, look.colour, 0.4);
-      const Colour high = is_background ? pale : look.colour;
-      const auto last = static_cast<double>(species.glyphs.size() - 1);
-      for (std::size_t glyph = 0; glyph < species.glyphs.size(); ++glyph)
-        look.by_glyph.push_back(mix(low, high, static_cast<double>(glyph) / last));
-    }
-    any_varies_ = any_varies_ || look.varies();
+  std::size_t defaults_used = 0;
+  for (const ir::SpeciesId id : program.declared_species) looks_[id] = look_of(program, id, defaults_used);
+  any_varies_ = std::ranges::any_of(looks_, &Look::varies);
+}
+
+Painter::Look Painter::look_of(const ir::Program& program, ir::SpeciesId id, std::size_t& defaults_used) {
+  const ir::Species& species = program.species[id];
+  const std::optional<ir::Look>& given = species.colour;
+  if (given && given->fixed && given->fixed->kind == ir::Datum::Kind::number)
+    return {.colour = static_cast<Colour>(given->fixed->number)};
+  const bool is_background = program.layers[species.layer].background == id;
+  Look look{.colour = is_background ? dark : default_colour(defaults_used++)};
+  if (given && !given->fixed) {
+    look.varies = true;
+    look.field = deciding_column(program, species.layer, program.functions[given->function]);
+  } else if (!given && species.glyphs.size() > 1) {
+    look.varies = true;
+    look.field = species.glyph_column;
   }
+  if (!look.field) return look;
+  if (given) {
+    const ir::Range range = program.columns[*look.field].range;
+    look.lowest = range.lo;
+    look.by_value.assign(range.hi - range.lo + 1, unknown);
+    return look;
+  }
+  // Without a colour, its glyphs become shades.
+  look.lowest = species.lowest_glyph_value;
+  const Colour low = is_background ? dark : mix(dark, look.colour, 0.4);
+  const Colour high = is_background ? pale : look.colour;
+  const auto last = static_cast<double>(species.glyphs.size() - 1);
+  for (std::size_t glyph = 0; glyph < species.glyphs.size(); ++glyph)
+    look.by_value.push_back(mix(low, high, static_cast<double>(glyph) / last));
+  return look;
 }
 
 Colour Painter::colour_of(Simulation& simulation, const Simulation::Shown& shown) const {
   const Look& look = looks_[shown.species];
-  if (look.computed) return simulation.colour(shown).value_or(look.colour);
-  if (look.by_glyph.empty()) return look.colour;
-  return look.by_glyph[&simulation.glyph(shown) - simulation.program().species[shown.species].glyphs.data()];
+  if (!look.varies) return look.colour;
+  if (!look.field) return simulation.colour(shown).value_or(look.colour);
+  const Word value = word_at(simulation.world(), *look.field, shown.cell, shown.slot);
+  // Only a newborn whose start failed can be out of range.
+  Colour& known = look.by_value[std::clamp<Word>(value - look.lowest, 0, std::ssize(look.by_value) - 1)];
+  if (known == unknown) known = simulation.colour(shown).value_or(look.colour);
+  return known;
 }
 
 void Painter::paint_row(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) const {
-  if (any_varies_) {
-    for (Word i = 0; i < std::ssize(row); ++i)
-      row[i] = colour_of(simulation, simulation.shown_at({left + i * stride, y}));
-    return;
-  }
+  const ir::Program& program = simulation.program();
   read_shown_species(simulation, left, y, stride, row);
-  for (Colour& cell : row) cell = looks_[cell].colour;
+  for (Word x = left; Colour & cell : row) {
+    const Look& look = looks_[cell];
+    if (!look.varies) {
+      cell = look.colour;
+    } else {
+      const bool in_crowd = program.layers[program.species[cell].layer].crowd.has_value();
+      cell = colour_of(simulation, in_crowd ? simulation.shown_at({x, y}) : Simulation::Shown{cell, {x, y}});
+    }
+    x += stride;
+  }
 }
 
 void Painter::add_cells(Simulation& simulation, const Region& rows, Word block, Word stride, Averages& averages) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "runtime/render/image.hpp"
@@ -38,12 +39,14 @@ class Painter {
  private:
   struct Look {
     Colour colour = dark;
-    bool computed = false;
-    std::vector<Colour> by_glyph;  // For a species with `glyphs` and no colour.
-
-    [[nodiscard]] bool varies() const { return computed || !by_glyph.empty(); }
+    bool varies = false;
+    // Where one ranged field decides the colour, each of its values is worked out once, when first met.
+    std::optional<ir::ColumnId> field;
+    Word lowest = 0;
+    mutable std::vector<Colour> by_value;
   };
 
+  static Look look_of(const ir::Program& program, ir::SpeciesId id, std::size_t& defaults_used);
   // The cells of row `y` from `left` on, `stride` apart.
   void paint_row(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) const;
   void add_cells(Simulation& simulation, const Region& rows, Word block, Word stride, Averages& averages) const;
