@@ -1,0 +1,44 @@
+#!/bin/sh
+# Draws every example, and writes the gallery page. `./dev pictures` runs this with the program's path.
+set -eu
+gridrule=$(readlink -f "$1")
+cd "$(dirname "$0")"
+
+# What shows an example at its best, where the default of 100 steps does not.
+flags_for() {
+  case $1 in
+    langton) echo --steps 11000 ;;
+    gray-scott) echo --steps 5000 ;;
+    sandpile) echo --steps 1000 ;;
+    dendrite) echo --steps 1000 ;;
+    *) echo --steps 100 ;;
+  esac
+}
+
+# The whole scale that brings it nearest to 400 pixels wide.
+scale_for() {
+  width=$("$gridrule" run "$1" --steps 0 --print summary | sed 's/.*"size": \[\([0-9]*\),.*/\1/')
+  echo $(((400 + width / 2) / width))
+}
+
+rm -f ./*.png
+{
+  cat <<'TEXT'
+# Gallery
+
+Each of these worlds comes with the program: `gridrule run NAME` shows it live, and `gridrule new NAME` makes a copy
+to edit. A picture is what `gridrule run NAME --seed 1 FLAGS --out NAME.png` draws; see [output](output.md).
+`./dev pictures` makes this page and its pictures.
+
+| picture | world |
+|---|---|
+TEXT
+  "$gridrule" list | while read -r name about; do
+    flags="$(flags_for "$name") --scale $(scale_for "$name")"
+    "$gridrule" run "$name" --seed 1 $flags --print none --out "$name.png"
+    file=$(basename ../../examples/"$name".*)
+    echo "| <img src=\"pictures/$name.png\" alt=\"$name\" width=\"320\"> | [**$name**](../examples/$file)<br>$about.<br>\`$flags\` |"
+  done
+} >../gallery.md
+
+"$gridrule" run cyclic --seed 1 --steps 160 --scale 5 --fps 15 --print none --out readme.gif
