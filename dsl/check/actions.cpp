@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "dsl/check/tracing.hpp"
+
 namespace gridrule::check {
 namespace {
 
@@ -41,20 +43,11 @@ void end_turn_if(Lowering& low, Reg flag) {
 }
 
 // Whether this is the one whose turn it is, which another View may happen to show.
-Reg is_actor(Lowering& low, ir::LayerId layer, Point at, Reg slot) {
-  if (low.actor == nullptr || low.actor->layer != layer) return low.code.flag(false);
-  if (low.program.layers[layer].crowd) return low.code.equal(slot, low.actor->slot);
-  return same_cell(low, at, point_of(low, *low.actor));
-}
-
 Reg is_actor(Lowering& low, const Subject& subject) {
-  return low.view == low.actor ? low.code.flag(true) : is_actor(low, subject.view.layer, subject.at, subject.view.slot);
-}
-
-// Only a background can be moved or born over.
-Reg displaces_actor(Lowering& low, ir::LayerId layer, Point at) {
-  const bool is_background = low.actor != nullptr && low.actor->species == low.program.layers[layer].background;
-  return is_background ? is_actor(low, layer, at, low.code.whole(0)) : low.code.flag(false);
+  if (low.view == low.actor) return low.code.flag(true);
+  if (low.actor == nullptr || low.actor->layer != subject.view.layer) return low.code.flag(false);
+  if (subject.layer.crowd) return low.code.equal(subject.view.slot, low.actor->slot);
+  return same_cell(low, subject.at, point_of(low, *low.actor));
 }
 
 void start_background(Lowering& low, ir::LayerId layer, Point at) {
@@ -66,7 +59,7 @@ void start_background(Lowering& low, ir::LayerId layer, Point at) {
 
 void warn_of_erasing(Lowering& low, const Subject& subject, const Span& asked) {
   const ir::SpeciesId background = subject.layer.background;
-  if (low.model.species[background].fields.empty() || subject.view.species == background) return;
+  if (low.model.species[background].fields.empty() || (low.view == low.actor && !subject.view.species)) return;
   low.model.diagnostics.warn(
       asked,
       fmt::format("'{}' erases the fields of the background '{}': a cell that is left gets a newborn one", low.asker,
@@ -139,7 +132,7 @@ Value spawn_on(Lowering& low, ir::LayerId id, const Value& species, const Value&
           code.call(Service::put, {at.x, at.y, born.species});
         }
         start_fields(low, {.layer = id, .point = at, .slot = slot, .species = born.species, .given = given});
-        if (!layer.crowd) end_turn_if(low, displaces_actor(low, id, at));
+
         return spot_at(low, at, id, slot);
       },
       written);
@@ -150,6 +143,8 @@ Value spawn_on(Lowering& low, ir::LayerId id, const Value& species, const Value&
 Reg set_variable(Lowering& low, const Assignment& stored, const Span& asked) {
   require_own_cell(low, low.model.find(stored.name.text, Declaration::What::global) == nullptr, asked, "a global");
   require_own_cell(low, low.view == low.actor, asked);
+  trace(low, {ir::TracePoint::Kind::action, asked, "set " + stored.name.text}, dense_list(low.code, {stored.value}),
+        *stored.written);
   return assign(low, stored);
 }
 
@@ -212,11 +207,9 @@ Reg move(Lowering& low, const Value& spot, const Span& asked) {
   const Reg stays = same_cell(low, subject.at, to);
   const Reg has_room = code.equal(code.load(subject.layer.species, {to.x, to.y}), subject.layer.background);
   code.when(code.both(possible, code.both(has_room, code.invert(stays))), [&] {
-    const Reg ends = low.view == low.actor ? code.flag(false) : displaces_actor(low, layer, to);
     code.call(Service::move, {subject.id, subject.at.x, subject.at.y, to.x, to.y});
     follow(low, layer, subject.at, to, false);
     start_background(low, layer, subject.at);
-    end_turn_if(low, ends);
   });
   return code.both(possible, code.either(has_room, stays));
 }

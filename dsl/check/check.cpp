@@ -50,9 +50,8 @@ void report_unused(Model& model) {
 }
 
 void declare(Model& model) {
-  model.diagnostics.attempt([&] { declare_names(model); });
+  if (!model.diagnostics.attempt([&] { declare_names(model); })) model.diagnostics.throw_if_errors();
   declare_functions(model);
-  model.diagnostics.throw_if_errors();
   settle_constants(model);
 }
 
@@ -64,7 +63,7 @@ ir::Program finish(Model& model) {
 
 }  // namespace
 
-ir::Program compile(const document::Document& document, const Expr* condition) {
+ir::Program compile(const document::Document& document, const Extras& extras) {
   if (document.species.empty()) {
     refuse({document.source}, "a world needs a species",
            "declare one under 'species', or 'use' a library that has one; 'gridrule new life' gives a start");
@@ -73,8 +72,9 @@ ir::Program compile(const document::Document& document, const Expr* condition) {
   // Each further pass starts with more types known, so this ends.
   while (true) {
     Model model(document, types);
+    model.extras = extras;
     declare(model);
-    lower_rules(model, condition);
+    lower_rules(model);
     lower_placements(model);
     if (model.stale) continue;
     report_unused(model);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "dsl/check/merge.hpp"
+#include "dsl/check/operators.hpp"
 #include "dsl/check/queries.hpp"
 #include "dsl/check/views.hpp"
 #include "dsl/ir/colour.hpp"
@@ -123,14 +124,17 @@ std::optional<Kind> common_kind(Kind a, Kind b) {
 
 void refuse_kind(const Lowering& low, const Value& value, std::string_view wanted, const Expr& written) {
   if (value.kind == Kind::mixed) {
+    const bool of_lists = value.mixture[0] == value.mixture[1];
     Diagnostic mistake{value.origin->span,
-                       fmt::format("one branch gives {} and another {}, but the value is used",
-                                   describe(value.mixture[0]), describe(value.mixture[1])),
+                       of_lists ? "the branches give lists of different types, but the value is used"
+                                : fmt::format("one branch gives {} and another {}, but the value is used",
+                                              describe(value.mixture[0]), describe(value.mixture[1])),
                        "give every branch the same type, or nil"};
     if (value.origin != &written) mistake.notes.push_back({written.span, "it is used here"});
     throw InputError({mistake});
   }
   std::string hint;
+  if (const Operator* row = find_operator(low.asker)) hint = fmt::format("for example {}", row->example);
   const bool wants_number = wanted == describe(Kind::number);
   if (value.kind == Kind::species && wants_number) hint = fmt::format("count them with (count {})", to_text(written));
   if (value.kind == Kind::truth && wants_number) hint = "turn it into one with (if CONDITION 1 0)";

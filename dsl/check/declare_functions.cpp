@@ -20,11 +20,13 @@ class Weigher {
     std::vector<const Expr*> calls;
     find_calls(function.source->body, calls);
     for (const Expr* call : calls) {
-      refuse_endless(*call);
-      weigh(model_.functions.find(call->text)->second);
+      FunctionInfo& called = model_.functions.find(call->text)->second;
+      const bool ends = model_.diagnostics.attempt([&] { refuse_endless(*call); });
+      if (ends) weigh(called);
+      function.endless = function.endless || !ends || called.endless;
     }
     callers_.pop_back();
-    function.weight = model_.weight(function.source->body);
+    function.weight = function.endless ? 0 : model_.weight(function.source->body);
   }
 
  private:
@@ -42,7 +44,8 @@ class Weigher {
              "there is no recursion, so that every turn ends; repeat with (for [i (range N)] ...)");
     }
     if (std::ssize(callers_) >= max_call_depth) {
-      refuse(call.operator_span, fmt::format("functions call each other more than {} deep", max_call_depth));
+      refuse(call.operator_span, fmt::format("functions call each other more than {} deep", max_call_depth),
+             "let fewer functions do more");
     }
   }
 
@@ -56,11 +59,9 @@ void declare_functions(Model& model) {
   for (const document::Function& function : model.document.functions) {
     model.functions[function.name.text] = {.source = &function};
   }
-  model.diagnostics.attempt([&] {
-    Weigher weigher(model);
-    for (const document::Function& function : model.document.functions)
-      weigher.weigh(model.functions[function.name.text]);
-  });
+  Weigher weigher(model);
+  for (const document::Function& function : model.document.functions)
+    weigher.weigh(model.functions[function.name.text]);
 }
 
 }  // namespace gridrule::check

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "dsl/check/model.hpp"
 #include "dsl/source/limits.hpp"
@@ -25,11 +26,11 @@ void declare(Model& model, const document::Name& name, What what, int index) {
         {name.span, fmt::format("'{}' is a word of the language, so it cannot name this {}", name.text, word_for(what)),
          name.text == "empty" && what == What::species ? "choose another name, or add 'background: empty'"
                                                        : "choose another name"});
-    return;
   }
   Declaration& declared = model.names.try_emplace(name.text, Declaration{what, index, name.span}).first->second;
   declared.sources.insert(name.span.source.get());
   if (declared.what == what) return;
+  declared.disputed = true;
   model.diagnostics.add(
       {name.span,
        fmt::format("'{}' names both a {} and a {}", name.text, word_for(what), word_for(declared.what)),
@@ -117,21 +118,23 @@ class LayerMaker {
     return nullptr;
   }
 
-  void check_crowd(const ir::Layer& layer, const document::Species* background, const Span& span) {
-    if (layer.update != ir::Update::random) {
+  void check_crowd(ir::Layer& layer, const document::Species* background, const Span& span) {
+    if (std::exchange(layer.update, ir::Update::random) != ir::Update::random) {
       model_.diagnostics.add({span, "'capacity: many' needs 'update: random'", "add 'update: random' beside it"});
     }
+    const auto is_for_all = [](const document::Event& event) { return event.name.text != "click"; };
     if (background != nullptr && (!background->fields.empty() || !background->rules.empty() ||
-                                  !background->always.empty() || !background->events.empty())) {
+                                  !background->always.empty() || std::ranges::any_of(background->events, is_for_all))) {
       model_.diagnostics.add({background->name.span,
-                              "the background of a 'capacity: many' layer cannot have fields, rules or events",
+                              "the background of a 'capacity: many' layer cannot have fields, rules or keys",
                               "put the ground on a layer of its own"});
     }
   }
 
   void add_species(const document::Species* source, const std::string& built_in_name, ir::LayerId layer) {
     const auto id = static_cast<ir::SpeciesId>(program_.species.size());
-    model_.species.push_back({.source = source});
+    model_.species.push_back(
+        {.source = source, .homeless = source != nullptr && source->layer && !model_.layer_named(source->layer->text)});
     if (source == nullptr) {
       program_.species.push_back({.name = built_in_name, .layer = layer, .declared = false, .glyphs = {" "}});
       return;

@@ -133,6 +133,17 @@ std::vector<Item> made_alike(Lowering& low, std::vector<Item> items, const Expr&
   return items;
 }
 
+Kind kind_of_items(Lowering& low, const std::vector<Value>& lists, const Expr& written) {
+  Kind kind = Kind::nil;
+  const auto include = [&](const Item& item) { kind = common_kind(kind, item.value.kind).value_or(kind); };
+  for (const Value& list : lists) {
+    std::ranges::for_each(list.list->items, include);
+    if (list.list->form != List::Form::fixed)
+      low.code.arm([&] { include(item_in_place(low, *list.list, low.code.whole(0), written)); });
+  }
+  return kind;
+}
+
 Item item_in_place(Lowering& low, const List& list, Reg place, const Expr& written) {
   ir::Builder& code = low.code;
   Item item{.present = code.flag(true)};
@@ -308,7 +319,7 @@ Reg checked_length(Lowering& low, const Value& length, Word most, const Expr& wr
   const Reg whole = code.select(is_absent(code, length), code.whole(0), floored(low, length, {0, most + 1}));
   const Reg too_long = code.less(code.whole(most), whole);
   const std::string limit = fmt::format("'{}' goes up to {}", low.asker, most);
-  if (code.is(too_long, 1)) refuse(written.span, limit);
+  if (code.is(too_long, 1)) refuse(written.span, limit, "make it shorter");
   low.fail_if(too_long, {written.span, limit + ", and this is {}"}, length.reg());
   return code.clamp(whole, {0, most});
 }

@@ -44,6 +44,8 @@ void repeat(Lowering& low, Reg count, const std::function<void(Reg index)>& body
 bool is_short(const Lowering& low, const List& list);
 std::vector<Item> unrolled_items(Lowering& low, const List& list, const Expr& written);
 std::vector<Item> made_alike(Lowering& low, std::vector<Item> items, const Expr& written);
+// What the items of all the lists can serve as; if there is no such kind, the first one's.
+Kind kind_of_items(Lowering& low, const std::vector<Value>& lists, const Expr& written);
 Item item_in_place(Lowering& low, const List& list, Reg place, const Expr& written);
 
 Reg count_of(Lowering& low, const Stream& stream);

@@ -82,6 +82,7 @@ void lower_map(Model& model, const document::Placement& source, ir::Placement& p
     width = std::max(width, std::ssize(cells));
   }
   const Word height = std::ssize(placement.rows);
+  if (model.size_is_wrong) return;
   if (width > grid.width || height > grid.height) {
     refuse(source.span,
            fmt::format("this map is {}x{}, and the world only {}x{}", width, height, grid.width, grid.height),

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/tracing.hpp"
 #include "dsl/check/turns.hpp"
 #include "dsl/check/variables.hpp"
 
@@ -76,7 +77,7 @@ void lower_layer(Model& model, ir::LayerId id) {
   layer.turn = lower_behaviour(model, id, std::nullopt);
   for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
     const document::Species* source = model.species[species].source;
-    if (source == nullptr) continue;
+    if (source == nullptr || model.species[species].homeless) continue;
     lower_looks(model, species);
     for (const document::Event& event : source->events) {
       if (!layer.events.contains(event.name.text))
@@ -91,15 +92,17 @@ std::optional<ir::FunctionId> lower_world_rules(Model& model, const std::vector<
   return lower_function(model, key, "", [&](Lowering& low) { lower_rule_list(low, rules); });
 }
 
-ir::FunctionId lower_condition(Model& model, const Expr& condition, const std::string& key) {
+ir::FunctionId lower_condition(Model& model, const Expr& condition, const std::string& key, bool traced) {
   return lower_function(model, key, "'" + key + "'", [&](Lowering& low) {
+    if (traced) low.tracing = low.code.flag(true);
+    trace_parts(low, condition);
     emit(low, truth(low.code, low.top_condition(condition, key)), condition);
   });
 }
 
 }  // namespace
 
-void lower_rules(Model& model, const Expr* condition) {
+void lower_rules(Model& model) {
   const document::Document& document = model.document;
   ir::Program& program = model.program;
   // Starts come first, as they give most variables their types.
@@ -109,12 +112,13 @@ void lower_rules(Model& model, const Expr* condition) {
 
   program.setup = lower_world_rules(model, document.setup, "setup");
   program.each_step = lower_world_rules(model, document.each_step, "each-step");
-  if (document.stop) program.stop = lower_condition(model, *document.stop, "stop");
+  if (document.stop) program.stop = lower_condition(model, *document.stop, "stop", false);
   for (const document::Binding& measure : document.measures) {
     const auto body = [&](Lowering& low) { emit(low, low.top(measure.value, measure.name.text), measure.value); };
     program.measures.push_back({measure.name.text, lower_function(model, measure.name.text, "a measure", body)});
   }
-  if (condition != nullptr) program.measures.push_back({"that", lower_condition(model, *condition, "that")});
+  if (const Expr* that = model.extras.condition)
+    program.measures.push_back({"that", lower_condition(model, *that, "that", true)});
 }
 
 }  // namespace gridrule::check

@@ -6,6 +6,7 @@
 
 #include "dsl/check/convert.hpp"
 #include "dsl/check/operators.hpp"
+#include "dsl/check/tracing.hpp"
 #include "dsl/check/views.hpp"
 #include "dsl/ir/random.hpp"
 #include "dsl/source/limits.hpp"
@@ -71,7 +72,9 @@ Value Lowering::lower(const Expr& expr) {
     refuse_size(expr.span);
   }
   const auto level = deeper(expr.span);
-  return lower_kind(expr);
+  Value value = lower_kind(expr);
+  if (traced_parts.contains(&expr)) trace(*this, {.span = expr.span, .text = to_text(expr)}, value, expr);
+  return value;
 }
 
 Value Lowering::lower_kind(const Expr& expr) {
@@ -89,6 +92,7 @@ Value Lowering::lower_kind(const Expr& expr) {
     case Expr::Kind::call: break;
   }
   const auto function = model.functions.find(expr.text);
+  if (function != model.functions.end() && function->second.endless) give_up();
   return function != model.functions.end() ? call_function(expr, *function->second.source)
                                            : call_operator(expr, as_condition);
 }
@@ -154,7 +158,8 @@ Value Lowering::sequence(std::span<const Expr> body) {
 
 void Lowering::require_condition(const Value& value, const Expr& expr) const {
   if (value.optional || value.kind == Kind::truth || value.kind == Kind::mixed) return;
-  if (value.kind == Kind::never) refuse(expr.span, "this ends the turn, so it cannot be a condition");
+  if (value.kind == Kind::never)
+    refuse(expr.span, "this ends the turn, so it cannot be a condition", "move it to the rule's 'do'");
   std::string hint = "only false and nil are false; compare it with '='";
   const std::string text = to_text(expr);
   constexpr std::size_t longest_quoted = 40;
@@ -177,7 +182,8 @@ Value Lowering::constant(const Expr& expr, std::string_view what) {
   const Temporarily unlooped(unrolled_rounds, 1);
   Value value = lower(expr);
   if (!is_constant(code, value))
-    refuse(expr.span, fmt::format("{} must be known before the run, and this is not", what));
+    refuse(expr.span, fmt::format("{} must be known before the run, and this is not", what),
+           "write it out, with numbers and params alone");
   return value;
 }
 

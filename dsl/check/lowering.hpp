@@ -124,6 +124,8 @@ class Lowering {
   std::optional<ir::Label> end_of_turn;
   std::optional<Pending> pending;  // In a sync turn.
   int globals_started = std::numeric_limits<int>::max();
+  Reg tracing = Reg::none;  // A flag, in a function that is traced: whether this call is.
+  std::set<const Expr*> traced_parts;
   int lists_made = 0;
   int lists_kept = 0;
   // The depth guard: one level deeper until the end of the scope.

@@ -76,8 +76,12 @@ void conform_fixed_lists(const Sides& sides, std::vector<Value>& values) {
 
 void conform_stored_lists(const Sides& sides, std::vector<Value>& values) {
   auto shape = std::make_shared<Shape>();
+  Kind kind = Kind::nil;
   sides.for_each(values, [&](Value& value) {
-    List stored = *store_list(sides.low, value, sides.written).list;
+    kind = common_kind(kind, kind_of_items(sides.low, {value}, sides.written)).value_or(kind);
+  });
+  sides.for_each(values, [&](Value& value) {
+    List stored = *store_list(sides.low, value, sides.written, kind).list;
     shape->include(*stored.shape, sides.written);
     stored.shape = shape;
     value.list = std::make_shared<const List>(std::move(stored));

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dsl/check/check.hpp"
 #include "dsl/check/value.hpp"
 #include "dsl/document/document.hpp"
 #include "dsl/ir/program.hpp"
@@ -31,11 +32,13 @@ struct Declaration {
   int index = 0;  // Among the program's globals or species, or the document's params.
   Span span;
   std::set<const Source*> sources;
+  bool disputed = false;  // Two things have the name, so its uses are not checked.
 };
 
 struct FunctionInfo {
   const document::Function* source = nullptr;
   std::int64_t weight = -1;  // Its nodes, with the functions that it calls expanded.
+  bool endless = false;      // That has been reported, so its calls are not checked.
 };
 
 struct FieldInfo {
@@ -47,6 +50,7 @@ struct FieldInfo {
 struct SpeciesInfo {
   const document::Species* source = nullptr;  // Null for those built in.
   std::vector<FieldInfo> fields;
+  bool homeless = false;  // Its layer is unknown, so its rules are not checked.
 
   [[nodiscard]] const FieldInfo* field(int index) const;
 };
@@ -55,6 +59,7 @@ struct Model {
   Model(const document::Document& read, StoredTypes& known_types) : document(read), types(known_types) {}
 
   const document::Document& document;
+  Extras extras;
   ir::Program program;
   Diagnostics diagnostics;
 
@@ -63,6 +68,7 @@ struct Model {
   std::vector<SpeciesInfo> species;
   std::vector<const Expr*> neighbourhoods;  // By layer; null for the default.
   bool size_is_known = false;
+  bool size_is_wrong = false;
 
   // Types outlive the model: when one is learnt too late, the model is stale and everything is lowered again.
   StoredTypes& types;
@@ -94,7 +100,7 @@ void declare_names(Model& model);
 void declare_functions(Model& model);
 void settle_constants(Model& model);
 
-void lower_rules(Model& model, const Expr* condition);
+void lower_rules(Model& model);
 void lower_placements(Model& model);
 // The width in glyphs of the widest row, and the number of rows.
 ir::Grid size_of(const document::Map& map);

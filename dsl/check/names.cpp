@@ -1,6 +1,7 @@
 // What a name means: locals, then the View's record, then declarations, then the language's own words.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "dsl/check/convert.hpp"
@@ -36,6 +37,7 @@ std::optional<Value> Lowering::look_up_declared(std::string_view name, const Spa
   const auto found = model.names.find(name);
   if (found == model.names.end()) return std::nullopt;
   const Declaration& declared = found->second;
+  if (declared.disputed) give_up();
   // A world's field `s` must not change what `s` means in a library.
   if (ir::direction_named(name) && !declared.sources.contains(span.source.get())) return std::nullopt;
   if (!model.used.contains(name)) model.used.emplace(name);
@@ -67,7 +69,7 @@ Value Lowering::param(int index, const Span& span) {
   const document::Param& declared = model.document.params[index];
   if (const auto earlier = params_.find(index); earlier != params_.end()) {
     if (earlier->second) return *earlier->second;
-    refuse(span, fmt::format("the param '{}' depends on itself", declared.name.text));
+    refuse(span, fmt::format("the param '{}' depends on itself", declared.name.text), "give it a value of its own");
   }
   params_[index];
   const Temporarily own_names(locals, nullptr);
@@ -102,6 +104,9 @@ void Lowering::refuse_name(std::string_view name, const Span& span) const {
     if (function != model.functions.end() ? function->second.source->arguments.empty() : row->most == 0) {
       hint = fmt::format("'{0}' is called with brackets around it: ({0})", name);
     }
+  } else if (std::ranges::any_of(model.document.measures,
+                                 [&](const auto& measure) { return measure.name.text == name; })) {
+    hint = "a measure is not a variable; put its expression in a function under 'define', and call that from both";
   } else if (model.layer_named(name)) {
     hint = fmt::format("it is a layer; look into it with (on {} here)", name);
   } else if (const std::size_t sign = name.find_first_of("+-*/<>=");

@@ -117,7 +117,8 @@ Value Call::as(Kind kind, std::size_t index) const { return convert(low, value(i
 document::Name Call::name(std::size_t index, std::string_view of) const {
   const Expr& written = expr.items[index];
   if (written.kind == Expr::Kind::name || written.kind == Expr::Kind::text) return {written.text, written.span};
-  refuse(written.span, fmt::format("'{}' needs the name of {} here", expr.text, of));
+  refuse(written.span, fmt::format("'{}' needs the name of {} here", expr.text, of),
+         fmt::format("for example {}", find_operator(expr.text)->example));
 }
 
 std::vector<std::pair<std::string, const Expr*>> bindings_of(const Call& call) {
@@ -134,7 +135,8 @@ std::vector<std::pair<std::string, const Expr*>> bindings_of(const Call& call) {
   for (std::size_t i = pairs.size(); i < written.items.size(); i += 2) {
     const Expr& name = written.items[i];
     if (name.kind != Expr::Kind::name && name.kind != Expr::Kind::text) {
-      refuse(name.span, fmt::format("'{}' needs a name here", call.expr.text));
+      refuse(name.span, fmt::format("'{}' needs a name here", call.expr.text),
+             fmt::format("for example {}", find_operator(call.expr.text)->example));
     }
     pairs.emplace_back(name.text, &written.items[i + 1]);
   }

@@ -5,6 +5,7 @@
 
 #include "dsl/check/actions.hpp"
 #include "dsl/check/operators.hpp"
+#include "dsl/check/tracing.hpp"
 
 namespace gridrule::check {
 namespace {
@@ -12,6 +13,22 @@ namespace {
 constexpr auto many = Operator::many;
 
 Value end_of_turn(ir::Builder& code) { return {.kind = Kind::never, .absent = code.flag(true)}; }
+
+void announce(const Call& call, const std::vector<Value>& arguments) {
+  Lowering& low = call.low;
+  const bool by_another = low.view != low.actor;
+  trace(low,
+        {ir::TracePoint::Kind::action, call.expr.span, by_another ? "makes another " + call.expr.text : call.expr.text},
+        dense_list(call.code, arguments), call.expr);
+}
+
+Value outcome(const Call& call, Value result) {
+  if (call.low.tracing != Reg::none) {
+    call.code.when(call.code.invert(is_true(call.code, result)),
+                   [&] { trace(call.low, {ir::TracePoint::Kind::impossible}); });
+  }
+  return result;
+}
 
 Value lower_set(const Call& call) {
   const document::Name name = call.name(0, "a field or a global");
@@ -22,8 +39,8 @@ Value lower_set(const Call& call) {
              "declare it as a field to change it");
     }
   }
-  return truth(call.code,
-               set_variable(call.low, assignment(call.low, name, call.value(1), call[1]), call.expr.operator_span));
+  return outcome(call, truth(call.code, set_variable(call.low, assignment(call.low, name, call.value(1), call[1]),
+                                                     call.expr.operator_span)));
 }
 
 std::vector<Assignment> given_fields(const Call& call, std::size_t first, const Value& species) {
@@ -50,7 +67,7 @@ std::vector<Assignment> given_fields(const Call& call, std::size_t first, const 
              did_you_mean(name.text, fields, "declare it under the species' 'fields'"));
     }
     if (std::ranges::any_of(given, [&](const Assignment& earlier) { return earlier.name.text == name.text; })) {
-      refuse(name.span, fmt::format("'{}' is given twice", name.text));
+      refuse(name.span, fmt::format("'{}' is given twice", name.text), "remove one of them");
     }
     given.push_back(assignment(low, name, call.value(i + 1), call[i + 1]));
   }
@@ -62,33 +79,44 @@ Value lower_become(const Call& call) {
   ir::Builder& code = call.code;
   const Value species = call.as(Kind::species, 0);
   const View& view = low.viewer(call.expr.operator_span, call.expr.text);
-  const auto named = species.optional ? std::nullopt : code.known(species.reg());
-  if (named == ir::outside) refuse(call[0].span, "nobody can become 'outside', which stands beyond the walls");
+  const bool is_word = call[0].kind == Expr::Kind::name || call[0].kind == Expr::Kind::text;
+  const auto named = is_word && !species.optional ? code.known(species.reg()) : std::nullopt;
+  if (named == ir::outside)
+    refuse(call[0].span, "nobody can become 'outside', which stands beyond the walls", "(die) leaves the cell empty");
   if (named > ir::outside && !view.layers.holds(low.program.species[*named].layer)) {
     const ir::Species& other = low.program.species[*named];
-    refuse(call[0].span,
-           fmt::format("'{}' lives on the layer '{}', and 'become' stays on one layer", other.name,
-                       low.program.layers[other.layer].name),
-           fmt::format("use (spawn {} here) and then (die)", other.name));
+    // For another occupant it is merely impossible, as a function may be meant for several layers.
+    low.model.diagnostics.add({.span = call[0].span,
+                               .message = fmt::format("'{}' lives on the layer '{}', and 'become' stays on one layer",
+                                                      other.name, low.program.layers[other.layer].name),
+                               .hint = fmt::format("use (spawn {} here) and then (die)", other.name),
+                               .severity = low.view == low.actor ? Severity::error : Severity::warning});
   }
-  const Reg possible = become(low, species, given_fields(call, 1, species), call.expr.operator_span);
-  return low.view == low.actor && code.is(possible, 1) ? end_of_turn(code) : truth(code, possible);
+  const std::vector<Assignment> given = given_fields(call, 1, species);
+  announce(call, {species});
+  const Reg possible = become(low, species, given, call.expr.operator_span);
+  return low.view == low.actor && code.is(possible, 1) ? end_of_turn(code) : outcome(call, truth(code, possible));
 }
 
 Value lower_die(const Call& call) {
+  announce(call, {});
   const Reg possible = die(call.low, call.expr.operator_span);
-  return call.low.view == call.low.actor ? end_of_turn(call.code) : truth(call.code, possible);
+  return call.low.view == call.low.actor ? end_of_turn(call.code) : outcome(call, truth(call.code, possible));
 }
 
 template <Reg (*Go)(Lowering&, const Value&, const Span&)>
 Value going(const Call& call) {
-  return truth(call.code, Go(call.low, call.as(Kind::spot, 0), call.expr.operator_span));
+  const Value spot = call.as(Kind::spot, 0);
+  announce(call, {spot});
+  return outcome(call, truth(call.code, Go(call.low, spot, call.expr.operator_span)));
 }
 
 Value lower_spawn(const Call& call) {
   const Value species = call.as(Kind::species, 0);
   const Value spot = call.as(Kind::spot, 1);
-  return spawn(call.low, species, spot, given_fields(call, 2, species), call.expr);
+  const std::vector<Assignment> given = given_fields(call, 2, species);
+  announce(call, {species, spot});
+  return outcome(call, spawn(call.low, species, spot, given, call.expr));
 }
 
 constexpr auto rows = std::to_array<Operator>({

@@ -204,10 +204,7 @@ Value joined(const Call& call, const std::vector<Value>& lists) {
       std::ranges::copy(unrolled_items(low, *list.list, call.expr), std::back_inserter(items));
     result = fixed_list(code, std::move(items));
   } else {
-    // One item of each tells what they can all serve as.
-    Kind kind = Kind::nil;
-    for (const Value& list : lists)
-      kind = common_kind(kind, item_in_place(low, *list.list, code.whole(0), call.expr).value.kind).value_or(kind);
+    const Kind kind = kind_of_items(low, lists, call.expr);
     ListWriter writer(low, call.expr);
     Reg length = code.whole(0);
     for (const Value& list : lists) {

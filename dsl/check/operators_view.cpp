@@ -25,7 +25,8 @@ Value coordinate(const Call& call) {
 
 template <Word ir::Grid::* Side>
 Value side(const Call& call) {
-  if (!call.low.model.size_is_known) refuse(call.expr.span, "the world's size cannot depend on itself");
+  if (!call.low.model.size_is_known)
+    refuse(call.expr.span, "the world's size cannot depend on itself", "give both sides a param");
   return number(call.code, call.code.whole(call.low.program.grid.*Side));
 }
 
@@ -80,14 +81,15 @@ Value lower_with(const Call& call) {
 Value lower_my(const Call& call) {
   Lowering& low = call.low;
   const document::Name name = call.name(0, "a field, or self");
-  if (low.actor == nullptr)
-    refuse(call.expr.span, "'my' means the one whose turn it is, and this is the world's own turn");
+  // In the world's own turn it is the first one looked at, so a function that uses it also serves a measure.
+  View* own = low.actor != nullptr ? low.actor : &low.viewer(call.expr.span, "my");
+  while (own->outer != nullptr) own = own->outer;
   if (name.text != "self" && low.model.find(name.text, Declaration::What::field) == nullptr) {
     refuse(name.span, fmt::format("there is no field '{}'", name.text),
            did_you_mean(name.text, low.model.names_of(Declaration::What::field),
                         "names from 'let' need no 'my': they stay visible"));
   }
-  const Temporarily own_view(low.view, low.actor);
+  const Temporarily own_view(low.view, own);
   const Temporarily own_names(low.locals, nullptr);
   const Temporarily no_record(low.record, std::nullopt);
   low.model.used.insert(name.text);

@@ -35,7 +35,7 @@ ir::Grid size_of_world(Model& model) {
 void settle_grid(Model& model) {
   ir::Program& program = model.program;
   program.grid = {1, 1};
-  model.diagnostics.attempt([&] { program.grid = size_of_world(model); });
+  model.size_is_wrong = !model.diagnostics.attempt([&] { program.grid = size_of_world(model); });
   const document::Edges edges = model.document.world.edges.value_or(document::Edges{});
   program.grid.wrap_x = edges.wrap_x;
   program.grid.wrap_y = edges.wrap_y;
@@ -60,12 +60,15 @@ void check_param(Lowering& low, const document::Param& param) {
   const std::optional<Value> value = low.look_up(param.name.text, param.name.span);
   if (!used) low.model.used.erase(param.name.text);
   if (!param.range) return;
-  const double number =
-      ir::real_of(*low.code.known(real_of(low.code, convert(low, *value, Kind::number, param.value))));
+  if (value->kind != Kind::number)
+    refuse(param.value.span, fmt::format("'{}' has a range, so it must be a number", param.name.text),
+           "give it a number, or remove the range");
+  const double number = ir::real_of(*low.code.known(real_of(low.code, *value)));
   if (number >= (*param.range)[0] && number <= (*param.range)[1]) return;
   low.model.diagnostics.warn(param.value.span,
                              fmt::format("'{}' is outside its range, which is from {} to {}", param.name.text,
-                                         number_text((*param.range)[0]), number_text((*param.range)[1])));
+                                         number_text((*param.range)[0]), number_text((*param.range)[1])),
+                             "widen the range, if the value is meant");
 }
 
 void settle_range(Lowering& low, FieldInfo& field) {
@@ -84,20 +87,22 @@ void settle_glyphs(Model& model, ir::SpeciesId id) {
   const auto place = static_cast<std::size_t>(std::ranges::find(names, glyphs.field.text) - names.begin());
   if (place == names.size()) {
     refuse(glyphs.field.span, fmt::format("'{}' has no field '{}'", info.source->name.text, glyphs.field.text),
-           did_you_mean(glyphs.field.text, names));
+           did_you_mean(glyphs.field.text, names, "declare it under 'fields', with a range"));
   }
   const FieldInfo& field = info.fields[place];
+  if (!field.range && field.source->range) give_up();
   if (!field.range) {
     refuse(glyphs.field.span, "glyphs go by a field with a range",
            fmt::format("declare it as {}: {{start: 0, range: [0, {}]}}", glyphs.field.text, glyphs.chars.size() - 1));
   }
-  if (const Word values = field.range->hi - field.range->lo + 1; values != std::ssize(glyphs.chars)) {
+  if (const Word values = field.range->hi - field.range->lo + 1; values > std::ssize(glyphs.chars)) {
     refuse(glyphs.span,
            fmt::format("'{}' has {} values, and there are {} glyphs", glyphs.field.text, values, glyphs.chars.size()),
            "give one glyph for each value, from the lowest");
   }
   ir::Species& species = model.program.species[id];
-  species.glyphs = glyphs.chars;
+  // There may be spare ones, for a range that follows a param.
+  species.glyphs.assign(glyphs.chars.begin(), glyphs.chars.begin() + (field.range->hi - field.range->lo + 1));
   species.glyph_column = model.program.layers[species.layer].fields[field.index].columns.at(0);
   species.lowest_glyph_value = field.range->lo;
   model.used.insert(glyphs.field.text);
@@ -117,7 +122,7 @@ void settle_constants(Model& model) {
       if (field.source->range) diagnostics.attempt([&] { settle_range(low, field); });
     }
   }
-  diagnostics.throw_if_errors();
+
   for (const auto& typed : model.types) model.add_columns(typed.first);
   for (ir::SpeciesId id = 0; id < std::ssize(model.species); ++id) {
     const document::Species* source = model.species[id].source;

@@ -139,14 +139,12 @@ Value ListWriter::finish(Reg length) {
   return stored_list(low_, handle_, length, std::make_shared<const Shape>(shape_));
 }
 
-Value store_list(Lowering& low, const Value& list, const Expr& written) {
-  if (list.list->form == List::Form::stored) return list;
-  Value alike = list;
-  if (list.list->form == List::Form::fixed)
-    alike.list = fixed_list(low.code, made_alike(low, list.list->items, written)).list;
+Value store_list(Lowering& low, const Value& list, const Expr& written, std::optional<Kind> kind) {
+  if (!kind) kind = kind_of_items(low, {list}, written);
+  if (list.list->form == List::Form::stored && list.list->shape->kind == kind) return list;
   ListWriter writer(low, written);
-  items_of(low, alike, written).each([&](const Item& item) {
-    low.code.when(item.present, [&] { writer.append(item.value); });
+  items_of(low, list, written).each([&](const Item& item) {
+    low.code.when(item.present, [&] { writer.append(convert(low, item.value, *kind, written)); });
   });
   Value stored = list;
   stored.list = writer.finish(list.list->dense ? list.list->places : Reg::none).list;

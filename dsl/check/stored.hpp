@@ -55,7 +55,8 @@ class ListWriter {
   Reg handle_;
 };
 
-Value store_list(Lowering& low, const Value& list, const Expr& written);
+// With a kind, its items are converted to that.
+Value store_list(Lowering& low, const Value& list, const Expr& written, std::optional<Kind> kind = {});
 Value stored_item(Lowering& low, const List& list, Reg index);
 
 }  // namespace gridrule::check

@@ -5,9 +5,12 @@
 
 #include "dsl/check/actions.hpp"
 #include "dsl/check/queries.hpp"
+#include "dsl/check/tracing.hpp"
 
 namespace gridrule::check {
 namespace {
+
+using Traced = ir::TracePoint::Kind;
 
 bool mentions(const Expr& expr, const std::string& name) {
   const bool is_word = expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::text;
@@ -41,6 +44,7 @@ void run_all(Lowering& low, std::span<const Expr> actions, std::string_view key,
 }
 
 void fire(Lowering& low, const document::Rule& rule) {
+  trace(low, {Traced::fired});
   Diagnostics& diagnostics = low.model.diagnostics;
   std::vector<Assignment> assignments;
   for (const document::Binding& binding : rule.set) {
@@ -58,6 +62,7 @@ void bind_let(Lowering& low, const document::Binding& let) {
   low.model.diagnostics.attempt([&] {
     const Value found = low.top(let.value, "let");
     Lowering::require_reachable(found, let.name.span);
+    trace(low, {Traced::let, let.name.span, let.name.text}, found, let.value);
     value = found;
   });
   low.bind(let.name.text, value);
@@ -78,6 +83,9 @@ bool acts(const document::Species* species, const std::optional<std::string>& ev
 void take_turn(Lowering& low, ir::LayerId layer, ir::SpeciesId id, const std::optional<std::string>& event) {
   const document::Species& species = *low.model.species[id].source;
   View view = own_view(layer, id);
+  // Another may be born or moved into a background's cell, and its turn then goes on.
+  const ir::Layer& home = low.program.layers[layer];
+  if (id == home.background && !low.pending && !home.crowd) view.species.reset();
   make_movable(low, view);
   const Temporarily entered(low.view, &view);
   const Temporarily acting(low.actor, &view);
@@ -90,6 +98,7 @@ void take_turn(Lowering& low, ir::LayerId layer, ir::SpeciesId id, const std::op
     lower_rule_list(low, rules);
     return;
   }
+  trace_view(low);
   for (const document::Binding& let : species.lets) bind_let(low, let);
   Value last = nil(low.code);
   run_all(low, species.always, "always", last);
@@ -124,6 +133,10 @@ void lower_rule_list(Lowering& low, std::span<const document::Rule> rules) {
                        {{always_fires->span, "this rule comes before it, and always fires"}},
                        Severity::warning});
     }
+    const std::string title =
+        "rule " + std::to_string(&rule - rules.data() + 1) + (rule.name.empty() ? "" : ": " + rule.name);
+    trace(low, {Traced::rule, rule.span, title});
+    if (rule.when) trace_parts(low, *rule.when);
     const Temporarily unfiltered(low.neighbours, std::nullopt);
     if (rule.neighbours) {
       low.neighbours = fixed_list(code, {});
@@ -160,13 +173,18 @@ std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const
   const ir::Layer& layer = model.program.layers[id];
   ir::Behaviour behaviour;
   for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
-    if (acts(model.species[species].source, event)) behaviour.actors.push_back(species);
+    if (!model.species[species].homeless && acts(model.species[species].source, event))
+      behaviour.actors.push_back(species);
   }
   if (behaviour.actors.empty()) return std::nullopt;
 
   Lowering low(model, layer.name + ": " + event.value_or("turn"));
   ir::Builder& code = low.code;
-  if (layer.update == ir::Update::sync) low.pending = current_cell(low, layer);
+  // A click is for one occupant alone, so it may change anything.
+  if (layer.update == ir::Update::sync && event != "click") low.pending = current_cell(low, layer);
+  if (const auto& cell = model.extras.traced_cell; cell && !event) {
+    low.tracing = code.both(code.equal(Reg::x, (*cell)[0]), code.equal(Reg::y, (*cell)[1]));
+  }
   const Reg present = species_of(low, own_view(id, std::nullopt));
   low.whole_turn([&] {
     for (const ir::SpeciesId species : behaviour.actors) {

@@ -125,6 +125,15 @@ struct Placement {
   Word top = 0;
 };
 
+// A traced function emits [index into Program::trace_points, value] at each.
+struct TracePoint {
+  enum class Kind { turn, field, neighbour, let, rule, value, fired, action, impossible };
+
+  Kind kind = Kind::value;
+  Span span;
+  std::string text;
+};
+
 struct Measure {
   std::string name;
   FunctionId function = 0;
@@ -148,6 +157,7 @@ struct Program {
   DataPool data;
   // What a `fail` instruction reports. "{}" in the message stands for the offending number.
   std::vector<Diagnostic> failures;
+  std::vector<TracePoint> trace_points;
 
   std::optional<FunctionId> start_globals;
   std::vector<Placement> start;

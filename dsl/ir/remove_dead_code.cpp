@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "dsl/ir/passes.hpp"
@@ -44,14 +45,14 @@ class Liveness {
 
   bool mark(const Block& block) {
     bool any = false;
-    for (auto instruction = block.rbegin(); instruction != block.rend(); ++instruction) {
-      bool needed = instruction->blocks.empty() && is_needed(*instruction);
-      for (const Block& inner : instruction->blocks) needed = mark(inner) || needed;
+    for (const Instruction& instruction : block | std::views::reverse) {
+      bool needed = instruction.blocks.empty() && is_needed(instruction);
+      for (const Block& inner : instruction.blocks) needed = mark(inner) || needed;
       if (!needed) continue;
       any = true;
-      for (const Reg operand : instruction->operands) registers_[static_cast<std::size_t>(operand)] = true;
-      if (instruction->op == Op::get && !variables_[instruction->immediate]) {
-        variables_[instruction->immediate] = true;
+      for (const Reg operand : instruction.operands) registers_[static_cast<std::size_t>(operand)] = true;
+      if (instruction.op == Op::get && !variables_[instruction.immediate]) {
+        variables_[instruction.immediate] = true;
         grew_ = true;
       }
     }

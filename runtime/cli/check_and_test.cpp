@@ -66,6 +66,7 @@ ExitStatus test(const std::vector<std::string>& worlds, const EngineFlags& flags
         print(
             fmt::format("{} {}: {}\n", result.failure ? "FAIL" : "ok  ", printable(world), printable(test.name.text)));
         if (result.failure) print(render(*result.failure));
+        for (const std::string& value : result.values) print("  " + value + "\n");
         if (!result.actual.empty()) print(side_by_side(result.expected, result.actual));
       }
     });

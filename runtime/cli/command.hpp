@@ -37,6 +37,7 @@ Action run_command(Arguments& arguments);
 Action check_command(Arguments& arguments);
 Action test_command(Arguments& arguments);
 Action eval_command(Arguments& arguments);
+Action explain_command(Arguments& arguments);
 Action list_command(Arguments& arguments);
 Action new_command(Arguments& arguments);
 

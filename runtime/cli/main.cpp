@@ -25,6 +25,7 @@ constexpr auto commands = std::to_array<Command>({
     {"check", "Report every error and warning, without running", check_command},
     {"test", "Run the tests in world files", test_command},
     {"eval", "Print an expression's value as JSON", eval_command},
+    {"explain", "Say how each layer runs, or why a cell does what it does", explain_command},
     {"list", "List the bundled examples", list_command},
     {"new", "Copy an example, to edit", new_command},
 });

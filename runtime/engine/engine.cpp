@@ -16,7 +16,7 @@ Engine::Engine(World& world, Plan plan, const EngineOptions& options)
 
 void Engine::throw_if_failed() {
   if (frame_.failure.site == Failure::none) return;
-  *frame_.scratch = {};
+  frame_.scratch->abandon();
   world_.forget_the_dead();
   throw FunctionFailed(std::exchange(frame_.failure, {}));
 }
@@ -50,15 +50,6 @@ void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::
   }
   throw_if_failed();
   if (world_.has_crowds()) world_.forget_the_dead();
-}
-
-void Engine::take_turn(ir::LayerId layer, const ir::Behaviour& behaviour, Cell cell, Word slot, std::uint64_t key) {
-  run(behaviour.function, key, cell, slot);
-  if (program_.layers[layer].update != ir::Update::sync) return;
-  for (const ir::ColumnId column : routines_.usage(behaviour.function).stored_next) {
-    world_.storage().set_cell(column, cell.x, cell.y, world_.next().cell(column, cell.x, cell.y));
-  }
-  world_.rewritten(layer);
 }
 
 void Engine::run(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {

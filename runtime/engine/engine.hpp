@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <deque>
 #include <exception>
+#include <utility>
+#include <vector>
 
 #include "runtime/engine/plan.hpp"
 #include "runtime/engine/routines.hpp"
@@ -38,12 +40,12 @@ class Engine {
 
   // Everyone on the layer, in its order.
   void take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key);
-  // One occupant alone.
-  void take_turn(ir::LayerId layer, const ir::Behaviour& behaviour, Cell cell, Word slot, std::uint64_t key);
   void run(ir::FunctionId function, std::uint64_t key, Cell cell = {}, Word slot = 0);
   // A function that changes nothing and emits its result.
   ir::Datum observe(ir::FunctionId function, std::uint64_t key, Cell cell = {}, Word slot = 0);
   Placer placer();
+  // What traced functions have emitted since this was last called.
+  std::vector<ir::Datum> take_notes() { return std::exchange(frame_.scratch->emitting.front().items, {}); }
 
  private:
   void take_sync_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key);

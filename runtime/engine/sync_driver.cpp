@@ -56,7 +56,7 @@ void Engine::take_sync_turns(ir::LayerId layer, const ir::Behaviour& behaviour, 
     // The current columns are untouched, so the reference engine can find the first cell that fails.
     for (Workspace& workspace : workspaces_) {
       workspace.frame.failure = {};
-      workspace.scratch = {};
+      workspace.scratch.abandon();
     }
     const Routine<RowsCode> replay = routines_.interpreted_rows(behaviour.function);
     replay.code(&frame_, 0, height, phase_key, replay.context);

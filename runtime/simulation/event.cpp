@@ -8,28 +8,33 @@
 
 namespace gridrule {
 
+Cell read_cell(const Span& text, const ir::Grid& grid) {
+  const std::size_t comma = text.source->text.find(',', text.begin);
+  if (comma >= text.end) refuse(text, "a cell is X,Y", "for example 3,4");
+  const Word x = read_whole_number({text.source, text.begin, comma}, "a cell's x", 0, grid.width - 1);
+  return {x, read_whole_number({text.source, comma + 1, text.end}, "a cell's y", 0, grid.height - 1)};
+}
+
 ScheduledEvent read_event(const Span& text, const ir::Program& program) {
   const std::string_view written = std::string_view(text.source->text).substr(text.begin, text.end - text.begin);
-  const auto part = [&](std::size_t begin, std::size_t end) {
-    return Span{text.source, text.begin + begin, text.begin + end};
-  };
   const std::size_t first = written.find(':');
   const std::string_view rest = first != std::string_view::npos ? written.substr(first + 1) : "";
-  const std::size_t comma = written.find(',');
+
   const std::string_view key = "key:";
   const std::string_view click = "click:";
   const bool is_key = rest.starts_with(key) && rest != key;
-  if (!is_key && (!rest.starts_with(click) || comma == std::string_view::npos)) {
+  if (!is_key && !rest.starts_with(click)) {
     refuse(text, "an event is STEP:click:X,Y or STEP:key:NAME", "for example 0:click:3,4 or 10:key:space");
   }
   ScheduledEvent event{
-      .step = read_whole_number(part(0, first), "an event's step", 0, max_steps), .name = "click", .span = text};
+      .step = read_whole_number({text.source, text.begin, text.begin + first}, "an event's step", 0, max_steps),
+      .name = "click",
+      .span = text};
   if (is_key) {
     event.name = fmt::format("key {}", rest.substr(key.size()));
     return event;
   }
-  const Word x = read_whole_number(part(first + 1 + click.size(), comma), "a click's x", 0, program.grid.width - 1);
-  event.cell = {x, read_whole_number(part(comma + 1, written.size()), "a click's y", 0, program.grid.height - 1)};
+  event.cell = read_cell({text.source, text.begin + first + 1 + click.size(), text.end}, program.grid);
   return event;
 }
 

@@ -18,7 +18,9 @@ struct ScheduledEvent {
   Span span;
 };
 
-// "STEP:click:X,Y" or "STEP:key:NAME". Throws InputError, also for a cell off the grid.
+// "X,Y". Throws InputError, also for a cell off the grid.
+Cell read_cell(const Span& text, const ir::Grid& grid);
+// "STEP:click:X,Y" or "STEP:key:NAME". Throws InputError.
 ScheduledEvent read_event(const Span& text, const ir::Program& program);
 // A warning, if no species answers it.
 std::optional<Diagnostic> unanswered(const ScheduledEvent& event, const ir::Program& program);

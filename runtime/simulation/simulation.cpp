@@ -182,7 +182,7 @@ void Simulation::click(Cell cell) {
       if ((occupant.species == layer.background) != backgrounds ||
           std::ranges::count(answer->second.actors, occupant.species) == 0)
         continue;
-      explaining("on a click", [&] { engine_.take_turn(id, answer->second, cell, occupant.slot, event_key); });
+      explaining("on a click", [&] { engine_.run(answer->second.function, event_key, cell, occupant.slot); });
       return;
     }
   }
@@ -221,6 +221,15 @@ Named<ir::Datum> Simulation::measures() {
   for (std::size_t index = 0; index < program_->measures.size(); ++index)
     all.emplace_back(program_->measures[index].name, measure(index));
   return all;
+}
+
+std::vector<Simulation::Note> Simulation::take_notes() {
+  std::vector<Note> notes;
+  for (ir::Datum& pair : engine_.take_notes()) {
+    notes.push_back(
+        {&program_->trace_points[static_cast<std::size_t>(pair.items[0].number)], std::move(pair.items[1])});
+  }
+  return notes;
 }
 
 Simulation::Shown Simulation::shown_at(Cell cell) {

@@ -88,6 +88,13 @@ class Simulation {
   Named<ir::Datum> measures();
   [[nodiscard]] std::string hash() const { return hash_of(world_); }
 
+  struct Note {
+    const ir::TracePoint* point = nullptr;
+    ir::Datum value;
+  };
+  // What the traced parts of the program have noted since this was last called.
+  std::vector<Note> take_notes();
+
   struct Shown {
     ir::SpeciesId species = 0;
     Cell cell;

@@ -6,6 +6,7 @@
 
 #include "dsl/check/check.hpp"
 #include "dsl/source/text.hpp"
+#include "runtime/simulation/explain.hpp"
 #include "runtime/simulation/schedule.hpp"
 
 namespace gridrule {
@@ -37,8 +38,8 @@ PreparedTest prepare(document::Document document, const document::Test& test) {
   for (const document::Binding& setting : test.params) set_param(document, setting);
   if (test.start) document.start = *test.start;
 
-  PreparedTest prepared{
-      std::make_shared<const ir::Program>(check::compile(document, test.expect_that ? &*test.expect_that : nullptr))};
+  PreparedTest prepared{std::make_shared<const ir::Program>(
+      check::compile(document, {.condition = test.expect_that ? &*test.expect_that : nullptr}))};
   for (const document::Name& event : test.events) {
     prepared.events.push_back(read_event(event.span, *prepared.program));
     if (prepared.events.back().step > test.steps)
@@ -71,7 +72,9 @@ TestResult judge(Simulation& simulation, const document::Test& test) {
     }
   }
   if (test.expect_that && !simulation.measure(simulation.program().measures.size() - 1).is_true()) {
-    return {Diagnostic{test.expect_that->span, "this does not hold " + when}};
+    TestResult result{Diagnostic{test.expect_that->span, "this does not hold " + when}};
+    for (const Simulation::Note& note : simulation.take_notes()) result.values.push_back(describe_value(note));
+    return result;
   }
   return {};
 }

@@ -15,6 +15,7 @@ std::vector<Diagnostic> check_world(const document::Document& document);
 
 struct TestResult {
   std::optional<Diagnostic> failure;
+  std::vector<std::string> values;  // Of the parts of a condition that does not hold.
   // When the map differs.
   std::vector<std::string> expected;
   std::vector<std::string> actual;

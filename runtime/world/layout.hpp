@@ -28,6 +28,7 @@ enum class Encoding : std::uint8_t {
 // A column's address is that of cell (0, 0), and is aligned to 64 bytes. Cell (x, y) is element x + y * stride,
 // or in plane p, bit (x mod 64) of the 64-bit word at p * plane_size + floor(x / 64) + y * plane_stride.
 // In a crowd, element i belongs to slot i. A column of the world has one element.
+// Vector code may read up to 512 bytes past either end of a grid's column.
 struct Layout {
   static constexpr Word max_margin = 32;  // Within one word of a plane. Farther cells are reached with tests.
 

@@ -98,8 +98,10 @@ class Placing {
   double amount(const Entry& entry, std::string_view what, double most) {
     const double value = placer_.amount(entry.amount, ir::child_key(ir::child_key(key_, amounts), amounts_asked_++));
     if (value >= 0 && value <= most) return value;
-    refuse(entry.span, fmt::format("a {} is from 0 to {}, and this is {}", what, number_text(most),
-                                   std::isnan(value) ? "nil" : number_text(value)));
+    refuse(entry.span,
+           fmt::format("a {} is from 0 to {}, and this is {}", what, number_text(most),
+                       std::isnan(value) ? "nil" : number_text(value)),
+           most == 1 ? "a share is a probability, such as 0.5; 'scatter' takes a count" : "");
   }
 
   [[noreturn]] void refuse_for_memory(const Entry& entry) const {

@@ -24,6 +24,8 @@ struct Scratch {
   std::vector<ir::Datum> emitting{1};
 
   ir::Datum take_result();
+  // After a failure: drops what was unfinished.
+  void abandon();
 };
 
 // A frame with its own scratch. Aligned, so that two threads never write to one cache line.

@@ -135,9 +135,14 @@ ServiceCode service_code(Service service) {
 }
 
 ir::Datum Scratch::take_result() {
-  ir::Datum result = std::move(emitting.front().items.at(0));
-  emitting.front().items.clear();
+  ir::Datum result = std::move(emitting.front().items.back());
+  emitting.front().items.pop_back();
   return result;
+}
+
+void Scratch::abandon() {
+  release_lists(*this, 0);
+  emitting.resize(1);
 }
 
 }  // namespace gridrule

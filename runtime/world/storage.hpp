@@ -46,6 +46,7 @@ class Storage {
   [[nodiscard]] Word element(ir::ColumnId column, Word index = 0) const {
     return with_elements(column, [index](const auto* elements) -> Word { return elements[index]; });
   }
+  // NOLINTNEXTLINE(readability-make-member-function-const): it changes what the storage owns.
   void set_element(ir::ColumnId column, Word index, Word value) {
     with_elements(column, [=]<class Element>(Element* elements) { elements[index] = static_cast<Element>(value); });
   }

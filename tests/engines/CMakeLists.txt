@@ -1,0 +1,1 @@
+gridrule_tests(engines gridrule_simulation)

@@ -1,0 +1,165 @@
+// One seed, one history. GRIDRULE_TRIALS multiplies the number of random worlds, for a longer search.
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "dsl/document/bundled.hpp"
+#include "tests/engines/random_world.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace gridrule::testing {
+namespace {
+
+int trials(int usual) {
+  const char* factor = std::getenv("GRIDRULE_TRIALS");
+  return factor != nullptr ? usual * std::stoi(factor) : usual;
+}
+
+ProgramPtr sized(const std::string& text, const std::string& size) {
+  document::Document document = read_text(text);
+  apply({.size = size}, document);
+  return compile(document);
+}
+
+// The hash after each step, and the message if one fails.
+std::string history(const ProgramPtr& program, const EngineOptions& engine, int steps) {
+  std::string hashes;
+  try {
+    Simulation simulation(program, {.seed = 5, .engine = engine});
+    for (int step = 0; step < steps; ++step) {
+      simulation.advance(1);
+      hashes += simulation.hash() + " ";
+    }
+  } catch (const RunError& error) {
+    hashes += error.what();
+  }
+  return hashes;
+}
+
+EngineOptions native_variant(int number) {
+  constexpr std::array vectors{native::Vectors::host, native::Vectors::avx2, native::Vectors::none};
+  return {.choice = EngineChoice::native,
+          .threads = 1 + number % 3,
+          .vectors = vectors.at(number / 3 % 3),
+          .least_seconds_for_a_thread = 0};
+}
+
+constexpr EngineOptions reference{.choice = EngineChoice::reference};
+
+}  // namespace
+
+TEST_CASE("random finite rules give one history under every engine") {
+  if (!has_native_engine()) return;
+  const std::array sizes{"1x1", "2x9", "67x45", "513x7", "64x3"};
+  int on_planes = 0;
+  for (int seed = 0; seed < trials(45); ++seed) {
+    const std::string text = WorldMaker(seed).finite_world();
+    INFO(seed << "\n" << text);
+    const ProgramPtr program = sized(text, sizes.at(seed % sizes.size()));
+    on_planes += make_plan(*program, true).layers[0].shape == Shape::planes ? 1 : 0;
+    CHECK(history(program, native_variant(seed), 4) == history(program, reference, 4));
+  }
+  CHECK(on_planes > trials(45) * 3 / 4);
+}
+
+TEST_CASE("random worlds of every kind give one history under every engine") {
+  if (!has_native_engine()) return;
+  const std::array sizes{"1x1", "2x9", "13x8", "67x5", "5x5", "67x45", "513x7"};
+  for (int seed = 0; seed < trials(42); ++seed) {
+    const std::string text = with_numbers(WorldMaker(seed).any_world(), seed % 4 == 0);
+    INFO(seed << "\n" << text);
+    // A search of the whole layer in each turn would take the square of a large area.
+    const ProgramPtr program =
+        sized(text, sizes.at(seed % (text.find(") anywhere)") != std::string::npos ? 5 : sizes.size())));
+    CHECK(history(program, native_variant(seed), 3) == history(program, reference, 3));
+  }
+}
+
+TEST_CASE("folding and unrolling change no value") {
+  for (int seed = 0; seed < trials(30); ++seed) {
+    const std::string text = WorldMaker(seed).world_of_measures();
+    Simulation folded(sized(with_numbers(text, false), "6x5"), {.seed = 1, .engine = reference});
+    Simulation hidden(sized(with_numbers(text, true), "6x5"), {.seed = 1, .engine = reference});
+    for (std::size_t i = 0; i < folded.program().measures.size(); ++i) {
+      const std::size_t line = text.find(folded.program().measures[i].name + ": |");
+      INFO(seed << ": " << text.substr(line, text.find("\n  m", line) - line));
+      CHECK(ir::to_json(folded.measure(i)) == ir::to_json(hidden.measure(i)));
+    }
+  }
+}
+
+TEST_CASE("a mistyped world is refused with a place, or runs") {
+  int refused = 0;
+  for (int seed = 0; seed < trials(150); ++seed) {
+    const std::string text = with_numbers(WorldMaker(seed).mistyped_world(seed % 2 == 0 ? 10 : 60), seed % 4 < 2);
+    INFO(seed << "\n" << text);
+    try {
+      history(sized(text, "4x3"), reference, 2);
+    } catch (const InputError& error) {
+      ++refused;
+      CHECK(error.diagnostics().at(0).span.source != nullptr);
+    }
+  }
+  CHECK(refused > 0);
+  CHECK(refused < trials(150));
+}
+
+TEST_CASE("each example has one history, whether or not it is watched or taken back") {
+  for (const document::BundledFile& example : document::bundled_examples()) {
+    INFO(example.name);
+    const ProgramPtr program = compile_example(std::string(example.name));
+    Simulation plain(program, {.seed = 2, .engine = reference});
+    plain.advance(4);
+
+    Simulation watched(program, with_seed(2, engines().back()));
+    watched.advance(1);
+    const Simulation::Moment earlier = watched.moment();
+    watched.advance(2);
+    watched.restore(earlier);
+    while (watched.step() < plain.step()) {
+      watched.measures();
+      watched.populations();
+      for (Word x = 0, y = program->grid.height / 2; x < program->grid.width; ++x) {
+        watched.colour(watched.shown_at({x, y}));
+        watched.display(watched.shown_at({x, y}));
+      }
+      watched.advance(1);
+    }
+    CHECK(watched.hash() == plain.hash());
+  }
+}
+
+TEST_CASE("auto changes over to the native engine when the work is large, without a trace") {
+  const ProgramPtr program = compile_example("life", {.size = "200x100"});
+  Simulation changing(program, with_seed(1));
+  changing.advance(1);
+  CHECK(changing.engine_name() == "reference");
+  changing.advance(30);
+  CHECK(changing.engine_name() == (has_native_engine() ? "native" : "reference"));
+  Simulation plain(program, {.seed = 1, .engine = reference});
+  plain.advance(31);
+  CHECK(changing.hash() == plain.hash());
+}
+
+TEST_CASE("the hash covers species, fields, positions in a crowd, and globals") {
+  const auto hash = [](const std::string& global, const std::string& field, const std::string& map) {
+    return Simulation(compile_text(fmt::format(R"yaml(
+globals: {{g: {}}}
+layers: {{ground: {{}}, herd: {{update: random, capacity: many}}}}
+species: {{a: {{fields: {{f: {}}}}}, b: {{}}, c: {{layer: herd}}}}
+start: {{map: "{}"}})yaml",
+                                               global, field, map)),
+                      with_seed(1))
+        .hash();
+  };
+  const std::string first = hash("1", "1", "abc ");
+  CHECK(hash("1", "1", "abc ") == first);
+  CHECK(hash("2", "1", "abc ") != first);
+  CHECK(hash("1", "2", "abc ") != first);
+  CHECK(hash("1", "1", "a c ") != first);
+  CHECK(hash("1", "1", "ab c") != first);
+}
+
+}  // namespace gridrule::testing

@@ -1,0 +1,257 @@
+#include "tests/engines/random_world.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "dsl/ir/random.hpp"
+
+namespace gridrule::testing {
+namespace {
+
+struct Forms {
+  std::vector<std::string> leaves;
+  std::vector<std::string> calls;
+  std::vector<std::string> by_chance;
+};
+
+const std::map<std::string, Forms>& grammar() {
+  static const std::map<std::string, Forms> forms{
+      {"small", {{"$0", "$1", "$2", "$3"}}},
+      {"num",
+       {{"<small>", "<small>", "0.5", "-1.25", "a", "r", "i", "(x)", "(y)", "(step)", "rate", "(count <species>)",
+         "(with <way> a)"},
+        {"(+ <num> <num>)",
+         "(- <num> <num>)",
+         "(* <num> <num>)",
+         "(/ <num> <num>)",
+         "(mod <num> <num>)",
+         "(- <num>)",
+         "(abs <num>)",
+         "(min <num> <num>)",
+         "(max <nums>)",
+         "(floor <num>)",
+         "(round <num>)",
+         "(ceil <num>)",
+         "(sin <num>)",
+         "(exp <num>)",
+         "(sqrt <num>)",
+         "(pow <num> <small>)",
+         "(if <truth> <num> <num>)",
+         "(when <truth> <num>)",
+         "(or (maybe <num>) <num>)",
+         "(count <what> <where>)",
+         "(count <species> anywhere)",
+         "(sum <nums>)",
+         "(mean <nums>)",
+         "(length <nums>)",
+         "(at <nums> <num>)",
+         "(first [i <nums>] <truth>)",
+         "(with <spot> <num>)",
+         "(distance <spot>)",
+         "(dx <spot>)",
+         "(let [i <num>] <num>)",
+         "(my a)",
+         "(length <where>)",
+         "(with coat (+ size <small>))",
+         "(length (concat \"\" <num>))"},
+        {"(random)", "(random-int 0 <small>)", "(normal 0 1)", "(pick <nums>)", "(max-by [i <nums>] <num>)"}}},
+      {"truth",
+       {{"(> a <small>)", "(= r <small>)", "flag", "(= (look <way>) <species>)", "(< (count <species>) <small>)",
+         "(changed)"},
+        {"(< <num> <num>)", "(<= <num> <num>)", "(= <num> <num>)", "(not <truth>)", "(and <truth> <truth>)",
+         "(or <truth> <truth>)", "(in <num> <nums>)", "(= <spot> <spot>)", "(= <nums> <nums>)",
+         "(!= <species> <species>)", "(with <spot> <truth>)", "(= (maybe <spot>) nil)",
+         "(= word (if <truth> \"up\" \"down\"))"},
+        {"(chance 0.5)", "(not (find <what>))"}}},
+      {"way",
+       {{"n", "se", "w", "here", "heading", "(offset <small> -1)", "(offset -9 40)"},
+        {"(turn <way> <num>)", "(toward <spot>)", "(offset <num> <num>)", "(if <truth> <way> <way>)",
+         "(at (neighbours) <num>)"},
+        {"(pick (neighbours))", "(or (find <what>) <way>)"}}},
+      {"spot",
+       {{"<way>", "(on <layer> <way>)"},
+        {"(cell <num> <num>)", "(at (find-all <what> <where>) <small>)", "(if <truth> <spot> <spot>)",
+         "(on <layer> <spot>)", "<way>"},
+        {"(find <what> <where>)", "(find <what>)", "(find <species> anywhere)", "(best <num> <where>)",
+         "(nearest <what> <where>)", "(find (where (> a <small>)) anywhere)"}}},
+      {"species",
+       {{"<name>", "<name>", "<any-name>", "empty", "self", "outside"},
+        {"(look <spot>)", "(if <truth> <species> <species>)", "kin", "<name>"}}},
+      {"what", {{"<species>", "[<species> <species>]"}, {"(where <truth>)", "<species>"}}},
+      {"where",
+       {{"(neighbours)", "(von-neumann <small>)", "(disc <small>)", "[n s]", "(on <layer>)", "(ray e <small>)"},
+        {"(ray <way> <small>)", "(find-all <what>)", "[<spot> <spot>]", "(on <layer> <where>)",
+         "(if <truth> <where> [w])", "(moore 1)"}}},
+      {"nums",
+       {{"[<small> 1]", "(range <small>)", "trail", "(around a)"},
+        {"[<num> <num> <num>]", "(around <num> <where>)", "(collect [i <nums>] <num>)", "(filter [i <nums>] <truth>)",
+         "(sort <nums>)", "(join <nums> <nums>)", "(push <nums> <num>)", "(if <truth> <nums> <nums>)",
+         "(sort-by [i <nums>] <num>)"}}},
+      {"own-action",
+       {{"(set a (safe <num>))", "(set r (floor (mod (safe <num>) 4)))", "(set heading <spot>)", "(set flag <truth>)",
+         "(set kin <species>)", "(set trail (push [(safe (at trail 0)) (safe (at trail 1))] (safe <num>)))",
+         "(set word (concat \"\" (< <num> 1)))", "(when <truth> (become <name>))", "(when <truth> (die))",
+         "(when <truth> (become (maybe (look <way>)) a (safe <num>)))"},
+        {"(if <truth> <own-action> <own-action>)", "(do <own-action> <own-action>)", "(for [i <nums>] <own-action>)"}}},
+      {"action",
+       {{"<own-action>", "(move <spot>)", "(move <spot>)", "(swap <spot>)",
+         "(when (< (count <name> anywhere) 60) (spawn <name> <spot>))", "(set total (safe <num>))",
+         "(with <spot> (die))"},
+        {"(with <spot> <action> <action>)", "(if <truth> <action> <action>)", "(do <action> <action>)",
+         "(for [it (find-all <what>)] (with it <action>))",
+         "(when (chance 0.1) (with (spawn <any-name> <spot>) <action>))"}}},
+      {"bit",
+       {{"(= (look <near>) <name>)", "(in (count <name>) [<count> <count>])", "(= (count <name>) 0)",
+         "(> (count empty) <count>)", "(= (count outside) <count>)", "(> (sum (around r)) <count>)",
+         "(< r (with <near> r))", "(= (mod (count <name> (moore 2)) 3) 1)"},
+        {"(and <bit> <bit>)", "(or <bit> <bit>)", "(not <bit>)"}}},
+      {"near", {{"n", "e", "sw", "(offset 2 -1)", "here"}}},
+      {"count", {{"0", "1", "2", "3", "4", "5", "8"}}},
+  };
+  return forms;
+}
+
+constexpr const char* shared_text = R"yaml(
+params: {rate: 0.75}
+globals: {total: 0, g0: 0, g1: 1, g2: 2, g3: 3}
+define:
+  (maybe v): v
+  (safe v): (clamp (or v 0) -20 20)
+)yaml";
+
+constexpr const char* fields_text = R"yaml(
+    fields:
+      a: (mod (+ (x) (* 3 (y))) 5)
+      r: {start: (mod (x) 4), range: [0, 3]}
+      heading: (turn n (y))
+      flag: (> (x) (y))
+      kin: self
+      trail: (list a 1)
+      word: (value "up")
+      coat: {size: 2}
+)yaml";
+
+}  // namespace
+
+int WorldMaker::below(int count) { return static_cast<int>(ir::below(ir::child_key(key_, draws_++), count)); }
+
+std::string WorldMaker::one_of(const std::vector<std::string>& options) {
+  return options[below(static_cast<int>(options.size()))];
+}
+
+std::string WorldMaker::expand(const std::string& kind, int depth) {
+  if (mistake_rarity_ > 0 && depth >= 0 && below(mistake_rarity_) == 0) {
+    return fill_in(one_of({"<num>", "<truth>", "<spot>", "<species>", "<what>", "<where>", "<nums>", "<action>", "nil",
+                           "(die)", "word", "coat", "[]", "anywhere", "false", "\"n\"", "(rgb 1 2 3)",
+                           "[<nums> <nums>]", "(with coat size)"}),
+                   depth - 1);
+  }
+  const auto any_layer = static_cast<std::size_t>(below(static_cast<int>(layers_.size())));
+  if (kind == "layer") return fmt::format("layer{}", any_layer);
+  if (kind == "name" || kind == "any-name") return one_of(layers_[kind == "name" ? layer_ : any_layer].species);
+  const Forms& forms = grammar().at(kind);
+  if (depth <= 0 || forms.calls.empty() || below(5) == 0)
+    return fill_in(one_of(forms.leaves), kind.ends_with("action") ? 2 : depth - 1);
+  return fill_in(one_of(with_chance_ && !forms.by_chance.empty() && below(4) == 0 ? forms.by_chance : forms.calls),
+                 depth - 1);
+}
+
+std::string WorldMaker::fill_in(const std::string& form, int depth) {
+  std::string text;
+  for (std::size_t at = 0; at < form.size(); ++at) {
+    if (form[at] != '<' || form[at + 1] < 'a') {
+      text += form[at];
+      continue;
+    }
+    const std::size_t end = form.find('>', at);
+    text += expand(form.substr(at + 1, end - at - 1), depth);
+    at = end;
+  }
+  return text;
+}
+
+std::string WorldMaker::settings() {
+  const std::string edges = one_of({"wall", "wrap", "[wrap, wall]", "[wall, wrap]"});
+  return fmt::format("world: {{edges: {}, neighbourhood: {}}}\n", edges,
+                     one_of({"moore", "moore", "von-neumann", "hex", "[n, (offset 2 1)]"}));
+}
+
+std::string WorldMaker::species_text(std::size_t layer, const std::string& name, bool is_plain) {
+  layer_ = layer;
+  std::string text = fmt::format("  {}:\n    layer: layer{}", name, layer);
+  if (is_plain) return text + "\n";
+  text += fields_text;
+  if (!with_chance_) return text;
+  const std::string action = layers_[layer].update == "sync" ? "<own-action>" : "<action>";
+  text += "    let: {i: 1}\n    rules:\n";
+  for (int rules = 1 + below(2); rules > 0; --rules)
+    text += fill_in("      - when: |\n          <truth>\n        do: |\n          " + action + "\n", 2);
+  return text;
+}
+
+std::string WorldMaker::any_world() {
+  std::string text = shared_text + settings() + "layers:\n";
+  std::vector<bool> crowded;
+  for (int count = 1 + below(3); count > 0; --count) {
+    const std::size_t id = layers_.size();
+    const Layer& layer =
+        layers_.emplace_back(Layer{one_of({"sync", "sync", "scan", "scan-up", "random", "random"}),
+                                   {fmt::format("back{}", id), fmt::format("one{}", id), fmt::format("two{}", id)}});
+    crowded.push_back(layer.update == "random" && below(2) == 0);
+    text += fmt::format("  layer{0}: {{update: {1}, background: back{0}, capacity: {2}}}\n", id, layer.update,
+                        crowded.back() ? "many" : "1");
+  }
+  text += "species:\n";
+  std::string start = "start:\n";
+  for (std::size_t id = 0; id < layers_.size(); ++id) {
+    const std::vector<std::string> names = layers_[id].species;
+    text += species_text(id, names[0], crowded[id] || below(3) > 0);
+    text += species_text(id, names[1], false);
+    text += species_text(id, names[2], below(2) == 0);
+    start += fmt::format("  - fill: {{{}: 0.4, {}: 0.2}}\n", names[1], names[2]);
+    if (crowded[id]) start += fmt::format("  - scatter: {{{}: 5}}\n", names[1]);
+  }
+  return text + start;
+}
+
+std::string WorldMaker::finite_world() {
+  layers_ = {{"sync", {"back", "one"}}};
+  if (below(2) == 0) layers_[0].species.emplace_back("two");
+  std::string text = settings() + "layers: {cells: {background: back}}\nspecies:\n";
+  const std::string range = one_of({"0", "0", "1", "4"});
+  for (const std::string& name : layers_[0].species) {
+    text += fmt::format("  {0}:\n    fields:\n      r: {{start: {1}, range: [0, {1}]}}\n    rules:\n", name, range);
+    text +=
+        fill_in("      - when: |\n          <bit>\n        do: (become <name>)\n      - when: |\n          <bit>\n", 1);
+    text += fmt::format("        do: (set r (mod (+ r (count one)) (+ {} 1)))\n", range);
+  }
+  return text + "start: {fill: {one: 0.4}}\n";
+}
+
+std::string WorldMaker::world_of_measures() {
+  with_chance_ = false;
+  std::string text = any_world() + "measures:\n";
+  layer_ = 0;
+  for (int i = 0; i < 30; ++i) {
+    const std::string kind = one_of({"<num>", "<num>", "<nums>", "<truth>", "<way>"});
+    const std::string value = fill_in(kind, 3);
+    text += fmt::format("  m{}: |\n    (let [i 1] (with (cell 2 1) {}))\n", i, value);
+  }
+  return text;
+}
+
+std::string WorldMaker::mistyped_world(int rarity) {
+  mistake_rarity_ = rarity;
+  return any_world();
+}
+
+std::string with_numbers(const std::string& world, bool as_globals) {
+  std::string text;
+  for (const char letter : world) {
+    if (letter != '$' || as_globals) text += letter == '$' ? 'g' : letter;
+  }
+  return text;
+}
+
+}  // namespace gridrule::testing

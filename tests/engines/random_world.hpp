@@ -1,0 +1,48 @@
+// Seeded random worlds in the language, well typed unless asked otherwise.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gridrule::testing {
+
+class WorldMaker {
+ public:
+  explicit WorldMaker(std::uint64_t seed) : key_(seed) {}
+
+  // Up to three layers of any kind, with fields of every type.
+  std::string any_world();
+  // One sync layer with species and ranged fields alone, B0 rules included.
+  std::string finite_world();
+  // Measures without chance. Each number that they mention is written $N: a literal, or a global that holds it.
+  std::string world_of_measures();
+  // As any_world, with the wrong type in about one place in `rarity`.
+  std::string mistyped_world(int rarity);
+
+ private:
+  struct Layer {
+    std::string update;
+    std::vector<std::string> species;
+  };
+
+  int below(int count);
+  std::string one_of(const std::vector<std::string>& options);
+  // Replaces each <kind> in one of the forms that the grammar has for `kind`.
+  std::string expand(const std::string& kind, int depth);
+  std::string fill_in(const std::string& form, int depth);
+  std::string settings();
+  std::string species_text(std::size_t layer, const std::string& name, bool is_plain);
+
+  std::uint64_t key_;
+  std::uint64_t draws_ = 0;
+  std::vector<Layer> layers_;
+  std::size_t layer_ = 0;
+  bool with_chance_ = true;
+  int mistake_rarity_ = 0;
+};
+
+// Fills in each $N.
+std::string with_numbers(const std::string& world, bool as_globals);
+
+}  // namespace gridrule::testing

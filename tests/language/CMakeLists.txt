@@ -1,0 +1,1 @@
+gridrule_tests(language gridrule_simulation)

@@ -1,0 +1,197 @@
+// Runs the files beside this one, and the tests of every example.
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "dsl/check/operators.hpp"
+#include "dsl/document/bundled.hpp"
+#include "dsl/document/read.hpp"
+#include "dsl/source/limits.hpp"
+#include "runtime/simulation/world_tests.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/worlds.hpp"
+
+namespace gridrule::testing {
+namespace {
+
+namespace fs = std::filesystem;
+const fs::path here = GRIDRULE_ROOT "/tests/language";
+
+std::string text_of(const fs::path& path) { return read_source(path)->text; }
+
+Expr parsed(const std::string& text) { return parse_text_spelling(make_source("expression", text)); }
+
+void run_tests_of(const document::Document& document) {
+  for (const document::Test& test : document.tests) {
+    for (const EngineChoice engine : engines()) {
+      const TestResult result = run_test(document, test, with_seed(1, engine));
+      INFO(test.name.text << ": " << (result.failure ? render(*result.failure) : ""));
+      CHECK_FALSE(result.failure);
+    }
+  }
+}
+
+// What `check` says; for a file named run-*, also what ends its run.
+std::string messages_of(const fs::path& path, EngineChoice engine) {
+  std::string messages;
+  try {
+    const document::Document document = read_world(make_source(path.filename().string(), text_of(path)));
+    for (const Diagnostic& diagnostic : check_world(document)) messages += render(diagnostic);
+    if (!path.filename().string().starts_with("run-")) return messages;
+    SimulationOptions options = with_seed(1, engine);
+    options.max_memory = 1 << 20;
+    Simulation(compile(document), options).advance(100);
+  } catch (const InputError& error) {
+    messages += std::string("refused\n") + error.what();
+  } catch (const RunError& error) {
+    messages += std::string("stopped\n") + error.what();
+  }
+  return messages;
+}
+
+std::string repeated(int times, const std::function<std::string(int)>& piece) {
+  std::string text;
+  for (int i = 0; i < times; ++i) text += piece(i);
+  return text;
+}
+
+std::string with_rule(const std::string& rule, const std::string& functions = "") {
+  return (functions.empty() ? "" : "define:\n" + functions) + "species:\n  fox:\n    rules:\n      - " + rule + "\n";
+}
+
+}  // namespace
+
+TEST_CASE("expressions have the values in values.txt") {
+  document::Document document = read_world((here / "values.yaml").string());
+  std::vector<std::string> expected;
+  std::istringstream lines(text_of(here / "values.txt"));
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t arrow = line.find(" => ");
+    if (line.empty() || line.starts_with(';')) continue;
+    document.measures.push_back({{line}, parsed("(with (cell 1 1) " + line.substr(0, arrow) + ")")});
+    expected.push_back(line.substr(arrow + 4));
+  }
+  REQUIRE(expected.size() > 80);
+  for (const EngineChoice engine : engines()) {
+    Simulation simulation(compile(document), with_seed(1, engine));
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      INFO(document.measures[i].name.text);
+      CHECK(ir::to_json(simulation.measure(i)) == expected[i]);
+    }
+  }
+}
+
+TEST_CASE("each operator's example uses it, and runs") {
+  const document::Document world = read_world((here / "values.yaml").string());
+  for (const check::Topic& topic : check::operator_topics()) {
+    for (const check::Operator& row : topic.operators) {
+      INFO(row.example);
+      CHECK(row.example.find("(" + row.each_name()[0]) != std::string::npos);
+      document::Document document = world;
+      document.species[3].always = {parsed(std::string(row.example))};
+      CHECK_NOTHROW(Simulation(compile(document), with_seed(1)).advance(1));
+    }
+  }
+}
+
+TEST_CASE("the small worlds pass their tests") {
+  for (const fs::directory_entry& entry : fs::directory_iterator(here / "worlds")) {
+    const document::Document document = read_world(entry.path().string());
+    CHECK_FALSE(document.tests.empty());
+    run_tests_of(document);
+  }
+}
+
+TEST_CASE("the examples have no warnings, and pass their tests") {
+  for (const document::BundledFile& example : document::bundled_examples()) {
+    const document::Document document = read_world(make_source(std::string(example.file_name), example.text));
+    INFO(example.name);
+    CHECK(check_world(document).empty());
+    CHECK_FALSE(document.description.empty());
+    run_tests_of(document);
+  }
+}
+
+TEST_CASE("a test fails when its expectation does not hold") {
+  const document::Document document = read_text(R"yaml(
+species: {fox: {}}
+start: {map: ["f "]}
+tests: [{expect: {map: [" f"]}}, {expect: {that: (= (step) 0)}}, {expect: {map: [f, f]}}]
+)yaml");
+  for (const document::Test& test : document.tests) CHECK(run_test(document, test, {}).failure);
+}
+
+// GRIDRULE_UPDATE_GOLDEN=1 rewrites the .expected files.
+TEST_CASE("mistaken worlds give their golden messages") {
+  for (const fs::directory_entry& entry : fs::directory_iterator(here / "messages")) {
+    if (entry.path().extension() != ".yaml") continue;
+    const fs::path expected = fs::path(entry.path()).replace_extension(".expected");
+    for (const EngineChoice engine : engines()) {
+      const std::string messages = messages_of(entry.path(), engine);
+      if (std::getenv("GRIDRULE_UPDATE_GOLDEN") != nullptr) std::ofstream(expected) << messages;
+      INFO(entry.path());
+      CHECK_FALSE(messages.empty());
+      CHECK(messages == text_of(expected));
+    }
+  }
+}
+
+TEST_CASE("ruler's cases give ruler's answers") {
+  const ir::Datum cases = evaluate("[\"value\", " + text_of(here / "expected/ruler.json") + "]", "{}");
+  REQUIRE(cases.items.size() == 41);
+  for (const ir::Datum& each : cases.items) {
+    const std::string rule = ir::to_json(*each.find("rule"));
+    INFO(rule);
+    CHECK(ir::to_json(evaluate(rule, ir::to_json(*each.find("context")))) == ir::to_json(*each.find("result")));
+  }
+}
+
+TEST_CASE("unlike in ruler, 0, false and an empty text are values, and only false is false") {
+  const std::string context = R"({"zero": 0, "no": false, "blank": ""})";
+  CHECK(ir::to_json(evaluate("(list (field zero 1) (field no 1) (field blank 1))", context)) == R"([0, false, ""])");
+  CHECK(ir::to_json(evaluate("(list (not zero) (not no) (not blank))", context)) == "[false, true, false]");
+}
+
+TEST_CASE("each limit allows its own size and refuses one more") {
+  const auto limit = [](int most, const std::function<std::string(int)>& world, const std::string& refusal) {
+    INFO(refusal);
+    CHECK_NOTHROW(Simulation(compile_text(world(most)), with_seed(1, EngineChoice::reference)).advance(1));
+    try {
+      compile_text(world(most + 1));
+      FAIL("it was accepted");
+    } catch (const InputError& error) {
+      CHECK(error.diagnostics().at(0).message == refusal);
+    }
+  };
+  limit(
+      max_species,
+      [](int count) {
+        return "species:\n" + repeated(count, [](int i) { return "  s" + std::to_string(i) + ": {}\n"; });
+      },
+      "a layer can have 256 species, and this is one more");
+  limit(
+      1000,
+      [](int count) { return with_rule("(for [i (range 1000)] (for [j (range " + std::to_string(count) + ")] j))"); },
+      "with the loops around it, this loop has more than 1000000 rounds");
+  limit(
+      max_field_length,
+      [](int count) { return "species: {fox: {fields: {trail: (range " + std::to_string(count) + ")}}}"; },
+      "a list in a field or global has a fixed length, from 1 to 1024");
+  limit(
+      max_call_depth - 3,
+      [](int count) { return with_rule("(cond" + repeated(count, [](int) { return " (> (x) 1) 2"; }) + ")"); },
+      "with its functions expanded, this is nested more than 1000 deep");
+  // Each function doubles the one before.
+  limit(
+      17,
+      [](int count) {
+        const auto function = [](int i) {
+          return "  (f" + std::to_string(i + 1) + "): (do (f" + std::to_string(i) + ") (f" + std::to_string(i) + "))\n";
+        };
+        return with_rule("(f" + std::to_string(count) + ")", "  (f0): 1\n" + repeated(count, function));
+      },
+      "with its functions expanded, the world has more than 1000000 nodes");
+}
+
+}  // namespace gridrule::testing

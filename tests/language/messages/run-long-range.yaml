@@ -1,0 +1,3 @@
+globals: {size: 1e12}
+species: {fox: {}}
+stop: (> (length (range size)) 0)

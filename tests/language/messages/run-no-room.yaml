@@ -1,0 +1,3 @@
+world: {size: [2, 2]}
+species: {fox: {}}
+start: {scatter: {fox: 5}}

@@ -1,0 +1,2 @@
+species: {fox: {}}
+start: {fill: {fox: 50}}

@@ -1,0 +1,2 @@
+world: {size: [(height), 5]}
+species: {fox: {}}
