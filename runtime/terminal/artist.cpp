@@ -13,6 +13,7 @@ constexpr ir::Colour white = 0xffffff;
 constexpr ir::Colour muted = 0x3d424f;
 // Ink any nearer to its paper is hard to read.
 constexpr int least_contrast = 90;
+constexpr Word most_cells_searched = 8192;
 // A trail keeps so many rows, or so many cells if that is less. A wider world has none.
 constexpr Word most_trail_rows = 1024;
 constexpr Word most_trail_cells = 1 << 20;
@@ -41,6 +42,25 @@ Artist::Artist(const ir::Program& program, bool in_colour)
              .trail = program.grid.height == 1 && program.grid.width <= widest_trail,
              .braille = !in_colour} {
   sheet_.hexagonal = !sheet_.trail && picture::is_hexagonal(program);
+  for (ir::SpeciesId id = 0; id < std::ssize(program.species); ++id) {
+    const auto& colour = program.species[id].colour;
+    legend_.push_back(colour && !colour->fixed ? no_colour : painter_.colour_of(id));
+  }
+}
+
+ir::Colour Artist::ink_of(ir::SpeciesId species) const {
+  const ir::Colour colour = legend_[species];
+  return std::min(colour_distance(colour, 0), colour_distance(colour, white)) < least_contrast ? no_colour : colour;
+}
+
+bool Artist::look_for_colours(Simulation& simulation) {
+  const auto unknown = std::ranges::count(legend_, no_colour);
+  const ir::Grid& grid = sheet_.grid;
+  for (Word index = 0; unknown > 0 && index < grid.cells(); index += (grid.cells() / most_cells_searched) | 1) {
+    const Simulation::Shown shown = simulation.shown_at({index % grid.width, index / grid.width});
+    if (legend_[shown.species] == no_colour) legend_[shown.species] = painter_.colour_of(simulation, shown);
+  }
+  return std::ranges::count(legend_, no_colour) < unknown;
 }
 
 Piece Artist::swatch(const ir::Program& program, ir::SpeciesId id) const {
@@ -48,15 +68,14 @@ Piece Artist::swatch(const ir::Program& program, ir::SpeciesId id) const {
   std::string text = species.glyphs[0];
   if (species.display && species.display->fixed && width_of(species.display->fixed->text) <= 2)
     text = species.display->fixed->text;
-  const ir::Colour colour = colour_of(id);
   if (sheet_.braille || width_of(text) == 2) return {padded(text, 2)};
-  if (is_block(program, id) && species.colour->fixed) return {"  ", {.paper = colour}};
-  return {padded(text, 2), {.ink = colour == picture::dark ? no_colour : colour}};
+  if (is_block(program, id) && legend_[id] != no_colour) return {"  ", {.paper = legend_[id]}};
+  return {padded(text, 2), {.ink = ink_of(id)}};
 }
 
 ir::Colour Artist::colour_under(Simulation& simulation, const Simulation::Shown& shown) const {
   const ir::Program& program = simulation.program();
-  ir::Colour colour = colour_of(program.layers[0].background);
+  ir::Colour colour = painter_.colour_of(program.layers[0].background);
   for (const Simulation::Shown& other : simulation.occupants_at(shown.cell)) {
     const ir::LayerId layer = program.species[other.species].layer;
     if (layer >= program.species[shown.species].layer) break;
@@ -153,7 +172,7 @@ picture::Image Artist::dots_of(Simulation& simulation, const Projection& project
 Canvas Artist::draw(Simulation& simulation, const Projection& projection) {
   if (!projection.in_dots()) return draw_cells(simulation, projection);
   const picture::Image image = dots_of(simulation, projection);
-  return sheet_.braille ? in_braille(image, colour_of(simulation.program().layers[0].background))
+  return sheet_.braille ? in_braille(image, painter_.colour_of(simulation.program().layers[0].background))
                         : in_half_blocks(image);
 }
 

@@ -21,7 +21,10 @@ class Artist {
   [[nodiscard]] const Sheet& sheet() const { return sheet_; }
   // Two columns that stand for a species in a legend.
   [[nodiscard]] Piece swatch(const ir::Program& program, ir::SpeciesId species) const;
-  [[nodiscard]] ir::Colour colour_of(ir::SpeciesId species) const { return painter_.colour_of(species); }
+  // For its sparkline: none, if its colour would be lost on a dark or a light terminal.
+  [[nodiscard]] ir::Colour ink_of(ir::SpeciesId species) const;
+  // A species whose colour is computed goes by that of the first of its kind to be seen. True if any was new.
+  bool look_for_colours(Simulation& simulation);
 
   // Adds the present to a trail, in place of this step and any later.
   void extend_trail(Simulation& simulation);
@@ -51,6 +54,7 @@ class Artist {
 
   picture::Painter painter_;
   Sheet sheet_;
+  std::vector<ir::Colour> legend_;  // By species; `no_colour` until it is known.
   std::deque<TrailRow> trail_;
 };
 

@@ -68,12 +68,10 @@ Facts facts_of(const document::Document& document, const ir::Program& program, c
 
 std::vector<Series> series_of(const ir::Program& program, const Artist& artist) {
   std::vector<Series> series;
-  for (const ir::SpeciesId id : program.declared_species) {
-    const ir::Colour colour = artist.colour_of(id);
-    series.push_back(
-        {program.species[id].name, artist.swatch(program, id), colour == picture::dark ? no_colour : colour});
-  }
-  for (const ir::Measure& measure : program.measures) series.push_back({measure.name, {"  "}});
+  for (const ir::SpeciesId id : program.declared_species)
+    series.push_back({program.species[id].name, artist.swatch(program, id), artist.ink_of(id)});
+  for (const ir::Measure& measure : program.measures)
+    series.push_back({.name = measure.name, .swatch = {"  "}, .is_measure = true});
   return series;
 }
 

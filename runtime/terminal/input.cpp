@@ -50,19 +50,16 @@ std::optional<Input> named(const auto& names, std::string_view bytes) {
   return found != names.end() ? std::optional(Input{.key = std::string(found->second)}) : std::nullopt;
 }
 
-// "<BUTTON;COLUMN;ROW", then 'M', or 'm' for a release.
-std::optional<Input> mouse(const std::string& report) {
+// Columns and rows count from 1.
+std::optional<Input> mouse(int button, int column, int row, bool released) {
   constexpr int modifier_keys = 4 | 8 | 16;
-  int button = 0;
-  int column = 0;
-  int row = 0;
-  if (std::sscanf(report.c_str(), "<%5d;%5d;%5d", &button, &column, &row) != 3) return std::nullopt;
   const auto input = [&](Input::Kind kind) { return Input{.kind = kind, .place = {column - 1, row - 1}}; };
   button &= ~modifier_keys;
-  if (report.ends_with('m')) return button == 0 ? std::optional(input(Input::Kind::release)) : std::nullopt;
+  if (released) return button == 0 ? std::optional(input(Input::Kind::release)) : std::nullopt;
   switch (button) {
     case 0: return input(Input::Kind::press);
     case 2: return input(Input::Kind::right_press);
+    case 3: return input(Input::Kind::release);
     case 32: return input(Input::Kind::drag);
     case 64: return input(Input::Kind::wheel_up);
     case 65: return input(Input::Kind::wheel_down);
@@ -71,10 +68,19 @@ std::optional<Input> mouse(const std::string& report) {
 }
 
 Parsed sequence(std::string_view bytes) {
+  // Older terminals report the mouse in three raw bytes, which must not be taken for keys.
+  if (bytes.starts_with("\x1b[M")) {
+    const auto number = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]) - ' '; };
+    return bytes.size() < 6 ? Parsed{} : Parsed{6, mouse(number(3), number(4), number(5), false)};
+  }
   const auto last = std::ranges::find_if(bytes.substr(2), [](char byte) { return byte < ' ' || byte >= '@'; });
   if (last == bytes.end()) return {};
   const std::string body(bytes.begin() + 2, last + 1);
-  return {body.size() + 2, body.starts_with('<') ? mouse(body) : named(sequences, body)};
+  int button = 0;
+  int column = 0;
+  int row = 0;
+  const bool is_mouse = std::sscanf(body.c_str(), "<%5d;%5d;%5d", &button, &column, &row) == 3;
+  return {body.size() + 2, is_mouse ? mouse(button, column, row, body.ends_with('m')) : named(sequences, body)};
 }
 
 Parsed plain_key(std::string_view bytes) {

@@ -108,7 +108,10 @@ class Loop {
   bool read_keys() {
     const std::optional<std::string> bytes = tty_.read();
     if (!bytes) return false;
-    for (const Input& input : reader_.read(*bytes)) viewer_.handle(input);
+    for (const Input& input : reader_.read(*bytes)) {
+      if (input.key == "ctrl-l") screen_.forget();
+      viewer_.handle(input);
+    }
     silence_at_ = reader_.unfinished() ? std::optional(seconds_now() + seconds_of_silence) : std::nullopt;
     return true;
   }

@@ -29,12 +29,19 @@ Piece spark_of(const Series& series, int columns) {
   return {sparkline(series.past, columns), {.ink = series.colour, .dim = series.colour == no_colour}};
 }
 
+// When there is no room for all, measures come first, and last the species that are absent.
+int dullness(const Series& series) {
+  if (series.is_measure) return 0;
+  return std::ranges::count(series.past, 0.0) < std::ssize(series.past) ? 1 : 2;
+}
+
 // One line each, in as many columns as there is room for. Where they do not all fit, the last line says so.
-void draw_compact_series(Canvas& canvas, const std::vector<Series>& all, const Box& box) {
+void draw_compact_series(Canvas& canvas, std::vector<Series> all, const Box& box) {
   const int abreast = std::max((box.size.columns + 1) / series_columns, 1);
   const int width = box.size.columns / abreast;
   const int room = abreast * box.size.rows;
   const auto count = static_cast<int>(all.size());
+  if (count > room) std::ranges::stable_sort(all, {}, dullness);
   for (int index = 0; index < std::min(count, room); ++index) {
     const Place place{box.place.column + index % abreast * width, box.place.row + index / abreast};
     if (index == room - 1 && count > room) {

@@ -32,6 +32,7 @@ struct Series {
   std::string name;
   Piece swatch;
   ir::Colour colour = no_colour;
+  bool is_measure = false;
   std::string value;
   std::vector<double> past;  // One for each frame, ending with the present. NaN where it was no number.
 };

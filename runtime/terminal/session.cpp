@@ -19,6 +19,10 @@ std::vector<ScheduledEvent> read_events(const std::vector<std::string>& texts, c
   return events;
 }
 
+HistoryLimits limits_for(const SimulationOptions& options) {
+  return {.bytes = std::min(HistoryLimits().bytes, options.max_memory / 4)};
+}
+
 std::map<std::string, std::string> params_of(const document::Document& document) {
   std::map<std::string, std::string> values;
   for (const document::Param& param : document.params) values[param.name.text] = to_text(param.value);
@@ -44,13 +48,13 @@ double notch_of(const document::Param& param) {
 Session::Run::Run(document::Document read, const SimulationOptions& options, const std::vector<std::string>& events)
     : document(std::move(read)),
       simulation(compile(document), options),
-      history(simulation, Schedule(read_events(events, simulation.program()))) {}
+      history(simulation, Schedule(read_events(events, simulation.program())), limits_for(options)) {}
 
 Session::Run::Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options,
                   const Run& other)
     : document(std::move(read)),
       simulation(program, options, other.simulation.moment()),
-      history(simulation, other.history.schedule()) {}
+      history(simulation, other.history.schedule(), limits_for(options)) {}
 
 Session::Session(Opening opening) : opening_(std::move(opening)) { reload(); }
 

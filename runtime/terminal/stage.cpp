@@ -58,13 +58,13 @@ Scene Stage::perform(const Order& order) {
 
 void Stage::describe() {
   const ir::Program& program = simulation().program();
-  artist_.emplace(program, in_colour_);
   scene_.sheet = artist_->sheet();
   scene_.facts = facts_of(session_.document(), program, *artist_);
   scene_.series = series_of(program, *artist_);
 }
 
 void Stage::begin_anew() {
+  artist_.emplace(simulation().program(), in_colour_);
   describe();
   samples_.clear();
   scene_.restarted = true;
@@ -108,6 +108,9 @@ void Stage::advance_for_a_frame(std::int64_t steps) {
 
 void Stage::take_sample() {
   sampled_ = true;
+  attempt([this] {
+    if (artist_->look_for_colours(simulation())) describe();
+  });
   std::vector<ir::Datum> values;
   for (const auto& population : simulation().populations())
     values.push_back(ir::Datum::of_number(static_cast<double>(population.second)));
@@ -205,8 +208,9 @@ void Stage::set_param(const std::string& name, const std::string& value) {
     return;
   }
   Artist earlier = std::move(*artist_);
-  describe();
+  artist_.emplace(simulation().program(), in_colour_);
   artist_->take_trail_from(earlier);
+  describe();
   changed();
 }
 

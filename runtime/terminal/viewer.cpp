@@ -2,6 +2,7 @@
 #include "runtime/terminal/viewer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -26,8 +27,8 @@ std::string trouble_text(const Scene& scene) {
 
 Viewer::Viewer(Scene first, Size window)
     : window_(window), pace_(first.sheet.grid.cells() <= most_cells_of_a_small_world) {
-  pace_.play(first.facts.moves);
   receive(std::move(first), 0);
+  pace_.play(scene_.facts.moves && !scene_.halted);
 }
 
 void Viewer::resize(Size window) {
@@ -35,12 +36,18 @@ void Viewer::resize(Size window) {
   stale_ = true;
 }
 
+void Viewer::tell(std::string notice) {
+  notice_ = std::move(notice);
+  noticed_at_.reset();
+}
+
 std::optional<Order> Viewer::take_order(double now) {
   if (ordered_at_) {
     slow_ = now >= *ordered_at_ + seconds_until_slow;
     return std::nullopt;
   }
-  const std::int64_t steps = pace_.take_steps_due(now);
+  // On a slow world, what a key asked for is shown before the next step is begun.
+  const std::int64_t steps = lagging_ && (stale_ || !actions_.empty()) ? 0 : pace_.take_steps_due(now);
   if (!std::exchange(stale_, false) && steps == 0 && actions_.empty()) return std::nullopt;
   ordered_at_ = now;
   saving_ = std::exchange(save_asked_, false);
@@ -56,6 +63,7 @@ void Viewer::receive(Scene scene, double now) {
     look_through({});
   }
   scene_ = std::move(scene);
+  lagging_ = ordered_at_ && now > *ordered_at_ + 3 * frame_seconds;
   ordered_at_.reset();
   slow_ = saving_ = false;
   if (scene_.facts.keys != keymap_.world_keys()) keymap_ = Keymap(scene_.facts.keys);
@@ -71,9 +79,9 @@ void Viewer::receive(Scene scene, double now) {
     pace_.play(true);
   }
 
-  if (!scene_.notice.empty()) notice_ = scene_.notice;
-  if (notice_.empty() || !scene_.notice.empty() || !pace_.playing()) noticed_at_ = now;
-  if (now > noticed_at_ + seconds_for_a_notice) notice_.clear();
+  if (!noticed_at_) noticed_at_ = now;
+  if (pace_.playing() && now > *noticed_at_ + seconds_for_a_notice) notice_.clear();
+  if (!scene_.notice.empty()) tell(scene_.notice);
   if (std::string trouble = trouble_text(scene_); trouble != trouble_) {
     trouble_ = std::move(trouble);
     trouble_closed_ = false;
@@ -89,8 +97,9 @@ std::optional<double> Viewer::next_wake() const {
 Projection Viewer::projection() const { return {scene_.sheet, panes_for(scene_, window_).picture.size, camera_}; }
 
 Box Viewer::dialog_area() const {
-  if (mode_ == Mode::inspect) return panes_for(scene_, window_).picture;
-  return {{0, 1}, {window_.columns, window_.rows - 2}};
+  const Box picture = panes_for(scene_, window_).picture;
+  if (mode_ == Mode::inspect) return picture;
+  return {{0, 1}, {window_.columns, mode_ == Mode::params ? picture.size.rows : window_.rows - 2}};
 }
 
 std::optional<Dialog> Viewer::dialog() const {
@@ -146,6 +155,10 @@ std::vector<Line> Viewer::footer() const {
   }
   std::vector<Line> items{playing, hint({step_back, step}, "step"), hint({slower, faster}, "speed"),
                           hint({reset}, "reset")};
+  if (!keymap_.world_keys().empty()) {
+    const std::string keys = fmt::format("{}", fmt::join(keymap_.world_keys(), " "));
+    items.insert(items.begin() + 1, {{shortened(keys, window_.columns / 4), strong}, {" for the world", faint}});
+  }
   if (!scene_.facts.params.empty()) items.push_back(hint({params}, "params"));
   items.insert(items.end(),
                {hint({next_brush}, "paint"), hint({inspect}, "inspect"), hint({zoom_in, zoom_out}, "zoom")});

@@ -22,7 +22,7 @@ class Viewer {
   void handle(const Input& input);
   void resize(Size window);
   void reload();
-  void tell(std::string notice) { notice_ = std::move(notice); }
+  void tell(std::string notice);
 
   // Times are in seconds.
   std::optional<Order> take_order(double now);
@@ -85,7 +85,7 @@ class Viewer {
   std::optional<Grip> grip_;
 
   std::string notice_;
-  double noticed_at_ = 0;
+  std::optional<double> noticed_at_;
   std::string trouble_;  // Its text, to tell a new one from one that was closed.
   bool trouble_closed_ = false;
   bool halted_by_failure_ = false;
@@ -93,7 +93,8 @@ class Viewer {
   std::vector<Action> actions_;
   bool stale_ = true;
   std::optional<double> ordered_at_;
-  bool slow_ = false;  // The order that is out has taken noticeably long.
+  bool slow_ = false;     // The order that is out has taken noticeably long.
+  bool lagging_ = false;  // The last one took several frames.
   bool save_asked_ = false;
   bool saving_ = false;
   bool quitting_ = false;

@@ -21,6 +21,10 @@ void Viewer::handle(const Input& input) {
   notice_.clear();
   if (input.kind != Input::Kind::key) {
     use_mouse(input);
+  } else if (input.key.starts_with("alt-") && !keymap_.command_for(input.key)) {
+    // A terminal sends the same for Escape and a quick letter.
+    handle({.key = "escape"});
+    handle({.key = input.key.substr(input.key.size() - 1)});
   } else if (typed_) {
     type(input.key);
   } else {

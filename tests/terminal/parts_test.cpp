@@ -54,18 +54,12 @@ TEST_CASE("colours fall back to the nearest of 256") {
 
 TEST_CASE("input is the same however it is cut into pieces") {
   using enum Input::Kind;
-  const std::string bytes = " é\x1b[A\x1bOD\x1b[15;2~\x1b[<0;12;3M\x1b[<32;13;3M\x1b[<0;13;3m\x1b[<65;1;1M\x1bp\r\xffq";
-  const std::vector<Input> expected{{key, "space"},
-                                    {key, "é"},
-                                    {key, "up"},
-                                    {key, "left"},
-                                    {press, "", {11, 2}},
-                                    {drag, "", {12, 2}},
-                                    {release, "", {12, 2}},
-                                    {wheel_down, "", {}},
-                                    {key, "alt-p"},
-                                    {key, "enter"},
-                                    {key, "q"}};
+  const std::string bytes =
+      " é\x1b[A\x1bOD\x1b[15;2~\x1b[<0;12;3M\x1b[<32;13;3M\x1b[<0;13;3m\x1b[<65;1;1M\x1bp\r\xffq\x1b[M q!";
+  const std::vector<Input> expected{{key, "space"},         {key, "é"},           {key, "up"},
+                                    {key, "left"},          {press, "", {11, 2}}, {drag, "", {12, 2}},
+                                    {release, "", {12, 2}}, {wheel_down, "", {}}, {key, "alt-p"},
+                                    {key, "enter"},         {key, "q"},           {press, "", {80, 0}}};
   for (std::size_t cut = 0; cut <= bytes.size(); ++cut) {
     InputReader reader;
     std::vector<Input> inputs = reader.read(bytes.substr(0, cut));
