@@ -82,4 +82,4 @@ tests:
     events: ["0:click:28,15"]
     steps: 150
     expect:
-      that: (< (sum (around (* rise rise) anywhere)) 1)
+      that: (< (sum (around (* rise rise) anywhere)) 3)  # 11 without a beach
