@@ -48,7 +48,7 @@ species:
     rules:
       - set:
           level: (* swing (sin (* (frequency) (step))))
-  barrier: {glyph: "H", colour: burlywood}
+  barrier: {glyph: "H", colour: chocolate}
 
 setup:
   - |

@@ -22,7 +22,7 @@ define:
 species:
   air:
     glyph: " "
-    colour: (mix "#03060f" "#14284b" (/ water humidity))
+    colour: (mix "black" "#0a1428" (/ water humidity))
     fields: {water: humidity}
     let:
       kept: (if (sticky) (+ water frost) (/ water 2))
