@@ -14,9 +14,6 @@
 namespace gridrule {
 namespace {
 
-// Short enough to type again.
-std::int64_t draw_seed() { return std::random_device()() % 1'000'000'000; }
-
 EngineOptions available(EngineOptions options) {
   if (has_native_engine()) return options;
   if (options.choice == EngineChoice::native)
@@ -53,6 +50,8 @@ std::uint64_t default_max_memory() {
   return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGE_SIZE)) / 2;
 }
 
+std::int64_t draw_seed() { return std::random_device()() % 1'000'000'000; }
+
 template <class Work>
 decltype(auto) Simulation::explaining(std::string_view during, const Work& work) {
   try {
@@ -72,6 +71,16 @@ Simulation::Simulation(ProgramPtr program, const SimulationOptions& options)
 Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, const Moment& moment)
     : Simulation(program, options, plan_for(*program, options)) {
   restore(moment);
+}
+
+Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, const Saved& saved)
+    : Simulation(program, options, plan_for(*program, options)) {
+  saved.fill(world_);
+  for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) world_.rewritten(id);
+  step_ = saved.step;
+  events_in_step_ = saved.events_in_step;
+  world_.storage().set_element(program_->step_column, 0, step_);
+  stopped_ = saved.stopped && should_stop();  // With other params or rules, it may go on.
 }
 
 Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, Plan plan)
@@ -156,16 +165,19 @@ void Simulation::take_step() {
   events_in_step_ = 0;
 }
 
-void Simulation::advance(std::int64_t steps) {
+bool Simulation::should_stop() {
   const auto& stop = program_->stop;
+  return stop && explaining("in 'stop'", [&] { return engine_.observe(*stop, key(Phase::observer, *stop)).is_true(); });
+}
+
+void Simulation::advance(std::int64_t steps) {
   steps = std::min(steps, max_steps - step_);
   steps_expected_ = std::max(steps_expected_, static_cast<double>(steps));
   stopped_ = stopped_ && steps == 0;
   for (; steps > 0 && !stopped_; --steps) {
     engine_.expect_repeats(steps_expected_--);
     explaining("", [this] { take_step(); });
-    if (stop)
-      stopped_ = explaining("in 'stop'", [&] { return engine_.observe(*stop, key(Phase::observer, *stop)).is_true(); });
+    stopped_ = should_stop();
   }
   engine_.expect_repeats(1);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -19,6 +20,8 @@ namespace gridrule {
 
 // Half of the machine's memory.
 std::uint64_t default_max_memory();
+// Short enough to type again.
+std::int64_t draw_seed();
 
 struct SimulationOptions {
   std::optional<std::int64_t> seed;  // Else the file's, else one is drawn.
@@ -59,6 +62,15 @@ class Simulation {
   Simulation(ProgramPtr program, const SimulationOptions& options, const Moment& moment);
   void restore(const Moment& moment);
 
+  // A moment that was saved elsewhere. `fill` stores every occupant and global, and what it throws is passed on.
+  struct Saved {
+    std::int64_t step = 0;
+    std::uint64_t events_in_step = 0;
+    bool stopped = false;
+    std::function<void(World&)> fill;
+  };
+  Simulation(ProgramPtr program, const SimulationOptions& options, const Saved& saved);
+
   // How many more steps the caller means to take, which tells whether compiling will pay.
   void expect_steps(std::int64_t steps) { steps_expected_ = static_cast<double>(steps); }
   // Fewer, if `stop` comes to hold.
@@ -74,6 +86,7 @@ class Simulation {
   [[nodiscard]] const ir::Program& program() const { return *program_; }
   [[nodiscard]] std::int64_t seed() const { return seed_; }
   [[nodiscard]] std::int64_t step() const { return step_; }
+  [[nodiscard]] std::uint64_t events_in_step() const { return events_in_step_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const Engine& engine() const { return engine_; }
@@ -119,6 +132,7 @@ class Simulation {
   [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const;
   void start();
   void take_step();
+  bool should_stop();
   ir::Datum look(const ir::Look& how, const Shown& shown);
   // Turns a function's failure into a RunError. `during` says what was being done.
   template <class Work>
