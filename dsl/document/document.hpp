@@ -3,12 +3,17 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "dsl/source/source.hpp"
 #include "dsl/syntax/expr.hpp"
+
+namespace gridrule {
+struct Data;
+}
 
 namespace gridrule::document {
 
@@ -141,6 +146,12 @@ struct Test {
   std::optional<Expr> expect_that;
 };
 
+// Where a snapshot's history has got to.
+struct State {
+  std::int64_t step = 0;
+  std::shared_ptr<const Data> contents;  // The `state` key, which takes the checked world to understand.
+};
+
 struct Document {
   SourcePtr source;                      // Of the file itself; a library's entries have spans in another.
   std::vector<std::string> named_files;  // The paths of the libraries and patterns that were read for it.
@@ -158,6 +169,7 @@ struct Document {
   std::optional<Expr> stop;
   std::vector<Binding> measures;
   std::vector<Test> tests;
+  std::optional<State> state;
 };
 
 }  // namespace gridrule::document

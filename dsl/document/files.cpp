@@ -19,8 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int format_version = 1;
-
 // Nothing else in a newer file is reported, since its other keys may well be right.
 void refuse_if_newer(const Data& root) {
   const Data* version = root.find("gridrule");

@@ -11,6 +11,7 @@
 namespace gridrule::document {
 
 // The value of the `gridrule` key.
+constexpr int format_version = 1;
 void check_version(const Data& version);
 
 // As JSON if the source is named so or is valid JSON, and otherwise as YAML.

@@ -6,6 +6,7 @@
 #include "dsl/document/files.hpp"
 #include "dsl/document/lines.hpp"
 #include "dsl/document/parts.hpp"
+#include "dsl/document/state.hpp"
 #include "dsl/document/values.hpp"
 #include "dsl/syntax/json.hpp"
 
@@ -70,11 +71,14 @@ Document read_files(Reader& reader, const std::vector<Data>& files) {
         {"stop", own([&](const Data& value) { world.stop = reader.expression(value); })},
         {"measures", own([&](const Data& value) { world.measures = reader.bindings(value, "name: EXPRESSION"); })},
         {"tests", own([&](const Data& value) { world.tests = read_tests(reader, value); })},
+        {"snapshot", leave_out},
+        {"state", leave_out},
     };
     if (&file != &files.back()) reader.named_files.push_back(file.span.source->name);
     if (const Data* definitions = file.find("define")) announce_functions(reader, *definitions);
     reader.mistakes.attempt([&] { reader.read_keys(file, "a world file", keys); });
   }
+  world.state = read_state(reader, files.back());
   return world;
 }
 

@@ -18,11 +18,40 @@
 namespace gridrule::document {
 namespace {
 
+// The block of base64 that ends a large snapshot. yaml-cpp is slow over so much text, and is shown only its first line.
+struct Bulk {
+  std::size_t sign = 0;  // Of the '|'.
+  std::size_t first_line_end = 0;
+  std::string value;
+};
+
+std::optional<Bulk> find_bulk(std::string_view text) {
+  constexpr std::string_view header = "\n  packed: |-\n";
+  constexpr std::string_view indentation = "    ";
+  // Under a key that stands alone on its line, and before any other block, the header cannot be part of some text.
+  const std::size_t state = text.find("\nstate:\n");
+  const std::size_t found = text.find(header, state);
+  if (found == std::string_view::npos || text.find_first_of("|>", state) < found) return std::nullopt;
+  const std::size_t begin = found + header.size();
+  Bulk bulk{.sign = text.find('|', found), .first_line_end = line_end(text, begin)};
+  bulk.value.reserve(text.size() - begin);
+  for (std::size_t at = begin; at < text.size(); at = line_end(text, at) + 1) {
+    const std::string_view line = text.substr(at, line_end(text, at) - at);
+    if (line.find_first_not_of(' ') != indentation.size()) return std::nullopt;
+    bulk.value.append(at == begin ? "" : "\n").append(line.substr(indentation.size()));
+  }
+  return bulk;
+}
+
 // yaml-cpp tells where each node begins. Where it ends, and where an empty one lies, is found here in the text.
 class YamlReader : public YAML::EventHandler {
  public:
   YamlReader(SourcePtr source, Diagnostics& mistakes)
-      : source_(std::move(source)), text_(source_->text), builder_(mistakes) {}
+      : source_(std::move(source)), text_(source_->text), builder_(mistakes), bulk_(find_bulk(text_)) {}
+
+  [[nodiscard]] std::string_view text_to_parse() const {
+    return bulk_ ? text_.substr(0, bulk_->first_line_end) : text_;
+  }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     const Span start = span(offset(mark), offset(mark) + 1);
@@ -49,6 +78,12 @@ class YamlReader : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& value) override {
+    if (bulk_ && offset(mark) == bulk_->sign) {
+      const Span all = span(bulk_->sign, text_.size());
+      add({.kind = Data::Kind::text, .style = Data::Style::block, .span = all, .text = std::move(bulk_->value)},
+          anchor);
+      return;
+    }
     Data scalar = read_scalar(source_, content_begin(mark, anchor), value);
     check_scalar(scalar, innermost_bracket().has_value());
     last_scalar_ = scalar;
@@ -151,6 +186,7 @@ class YamlReader : public YAML::EventHandler {
   SourcePtr source_;
   std::string_view text_;
   DataBuilder builder_;
+  std::optional<Bulk> bulk_;
   std::vector<Open> open_;
   std::unordered_map<YAML::anchor_t, Data> anchored_;  // Only what is complete.
   std::optional<Span> first_document_;
@@ -162,8 +198,8 @@ class YamlReader : public YAML::EventHandler {
 
 Data parse_yaml(const SourcePtr& source, Diagnostics& mistakes) {
   check_characters(source);
-  std::istringstream stream(source->text);
   YamlReader reader(source, mistakes);
+  std::istringstream stream{std::string(reader.text_to_parse())};
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(reader)) {

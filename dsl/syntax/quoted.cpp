@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 
@@ -64,10 +65,15 @@ Data unquote(std::string_view quoted, const Locate& locate) {
 
 std::string quote(std::string_view text) {
   std::string quoted = "\"";
+  const auto is_ordinary = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
   while (!text.empty()) {
+    const std::string_view run(text.begin(), std::ranges::find_if_not(text, is_ordinary));
+    quoted += run;
+    text.remove_prefix(run.size());
+    if (text.empty()) break;
     const Character character = first_character(text);
     const std::size_t meaning = escape_meanings.find(text.front());
-    if (meaning != std::string_view::npos && text.front() != '/') {
+    if (meaning != std::string_view::npos) {
       quoted += {'\\', escape_letters[meaning]};
     } else if (is_control(character.code)) {
       quoted += fmt::format("\\u{:04x}", static_cast<unsigned>(character.code));

@@ -1,4 +1,3 @@
-#include "dsl/source/text.hpp"
 #include "dsl/syntax/expr.hpp"
 #include "dsl/syntax/quoted.hpp"
 #include "dsl/syntax/words.hpp"
@@ -27,7 +26,7 @@ void write(const Expr& expr, std::string& out) {
   switch (expr.kind) {
     case Expr::Kind::nil: out += "nil"; break;
     case Expr::Kind::truth: out += expr.number != 0 ? "true" : "false"; break;
-    case Expr::Kind::number: out += number_text(expr.number); break;
+    case Expr::Kind::number: out += exact_text(expr.number); break;
     case Expr::Kind::text: out += quote(expr.text); break;
     case Expr::Kind::name: out += expr.text; break;
     case Expr::Kind::call: write_group(expr, '(', ')', out); break;

@@ -6,6 +6,7 @@
 
 #include "dsl/source/character.hpp"
 #include "dsl/source/diagnostic.hpp"
+#include "dsl/source/text.hpp"
 #include "dsl/syntax/lookalikes.hpp"
 
 namespace gridrule {
@@ -45,6 +46,11 @@ double representable(double number, const Span& span) {
            "a number other than 0 lies between 1e-323 and 1e308 in size");
   }
   return number;
+}
+
+std::string exact_text(double number) {
+  if (std::isinf(number)) return number > 0 ? "1e999" : "-1e999";
+  return number == 0 && std::signbit(number) ? "-0.0" : number_text(number);
 }
 
 std::size_t find_foreign_character(std::string_view word) {

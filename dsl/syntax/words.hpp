@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "dsl/source/source.hpp"
@@ -13,6 +14,9 @@ namespace gridrule {
 std::optional<double> parse_number(std::string_view word);
 // Refuses a number that a double could not hold.
 double representable(double number, const Span& span);
+
+// Reads back as the very same number, to the sign of a zero. An infinity is 1e999.
+std::string exact_text(double number);
 
 bool starts_like_number(std::string_view word);
 // Where the first character lies that no name may have; npos if there is none.

@@ -12,6 +12,7 @@
 
 #include "dsl/check/check.hpp"
 #include "dsl/document/bundled.hpp"
+#include "dsl/document/code.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
 #include "dsl/source/text.hpp"
@@ -32,6 +33,13 @@ namespace fs = std::filesystem;
   std::string hint = did_you_mean(world, known, "'gridrule list' shows the examples");
   if (std::ranges::count(known, world + ".yaml") > 0) hint = fmt::format("did you mean '{}.yaml'?", world);
   refuse({}, fmt::format("there is no file or example {}", in_quotes(world)), hint);
+}
+
+// Wherever a code is kept, it may name only bundled libraries.
+document::Document read_text_or_code(const SourcePtr& source, const std::optional<fs::path>& folder) {
+  if (document::looks_like_code(source->text))
+    return document::read(document::from_code(source->text), {.operators = check::operator_names()});
+  return document::read(source, {.operators = check::operator_names(), .folder = folder});
 }
 
 void set_size(document::Document& document, const Span& size) {
@@ -76,9 +84,7 @@ std::int64_t read_whole_number(const Span& text, const std::string& what, std::i
   return static_cast<std::int64_t>(number);
 }
 
-document::Document read_world(const SourcePtr& source) {
-  return document::read(source, {.operators = check::operator_names()});
-}
+document::Document read_world(const SourcePtr& source) { return read_text_or_code(source, std::nullopt); }
 
 document::Document read_world(const std::string& world) {
   if (world == "-")
@@ -88,9 +94,10 @@ document::Document read_world(const std::string& world) {
   const document::BundledFile* example = document::find_bundled(document::bundled_examples(), world);
   if (example != nullptr && !fs::is_regular_file(status))
     return read_world(make_source(std::string(example->file_name), example->text));
+  if (!fs::exists(status) && document::looks_like_code(world)) return read_world(make_source("WORLD", world));
   if (status.type() == fs::file_type::not_found) refuse_missing(world);
-  return document::read(read_source(world),
-                        {.operators = check::operator_names(), .folder = fs::absolute(world).parent_path()});
+  const SourcePtr source = read_source(world);
+  return read_text_or_code(source, fs::absolute(world).parent_path());
 }
 
 void set_param(document::Document& document, const document::Binding& setting) {
@@ -116,6 +123,7 @@ void apply(const Overrides& overrides, document::Document& document) {
     }
     document::Map map = document::read_map(read_source(*overrides.start));
     document.start = {{.kind = document::Placement::Kind::map, .span = map.span, .map = std::move(map)}};
+    document.state.reset();
   }
 }
 

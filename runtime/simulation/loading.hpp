@@ -15,7 +15,7 @@ namespace gridrule {
 
 // Everything here throws InputError.
 
-// `world` is a file, "-" for standard input, or a bundled example's name.
+// `world` is a file, "-" for standard input, a bundled example's name, or a share code. A file may hold a code too.
 document::Document read_world(const std::string& world);
 // A world that may name only bundled libraries.
 document::Document read_world(const SourcePtr& source);
@@ -25,7 +25,7 @@ struct Overrides {
   std::vector<std::string> params;   // "NAME=VALUE"
   std::optional<std::string> size;   // "WxH"
   std::optional<std::string> edges;  // "wrap", "wrap,wall"
-  std::optional<std::string> start;  // A map's file.
+  std::optional<std::string> start;  // A map's file. A snapshot then begins anew.
 };
 void apply(const Overrides& overrides, document::Document& document);
 void set_param(document::Document& document, const document::Binding& setting);
