@@ -38,6 +38,7 @@ Action check_command(Arguments& arguments);
 Action test_command(Arguments& arguments);
 Action eval_command(Arguments& arguments);
 Action explain_command(Arguments& arguments);
+Action export_command(Arguments& arguments);
 Action list_command(Arguments& arguments);
 Action new_command(Arguments& arguments);
 

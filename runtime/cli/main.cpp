@@ -26,6 +26,7 @@ constexpr auto commands = std::to_array<Command>({
     {"test", "Run the tests in world files", test_command},
     {"eval", "Print an expression's value as JSON", eval_command},
     {"explain", "Say how each layer runs, or why a cell does what it does", explain_command},
+    {"export", "Write a world as one file or one line that needs no other", export_command},
     {"list", "List the bundled examples", list_command},
     {"new", "Copy an example, to edit", new_command},
 });

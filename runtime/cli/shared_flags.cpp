@@ -37,7 +37,7 @@ EngineChoice read_engine(const std::string& name) {
 }  // namespace
 
 void WorldFlags::declare(Arguments& arguments) {
-  arguments.required("WORLD", world, "A file, - for standard input, or an example's name");
+  arguments.required("WORLD", world, "A file, - for standard input, an example's name, or a share code");
   arguments.texts("--set", "NAME=VALUE", overrides.params, "Change a param; repeatable");
   arguments.text("--size", "WxH", overrides.size, "Change the size");
   arguments.text("--edges", "KIND", overrides.edges, "wall, wrap, or one for each axis: wrap,wall");
@@ -51,9 +51,13 @@ document::Document WorldFlags::read() const {
 }
 
 void EngineFlags::declare(Arguments& arguments) {
-  arguments.text("--seed", "N", seed, "Fixes every random choice");
+  declare_seed_and_memory(arguments);
   arguments.text("--engine", "NAME", engine, "auto (the default), reference or native");
   arguments.text("--threads", "N", threads, "Default: all cores");
+}
+
+void EngineFlags::declare_seed_and_memory(Arguments& arguments) {
+  arguments.text("--seed", "N", seed, "Fixes every random choice");
   arguments.text("--max-memory", "SIZE", max_memory, "Such as 2G; default: half the machine's");
 }
 

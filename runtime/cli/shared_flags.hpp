@@ -20,6 +20,8 @@ struct WorldFlags {
 
 struct EngineFlags {
   void declare(Arguments& arguments);
+  // For a command that takes no steps.
+  void declare_seed_and_memory(Arguments& arguments);
   [[nodiscard]] SimulationOptions read() const;
 
   std::optional<std::string> seed;

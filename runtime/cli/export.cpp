@@ -1,0 +1,81 @@
+// `gridrule export`.
+#include <fmt/format.h>
+
+#include "dsl/source/limits.hpp"
+#include "dsl/source/text.hpp"
+#include "runtime/cli/console.hpp"
+#include "runtime/cli/shared_flags.hpp"
+#include "runtime/formats/snapshot.hpp"
+#include "runtime/output/atomic_file.hpp"
+
+namespace gridrule::cli {
+namespace {
+
+using formats::Notation;
+
+struct ExportFlags {
+  WorldFlags world;
+  EngineFlags engine;
+  std::vector<std::string> out;
+  std::optional<std::string> steps;
+  bool code = false;
+  bool ruler = false;
+};
+
+void check_outputs(const ExportFlags& flags) {
+  if (flags.out.empty() && !flags.code)
+    refuse({}, "export needs to know what to write", "add --out FILE.yaml, --out FILE.json or --code");
+  bool any_json = false;
+  for (const std::string& path : flags.out) {
+    any_json = formats::notation_of(path) == Notation::json || any_json;
+    output::check_writable(path);
+  }
+  if (flags.ruler && !any_json)
+    refuse({}, "--ruler is for the list spelling, which only JSON gets", "add --out FILE.json");
+}
+
+// The file's comments and libraries would be lost. A snapshot has neither.
+void refuse_to_replace(const std::string& world, const document::Document& document, const std::string& path,
+                       const std::string& text) {
+  if (document.state || text == document.source->text || !std::filesystem::exists(path)) return;
+  if (output::same_file(world, path))
+    refuse({}, fmt::format("{} is the world's own file", in_quotes(path)), "give --out another name");
+}
+
+ExitStatus export_world(const ExportFlags& flags) {
+  const SimulationOptions options = flags.engine.read();
+  check_outputs(flags);
+  document::Document document = flags.world.read();
+  if (flags.steps)
+    document.world.steps = read_whole_number(flag_text("--steps", *flags.steps), "the number of steps", 0, max_steps);
+  const ProgramPtr program = compile(document);
+  report(program->warnings);
+  formats::check_state(document, program, options);
+  const std::int64_t seed = options.seed.value_or(program->seed.value_or(draw_seed()));
+  if (!options.seed && !program->seed) note(fmt::format("seed {}\n", seed));
+
+  std::vector<std::string> texts;
+  for (const std::string& path : flags.out) {
+    texts.push_back(formats::export_text(document, {formats::notation_of(path), flags.ruler, seed}));
+    refuse_to_replace(flags.world.world, document, path, texts.back());
+  }
+  const std::string code = flags.code ? formats::share_code(document, seed) + "\n" : "";
+  for (std::size_t i = 0; i < texts.size(); ++i) output::write_whole(flags.out[i], texts[i]);
+  print(code);
+  return success;
+}
+
+}  // namespace
+
+Action export_command(Arguments& arguments) {
+  const auto flags = std::make_shared<ExportFlags>();
+  arguments.texts("--out", "FILE", flags->out, "A .yaml or .json file to write; repeatable");
+  arguments.toggle("--code", flags->code, "Print a one-line share code");
+  arguments.toggle("--ruler", flags->ruler, "In JSON, use ruler's names for operators");
+  flags->world.declare(arguments);
+  arguments.text("--steps", "N", flags->steps, "How many steps a run takes by default");
+  flags->engine.declare_seed_and_memory(arguments);
+  return [flags] { return export_world(*flags); };
+}
+
+}  // namespace gridrule::cli

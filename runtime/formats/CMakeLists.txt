@@ -1,0 +1,1 @@
+gridrule_library(formats . gridrule_simulation gridrule_output)

@@ -1,0 +1,75 @@
+#include "runtime/formats/export.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <utility>
+
+#include "dsl/check/check.hpp"
+#include "dsl/document/code.hpp"
+#include "dsl/document/expressions.hpp"
+#include "dsl/source/diagnostic.hpp"
+#include "dsl/source/text.hpp"
+#include "runtime/formats/respell.hpp"
+
+namespace gridrule::formats {
+namespace {
+
+using document::Document;
+
+void add_calls(const Expr& expr, std::vector<std::string>& calls) {
+  if (expr.kind == Expr::Kind::call) calls.push_back(expr.text);
+  for (const Expr& item : expr.items) add_calls(item, calls);
+}
+
+// The checker lets a library's function call what this world lacks as long as it is never used, but not a file's own.
+void drop_unused_library_functions(Document& document) {
+  std::vector<document::Function> functions = std::exchange(document.functions, {});
+  std::vector<std::string> waiting;
+  document::for_each_expression(document, [&](Expr& expr, const document::Context&) { add_calls(expr, waiting); });
+  std::map<std::string, const Expr*> unused;
+  for (const document::Function& function : functions) {
+    unused[function.name.text] = &function.body;
+    if (function.name.span.source == document.source) waiting.push_back(function.name.text);
+  }
+  while (!waiting.empty()) {
+    const auto called = unused.extract(waiting.back());
+    waiting.pop_back();
+    if (called) add_calls(*called.mapped(), waiting);
+  }
+  std::erase_if(functions, [&](const document::Function& function) { return unused.contains(function.name.text); });
+  document.functions = std::move(functions);
+}
+
+// A test without a seed of its own takes the world's, and must not come out differently for the new one.
+void set_seed(Document& document, std::int64_t seed) {
+  const std::int64_t former = document.world.seed.value_or(0);
+  for (document::Test& test : document.tests) {
+    if (!test.seed && !test.world.seed && former != seed) test.seed = former;
+  }
+  document.world.seed = seed;
+}
+
+}  // namespace
+
+Notation notation_of(const std::filesystem::path& path) {
+  const std::string ending = lower_case(path.extension().string());
+  if (ending != ".yaml" && ending != ".yml" && ending != ".json") {
+    refuse({}, fmt::format("a world cannot be written as {}", in_quotes(path.filename().string())),
+           "end the name with .yaml or .json");
+  }
+  return ending == ".json" ? Notation::json : Notation::yaml;
+}
+
+std::string export_text(Document document, const ExportOptions& options) {
+  set_seed(document, options.seed);
+  drop_unused_library_functions(document);
+  respell(document, options.notation, options.ruler_names);
+  return document::write(document, options.notation, check::operator_names());
+}
+
+std::string share_code(Document document, std::int64_t seed) {
+  return document::to_code(export_text(std::move(document), {.seed = seed}));
+}
+
+}  // namespace gridrule::formats

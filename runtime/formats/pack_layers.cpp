@@ -1,0 +1,170 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "dsl/document/emit.hpp"
+#include "runtime/formats/bands.hpp"
+#include "runtime/formats/layers.hpp"
+#include "runtime/formats/saved.hpp"
+#include "runtime/formats/series.hpp"
+
+namespace gridrule::formats {
+namespace {
+
+using Kind = ir::Variable::Kind;
+
+constexpr int packing_level = 1;
+constexpr std::size_t line_length = 96;
+
+bool holds_numbers(const ir::Variable& field) {
+  return (field.kind == Kind::number || field.kind == Kind::numbers) && !field.columns.empty();
+}
+
+class LayerPacker {
+ public:
+  LayerPacker(const World& world, ir::LayerId id, document::Packer& packer)
+      : world_(world), program_(world.program()), layer_(program_.layers[id]), packer_(packer) {
+    if (layer_.crowd) slots_ = living_slots(world.crowd(id));
+    for (const ir::Variable& field : layer_.fields)
+      fields_.push_back({&field, std::vector<char>(layer_.last_species - layer_.background + 1)});
+    for (ir::SpeciesId species = layer_.background; species <= layer_.last_species; ++species) {
+      names_.push_back(program_.species[species].name);
+      for (const int field : program_.species[species].fields) fields_[field].owners[species - layer_.background] = 1;
+    }
+  }
+
+  [[nodiscard]] Data description() const {
+    Mapping keys;
+    keys.add("name", text_data(layer_.name));
+    if (layer_.crowd) keys.add("crowd", whole_data(std::ssize(slots_)));
+    return keys.add("species", list_data(names_, text_data))
+        .add_if_any("fields", list_data(fields_, [this](const Field& field) { return describe(field); }))
+        .finish();
+  }
+
+  void pack() {
+    const Word total = layer_.crowd ? std::ssize(slots_) : program_.grid.cells();
+    for (first_ = 0; first_ < total; first_ += size_) {
+      size_ = std::min(band_size(program_, layer_), total - first_);
+      pack_band();
+    }
+  }
+
+ private:
+  struct Field {
+    const ir::Variable* variable = nullptr;
+    std::vector<char> owners;                // By species, from the background.
+    std::unordered_map<Word, Word> indices;  // Of the values written so far.
+  };
+
+  [[nodiscard]] Data describe(const Field& field) const {
+    std::vector<Data> owners;
+    for (std::size_t species = 0; species < names_.size(); ++species) {
+      if (field.owners[species] != 0) owners.push_back(text_data(names_[species]));
+    }
+    const ir::Variable& variable = *field.variable;
+    const bool is_list = variable.kind == Kind::numbers;
+    Mapping keys;
+    keys.add("name", text_data(variable.name)).add("of", list_data(std::move(owners)));
+    keys.add("holds", text_data(!holds_numbers(variable) ? "value" : (is_list ? "list" : "number")));
+    if (is_list) keys.add("length", whole_data(std::ssize(variable.columns)));
+    return keys.finish();
+  }
+
+  void read(ir::ColumnId column, std::vector<Word>& words) const {
+    const Word width = program_.grid.width;
+    words.resize(size_);
+    if (!layer_.crowd) {
+      for (Word at = 0; at < size_; at += width)
+        world_.storage().read_row(column, (first_ + at) / width, std::span(words).subspan(at, width));
+      return;
+    }
+    world_.storage().with_elements(column, [&](const auto* elements) {
+      std::ranges::transform(std::span(slots_).subspan(first_, size_), words.begin(),
+                             [elements](Word slot) -> Word { return elements[slot]; });
+    });
+  }
+
+  [[nodiscard]] Place place_of(Word index) const {
+    const Word at = first_ + index;
+    return layer_.crowd ? Place{.slot = slots_[at]} : Place{{at % program_.grid.width, at / program_.grid.width}};
+  }
+
+  void pack_band() {
+    read(layer_.species, words_);
+    for (Word& species : words_) species -= layer_.background;
+    if (!fields_.empty()) species_ = words_;
+    write_series(packer_, words_);
+    if (layer_.crowd) {
+      for (const ir::ColumnId column : {layer_.crowd->x, layer_.crowd->y}) {
+        read(column, words_);
+        write_series(packer_, words_);
+      }
+    }
+    for (Field& field : fields_) holds_numbers(*field.variable) ? pack_numbers(field) : pack_values(field);
+  }
+
+  void pack_numbers(const Field& field) {
+    for (const ir::ColumnId column : field.variable->columns) {
+      read(column, words_);
+      std::size_t kept = 0;
+      for (std::size_t i = 0; i < words_.size(); ++i) {
+        words_[kept] = words_[i];
+        kept += field.owners[species_[i]];
+      }
+      write_series(packer_, std::span(words_).first(kept), program_.columns[column].type);
+    }
+  }
+
+  void pack_values(Field& field) {
+    // A value is at most two whole numbers of 32 bits, so that they make one key.
+    std::vector<Word> keys(size_);
+    for (const ir::ColumnId column : field.variable->columns) {
+      read(column, words_);
+      std::ranges::transform(keys, words_, keys.begin(), [](Word key, Word word) { return key * (1LL << 32) + word; });
+    }
+    std::string fresh;
+    words_.clear();
+    for (Word i = 0; i < size_; ++i) {
+      if (field.owners[species_[i]] == 0) continue;
+      const auto [known, is_new] = field.indices.try_emplace(keys[i], std::ssize(field.indices));
+      if (is_new) fresh += document::to_json_line(saved_value(world_, *field.variable, place_of(i))) + "\n";
+      words_.push_back(known->second);
+    }
+    if (words_.empty()) return;
+    write_word(packer_, std::ssize(fresh));
+    packer_.write(fresh);
+    write_series(packer_, words_);
+  }
+
+  const World& world_;
+  const ir::Program& program_;
+  const ir::Layer& layer_;
+  document::Packer& packer_;
+  std::vector<Word> slots_;
+  std::vector<std::string> names_;
+  std::vector<Field> fields_;
+  Word first_ = 0;  // Of the band, as is the size.
+  Word size_ = 0;
+  std::vector<Word> species_;
+  std::vector<Word> words_;
+};
+
+}  // namespace
+
+PackedLayers pack_layers(const World& world) {
+  document::Packer packer(packing_level);
+  std::vector<Data> layers;
+  for (ir::LayerId id = 0; id < std::ssize(world.program().layers); ++id) {
+    LayerPacker layer(world, id, packer);
+    layers.push_back(layer.description());
+    layer.pack();
+  }
+  const std::string text = document::to_base64(packer.finish());
+  std::string lines;
+  lines.reserve(text.size() + text.size() / line_length);
+  for (std::size_t at = 0; at < text.size(); at += line_length)
+    lines.append(at > 0 ? "\n" : "").append(text, at, line_length);
+  return {list_data(std::move(layers)), text_data(std::move(lines))};
+}
+
+}  // namespace gridrule::formats

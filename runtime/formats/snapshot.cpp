@@ -1,0 +1,125 @@
+#include "runtime/formats/snapshot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dsl/document/values.hpp"
+#include "dsl/source/limits.hpp"
+#include "runtime/formats/layers.hpp"
+#include "runtime/formats/saved.hpp"
+#include "runtime/output/atomic_file.hpp"
+
+namespace gridrule::formats {
+namespace {
+
+// More would outweigh the packed state, and make the snapshot slow to open.
+constexpr std::size_t most_start_bytes = 1 << 16;
+
+Data state_of(const Simulation& simulation) {
+  const World& world = simulation.world();
+  const ir::Program& program = world.program();
+  Mapping globals;
+  for (const ir::Variable& global : program.globals) globals.add(global.name, saved_value(world, global, {}));
+  Mapping state;
+  state.add("size", list_data({whole_data(program.grid.width), whole_data(program.grid.height)}))
+      .add("events", whole_data(static_cast<Word>(simulation.events_in_step())))
+      .add("changed", truth_data(world.storage().element(program.changed_column) != 0))
+      .add("stopped", truth_data(simulation.stopped()))
+      .add_if_any("globals", globals.finish());
+  if (std::optional<Data> layers = draw_layers(simulation)) return state.add("layers", *std::move(layers)).finish();
+  PackedLayers packed = pack_layers(world);
+  return state.add("layers", std::move(packed.layers)).add("packed", std::move(packed.text)).finish();
+}
+
+void drop_large_start(document::Document& document, const ir::Grid& grid) {
+  std::size_t bytes = 0;
+  for (const document::Placement& placement : document.start) {
+    for (const document::MapRow& row : placement.map.rows) bytes += row.text.size();
+  }
+  const auto has_own_start = [](const document::Test& test) { return test.start.has_value(); };
+  if (bytes <= most_start_bytes || !std::ranges::all_of(document.tests, has_own_start)) return;
+  std::erase_if(document.start, [](const document::Placement& placement) { return !placement.map.rows.empty(); });
+  const auto side = [](Word length) { return Expr{.kind = Expr::Kind::number, .number = static_cast<double>(length)}; };
+  if (!document.world.size) document.world.size = {side(grid.width), side(grid.height)};
+}
+
+bool read_truth(const Data& data) {
+  if (data.kind != Data::Kind::truth) document::refuse_kind(data, "true or false", {});
+  return data.number != 0;
+}
+
+void check_size(const Data& size, const ir::Grid& grid) {
+  const auto sides = document::read_pair(size, "[width, height]");
+  const Word width = document::read_whole_number(sides[0], "width", max_side);
+  const Word height = document::read_whole_number(sides[1], "height", max_side);
+  if (width == grid.width && height == grid.height) return;
+  refuse_misfit(size.span, fmt::format("it is {}x{}, and the world {}x{}", width, height, grid.width, grid.height));
+}
+
+// The state holds the same layers as the world, though perhaps in another order.
+std::vector<SavedLayer> match_layers(const Data& list, const ir::Program& program) {
+  std::vector<SavedLayer> layers;
+  std::vector<document::Name> names;
+  for (const Data& layer : items_of(list)) {
+    const std::string& name = names.emplace_back(document::read_word(entry(layer, "name"))).text;
+    const auto found = std::ranges::find(program.layers, name, &ir::Layer::name);
+    layers.push_back({static_cast<ir::LayerId>(found - program.layers.begin()), &layer});
+  }
+  std::vector<std::string> wanted(program.layers.size());
+  std::ranges::transform(program.layers, wanted.begin(), &ir::Layer::name);
+  match_names(names, wanted, list.span, "layer", "the world");
+  for (const SavedLayer& layer : layers) {
+    const ir::Layer& described = program.layers[layer.id];
+    if (described.crowd.has_value() != (layer.data->find("crowd") != nullptr))
+      refuse_misfit(layer.data->span, fmt::format("the layer '{}' has another capacity now", described.name));
+  }
+  return layers;
+}
+
+void fill(World& world, const Data& state, const std::vector<SavedLayer>& layers) {
+  const ir::Program& program = world.program();
+  world.storage().set_element(program.changed_column, 0, read_truth(entry(state, "changed")) ? 1 : 0);
+  std::vector<const ir::Variable*> globals;
+  globals.reserve(program.globals.size());
+  for (const ir::Variable& global : program.globals) globals.push_back(&global);
+  const Data* saved = state.find("globals");
+  store_values(world, globals, saved != nullptr ? *saved : Data{.span = state.span}, {}, "global", "the world");
+  const Data* packed = state.find("packed");
+  packed != nullptr ? unpack_layers(world, layers, *packed) : read_drawn_layers(world, layers);
+}
+
+}  // namespace
+
+std::string snapshot_text(const document::Document& document, const Simulation& simulation, Notation notation) {
+  document::Document snapshot = document;
+  drop_large_start(snapshot, simulation.program().grid);
+  snapshot.state = {simulation.step(), std::make_shared<const Data>(state_of(simulation))};
+  return export_text(std::move(snapshot), {.notation = notation, .seed = simulation.seed()});
+}
+
+void save_snapshot(const std::filesystem::path& path, const document::Document& document,
+                   const Simulation& simulation) {
+  output::write_whole(path, snapshot_text(document, simulation, notation_of(path)));
+}
+
+std::unique_ptr<Simulation> start_or_resume(const document::Document& document, ProgramPtr program,
+                                            const SimulationOptions& options) {
+  if (!document.state) return std::make_unique<Simulation>(std::move(program), options);
+  const Data& state = *document.state->contents;
+  allow_keys(state, {"size", "events", "changed", "stopped", "globals", "layers", "packed"});
+  check_size(entry(state, "size"), program->grid);
+  const std::vector<SavedLayer> layers = match_layers(entry(state, "layers"), *program);
+  const Simulation::Saved saved{.step = document.state->step,
+                                .events_in_step = static_cast<std::uint64_t>(
+                                    document::read_whole_number(entry(state, "events"), "events", max_steps)),
+                                .stopped = read_truth(entry(state, "stopped")),
+                                .fill = [&](World& world) { fill(world, state, layers); }};
+  return std::make_unique<Simulation>(std::move(program), options, saved);
+}
+
+void check_state(const document::Document& document, const ProgramPtr& program, const SimulationOptions& options) {
+  if (document.state) start_or_resume(document, program, options);
+}
+
+}  // namespace gridrule::formats

@@ -1,0 +1,1 @@
+gridrule_tests(formats gridrule_formats)
