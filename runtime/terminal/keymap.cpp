@@ -15,6 +15,7 @@ std::vector<KeyBinding> usual_bindings() {
       {Command::reset, {"r"}, "start again"},
       {Command::new_seed, {"s"}, "start with a new seed"},
       {Command::params, {"t"}, "tune the params"},
+      {Command::save_snapshot, {"w"}, "save a snapshot"},
       {Command::save_picture, {"c"}, "save a picture"},
       {Command::help, {"?"}, "help"},
       {Command::quit, {"q"}, "quit"},

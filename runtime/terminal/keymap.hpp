@@ -19,6 +19,7 @@ enum class Command : std::uint8_t {
   reset,
   new_seed,
   params,
+  save_snapshot,
   save_picture,
   help,
   quit,

@@ -44,7 +44,7 @@ void draw_compact_series(Canvas& canvas, std::vector<Series> all, const Box& box
   if (count > room) std::ranges::stable_sort(all, {}, dullness);
   for (int index = 0; index < std::min(count, room); ++index) {
     const Place place{box.place.column + index % abreast * width, box.place.row + index / abreast};
-    if (index == room - 1 && count > room) {
+    if (index == room - 1 && index > 0 && count > room) {
       canvas.write(place, fmt::format("   and {} more", count - index), faint);
       return;
     }

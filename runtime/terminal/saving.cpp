@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/formats/snapshot.hpp"
 #include "runtime/output/recorder.hpp"
 
 namespace gridrule::terminal {
@@ -22,6 +23,12 @@ fs::path unused_path(Session& session, std::string_view ending) {
 }
 
 }  // namespace
+
+fs::path save_snapshot(Session& session) {
+  fs::path path = unused_path(session, ".yaml");
+  formats::save_snapshot(path, session.document(), session.simulation());
+  return path;
+}
 
 fs::path save_picture(Session& session) {
   fs::path path = unused_path(session, ".png");

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dsl/ir/random.hpp"
+#include "runtime/formats/snapshot.hpp"
 
 namespace gridrule::terminal {
 namespace {
@@ -47,18 +47,20 @@ double notch_of(const document::Param& param) {
 
 Session::Run::Run(document::Document read, const SimulationOptions& options, const std::vector<std::string>& events)
     : document(std::move(read)),
-      simulation(compile(document), options),
-      history(simulation, Schedule(read_events(events, simulation.program())), limits_for(options)) {}
+      simulation(formats::start_or_resume(document, compile(document), options)),
+      history(*simulation, Schedule(read_events(events, simulation->program())), limits_for(options)) {}
 
 Session::Run::Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options,
                   const Run& other)
     : document(std::move(read)),
-      simulation(program, options, other.simulation.moment()),
-      history(simulation, other.history.schedule(), limits_for(options)) {}
+      simulation(std::make_unique<Simulation>(program, options, other.simulation->moment())),
+      history(*simulation, other.history.schedule(), limits_for(options)) {}
 
 Session::Session(Opening opening) : opening_(std::move(opening)) { reload(); }
 
-std::vector<ScheduledEvent> Session::events() const { return read_events(opening_.events, run_->simulation.program()); }
+std::vector<ScheduledEvent> Session::events() const {
+  return read_events(opening_.events, run_->simulation->program());
+}
 
 void Session::start(document::Document document, std::optional<std::int64_t> seed) {
   SimulationOptions options = opening_.options;
@@ -68,11 +70,7 @@ void Session::start(document::Document document, std::optional<std::int64_t> see
 
 void Session::restart() { start(document(), simulation().seed()); }
 
-void Session::restart_with_new_seed() {
-  // Short enough to type again.
-  const auto seed = static_cast<std::int64_t>(ir::child_key(ir::scramble(simulation().seed()), 1) % 1'000'000'000);
-  start(document(), seed);
-}
+void Session::restart_with_new_seed() { start(document(), draw_seed()); }
 
 // Bundled libraries and flags have names too.
 void Session::note_file(const std::string& name) {
@@ -117,8 +115,8 @@ bool Session::set_param(const std::string& name, const std::string& value) {
   document::Document next = document();
   change_param(next, name, value);
   const ProgramPtr program = compile(next);
-  // Until the first step, a param that shapes the start should be seen to.
-  bool goes_on = simulation().step() > 0;
+  // While there is nothing to lose, starting again shows what the param does to the start.
+  bool goes_on = under_way();
   try {
     if (goes_on) run_ = std::make_unique<Run>(next, program, opening_.options, *run_);
   } catch (const InputError&) {

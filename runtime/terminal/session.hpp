@@ -31,10 +31,13 @@ class Session {
   explicit Session(Opening opening);
 
   [[nodiscard]] const document::Document& document() const { return run_->document; }
-  Simulation& simulation() { return run_->simulation; }
+  Simulation& simulation() { return *run_->simulation; }
   History& history() { return run_->history; }
   [[nodiscard]] std::vector<ScheduledEvent> events() const;
   [[nodiscard]] const std::filesystem::path& saving_folder() const { return opening_.saving_folder; }
+  [[nodiscard]] bool under_way() const {
+    return run_->simulation->step() > 0 || run_->simulation->events_in_step() > 0;
+  }
   // Those that the world is read from. It only grows, since a broken file cannot tell what it uses.
   [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
 
@@ -52,7 +55,7 @@ class Session {
     Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options, const Run& other);
 
     document::Document document;
-    Simulation simulation;
+    std::unique_ptr<Simulation> simulation;
     History history;
   };
 

@@ -201,7 +201,7 @@ void Stage::paint(Cell cell, ir::SpeciesId species) {
 }
 
 void Stage::set_param(const std::string& name, const std::string& value) {
-  const bool was_under_way = simulation().step() > 0;
+  const bool was_under_way = session_.under_way();
   if (!session_.set_param(name, value)) {
     if (was_under_way) scene_.notice = "the world started again, as its state does not fit that value";
     begin_anew();

@@ -56,6 +56,7 @@ void Viewer::obey(Command command) {
     case Command::reset: ask(&Stage::restart); break;
     case Command::new_seed: ask(&Stage::restart_with_new_seed); break;
     case Command::params: scene_.facts.params.empty() ? tell("this world has no params") : toggle(Mode::params); break;
+    case Command::save_snapshot: save(save_snapshot); break;
     case Command::save_picture: save(save_picture); break;
     case Command::help: toggle(Mode::help); break;
     case Command::quit: quitting_ = true; break;

@@ -184,6 +184,44 @@ TEST_CASE("pictures: emoji in line, hexagons, and the history of one row") {
   CHECK(picture("", "[a....]", "..,") == Rows{"a . . . .", ". a . . ."});
 }
 
+TEST_CASE("a snapshot goes on as the viewer does, and saving replaces no file") {
+  Folder folder;
+  Opening opening = written(counter(99));
+  opening.saving_folder = folder.path();
+  const std::filesystem::path earlier = folder.save("world-2.yaml", "mine");
+  Sitting sitting(opening, {200, 20});
+  sitting.type(".tl.cw");
+  CHECK(sitting.shows("world-2-2.yaml"));
+  CHECK(read_source(earlier)->text == "mine");
+  CHECK(std::filesystem::file_size(folder.path() / "world-2.png") > 0);
+  Sitting resumed(opening_of(folder.path() / "world-2-2.yaml"));
+  resumed.type("..,,,.");
+  sitting.type(".");
+  CHECK(time_in(resumed) == 5);
+  CHECK(resumed.world().hash() == sitting.world().hash());
+
+  sitting.viewer.handle({.key = "w"});
+  sitting.viewer.handle({.key = "q"});
+  CHECK_FALSE(sitting.viewer.finished());
+  sitting.settle();
+  CHECK(sitting.viewer.finished());
+  CHECK(std::filesystem::exists(folder.path() / "world-3.yaml"));
+}
+
+TEST_CASE("colours: blocks, text over its ground, and a legend that learns computed ones") {
+  Sitting sitting(written(R"yaml(
+layers: {ground: {background: soil}, top: {}}
+species:
+  soil: {colour: (rgb 0 0 (+ 200 (x)))}
+  ant: {layer: top, display: A, colour: yellow}
+start: {map: ["a ", "  "]}
+)yaml"),
+                  {4, 4});
+  CHECK(sitting.viewer.scene().picture.at({0, 0}) == Mark{"A", {0xffff00, 200}});
+  CHECK(sitting.viewer.scene().picture.at({2, 1}) == Mark{" ", {.paper = 201}});
+  CHECK(sitting.viewer.scene().series[0].swatch.style.paper == 201);
+}
+
 TEST_CASE("keys are answered while a step is under way") {
   Sitting sitting(opening_of("life"));
   sitting.viewer.handle({.key = "."});
@@ -194,6 +232,18 @@ TEST_CASE("keys are answered while a step is under way") {
   CHECK(sitting.shows("paused…"));
   sitting.type("q");
   CHECK(sitting.viewer.finished());
+}
+
+TEST_CASE("on a slow world, a key's effect is shown before the next step") {
+  Sitting sitting(opening_of("life"));
+  sitting.viewer.handle({.key = "space"});
+  const Order slow = sitting.viewer.take_order(1).value();
+  sitting.viewer.handle({.key = "z"});
+  sitting.viewer.receive(sitting.stage.perform(slow), 3);
+  const Order zoom = sitting.viewer.take_order(3).value();
+  CHECK(zoom.steps == 0);
+  sitting.viewer.receive(sitting.stage.perform(zoom), 3);
+  CHECK(sitting.viewer.take_order(3).value().steps == 1);
 }
 
 TEST_CASE("every mode draws in any window, and a world's text stays text") {
