@@ -8,9 +8,12 @@ cd "$(dirname "$0")"
 flags_for() {
   case $1 in
     langton) echo --steps 11000 ;;
-    gray-scott) echo --steps 5000 ;;
-    sandpile) echo --steps 1000 ;;
-    dendrite) echo --steps 1000 ;;
+    gray-scott) echo --steps 2500 ;;
+    dendrite | sandpile) echo --steps 1000 ;;
+    forest-fire | snowflake) echo --steps 450 ;;
+    falling-sand | ripples) echo --steps 200 ;;
+    epidemic | lenia | meadow | race) echo --steps 40 ;;
+    problock) echo --steps 0 --event 0:click:1,2 --event 0:click:2,2 --event 0:click:3,2 ;;
     *) echo --steps 100 ;;
   esac
 }
@@ -41,4 +44,4 @@ TEXT
   done
 } >../gallery.md
 
-"$gridrule" run cyclic --seed 1 --steps 160 --scale 5 --fps 15 --print none --out readme.gif
+"$gridrule" run ant-trails --seed 1 --steps 210 --every 3 --scale 8 --fps 12 --print none --out readme.gif

@@ -9,6 +9,15 @@ namespace {
 constexpr double least_seconds_between_copies = 10;
 constexpr double most_share_copying = 0.005;
 
+bool fails(const std::function<void()>& work) {
+  try {
+    work();
+    return false;
+  } catch (const RunError&) {
+    return true;
+  }
+}
+
 }  // namespace
 
 Course::Course(std::unique_ptr<Simulation> simulation, Schedule schedule, Begin again)
@@ -28,8 +37,7 @@ void Course::keep_bearings() {
   seconds_copying_ = since_kept_.seconds();
 }
 
-void Course::undo_failed_step() {
-  const std::int64_t step = simulation_->step();
+void Course::go_back() {
   if (kept_) {
     simulation_->restore(*kept_);
   } else {
@@ -37,12 +45,17 @@ void Course::undo_failed_step() {
     simulation_ = again_();
   }
   schedule_ = kept_schedule_;
-  try {
-    run_until(step);
-  } catch (const RunError&) {
-    // The step itself was whole: what failed again is `stop`, or an event after it.
-    ensure(simulation_->step() == step, "a history repeats itself");
-  }
+}
+
+void Course::undo_failed_step() {
+  const std::int64_t step = simulation_->step();
+  go_back();
+  if (!fails([&] { run_until(step); })) return;
+  // The step itself was whole. What failed is an event after it, which is now left out, or `stop`, which did no harm.
+  go_back();
+  if (simulation_->step() == step) return;
+  run_until(step - 1);
+  fails([&] { simulation_->advance(1); });
 }
 
 }  // namespace gridrule::cli

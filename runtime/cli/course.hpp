@@ -27,6 +27,8 @@ class Course {
   void undo_failed_step();
 
  private:
+  void go_back();
+
   std::unique_ptr<Simulation> simulation_;
   Schedule schedule_;
   Begin again_;

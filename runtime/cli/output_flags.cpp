@@ -11,6 +11,7 @@
 #include "dsl/source/limits.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/cli/console.hpp"
+#include "runtime/formats/snapshot.hpp"
 #include "runtime/output/atomic_file.hpp"
 #include "runtime/render/raster.hpp"
 
@@ -22,7 +23,7 @@ using When = Outputs::When;
 
 constexpr std::int64_t most_pixels_a_cell = 256;
 
-enum class Format : std::uint8_t { text, png, svg, gif, table, chart, occupants };
+enum class Format : std::uint8_t { text, png, svg, gif, table, snapshot, chart, occupants };
 
 constexpr auto endings = std::to_array<std::pair<const char*, Format>>({
     {".txt", Format::text},
@@ -30,6 +31,9 @@ constexpr auto endings = std::to_array<std::pair<const char*, Format>>({
     {".svg", Format::svg},
     {".gif", Format::gif},
     {".csv", Format::table},
+    {".yaml", Format::snapshot},
+    {".yml", Format::snapshot},
+    {".json", Format::snapshot},
 });
 constexpr auto later_endings = std::to_array<std::string_view>({".rle", ".cells", ".mc", ".html"});
 
@@ -37,6 +41,18 @@ struct Target {
   fs::path path;
   Span span;
   Format format = Format::text;
+};
+
+class SnapshotRecorder final : public output::Recorder {
+ public:
+  SnapshotRecorder(fs::path path, const document::Document& document) : path_(std::move(path)), document_(document) {}
+
+  void record(Simulation& simulation) override { formats::save_snapshot(path_, document_, simulation); }
+  void finish() override {}
+
+ private:
+  fs::path path_;
+  const document::Document& document_;
 };
 
 std::string ending_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }
@@ -106,18 +122,21 @@ void check_shaping(const OutputFlags& flags, const std::vector<Target>& targets)
   read_picture_options(flags);
   if (flags.spacetime && !any_of(targets, {Format::png, Format::svg, Format::text}))
     refuse({}, "--spacetime needs a file to draw in", "add --out history.png, or .svg or .txt");
+  if (flags.checkpoint && !any_of(targets, {Format::snapshot}))
+    refuse({}, "--checkpoint needs a snapshot to rewrite", "add --out saved.yaml");
   if (flags.scale && !any_of(targets, {Format::png, Format::svg, Format::gif}))
     report({.message = "--scale does nothing without a picture for --out", .severity = Severity::warning});
   if (flags.fps && !any_of(targets, {Format::gif}))
     report({.message = "--fps does nothing without a .gif for --out", .severity = Severity::warning});
 }
 
-void check_path(const Target& target, const std::vector<std::string>& inputs) {
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (fs::is_regular_file(input, missing) && output::same_file(target.path, input))
-      refuse(target.span, "this would replace a file that the world is read from", "choose another name");
-  }
+void check_spares(const Target& target, const std::string& input) {
+  std::error_code missing;
+  if (fs::is_regular_file(input, missing) && output::same_file(target.path, input))
+    refuse(target.span, "this would replace a file that the world is read from", "choose another name");
+}
+
+void check_path(const Target& target) {
   try {
     output::check_writable(target.path);
   } catch (const InputError& error) {
@@ -128,10 +147,12 @@ void check_path(const Target& target, const std::vector<std::string>& inputs) {
 }  // namespace
 
 void OutputFlags::declare(Arguments& arguments) {
-  arguments.texts("--out", "FILE", out,
-                  "Write the last state (.txt .png .svg) or the whole run (.gif .csv); repeatable");
+  arguments.texts(
+      "--out", "FILE", out,
+      "Write the last state (.txt .png .svg), a snapshot (.yaml .json) or the whole run (.gif .csv); repeatable");
   arguments.text("--chart", "FILE.svg", chart, "Draw populations and measures over time");
   arguments.text("--occupants", "FILE.csv", occupants, "List each occupant's position and fields");
+  arguments.text("--checkpoint", "N", checkpoint, "Rewrite the snapshot every N steps");
   arguments.text("--scale", "N", scale, "Pixels a cell; 1/N averages cells");
   arguments.text("--fps", "N", fps, "Frames a second in a .gif; default: 20");
   arguments.toggle("--spacetime", spacetime, "Draw a one-row world's history, with time running down");
@@ -141,17 +162,25 @@ void OutputFlags::check(const WorldFlags& world, const document::Document& docum
   const std::vector<Target> targets = read_targets(*this);
   check_shaping(*this, targets);
   std::vector<std::string> inputs = document.named_files;
-  inputs.push_back(world.world == "-" ? "/dev/stdin" : world.world);
   if (world.overrides.start) inputs.push_back(*world.overrides.start);
   for (auto target = targets.begin(); target != targets.end(); ++target) {
-    check_path(*target, inputs);
+    for (const std::string& input : inputs) check_spares(*target, input);
+    if (!document.state || target->format != Format::snapshot)
+      check_spares(*target, world.world == "-" ? "/dev/stdin" : world.world);
+    check_path(*target);
     if (std::any_of(targets.begin(), target,
                     [&](const Target& other) { return output::same_file(other.path, target->path); }))
       refuse(target->span, "two outputs would be written to this one file", "give each a name of its own");
   }
 }
 
-Outputs OutputFlags::open(const ir::Program& program, const Recording& recording) const {
+std::optional<std::int64_t> OutputFlags::read_checkpoint() const {
+  if (!checkpoint) return std::nullopt;
+  return read_whole_number(flag_text("--checkpoint", *checkpoint), "the interval", 1, max_steps);
+}
+
+Outputs OutputFlags::open(const document::Document& document, const ir::Program& program,
+                          const Recording& recording) const {
   if (spacetime && program.grid.height != 1) {
     refuse({}, fmt::format("--spacetime is for a world of one row, and this one has {}", program.grid.height),
            "for its history, use --out FILE.gif");
@@ -173,6 +202,7 @@ Outputs OutputFlags::open(const ir::Program& program, const Recording& recording
         break;
       case Format::gif: outputs.add(gif_recorder(path, program, options), When::each_record); break;
       case Format::table: outputs.add(output::table_recorder(path, program), When::each_record); break;
+      case Format::snapshot: outputs.add(std::make_unique<SnapshotRecorder>(path, document), When::checkpoints); break;
       case Format::chart: outputs.add(output::chart_recorder(path, program), When::each_record); break;
       case Format::occupants:
         outputs.add(output::occupants_recorder(path, program), recording.every ? When::each_record : When::last_step);

@@ -16,13 +16,17 @@ struct OutputFlags {
   [[nodiscard]] bool names_a_file() const { return !out.empty() || chart || occupants; }
   // Refuses bad flags, and a path that cannot or must not be written.
   void check(const WorldFlags& world, const document::Document& document) const;
-  [[nodiscard]] Outputs open(const ir::Program& program, const Recording& recording) const;
+  [[nodiscard]] std::optional<std::int64_t> read_checkpoint() const;
+  // The document must outlive them.
+  [[nodiscard]] Outputs open(const document::Document& document, const ir::Program& program,
+                             const Recording& recording) const;
 
   std::vector<std::string> out;
   std::optional<std::string> chart;
   std::optional<std::string> occupants;
   std::optional<std::string> scale;
   std::optional<std::string> fps;
+  std::optional<std::string> checkpoint;
   bool spacetime = false;
 };
 

@@ -50,6 +50,7 @@ void Outputs::record(Simulation& simulation) {
 
 // One that fails is tried again next time, when the disk may have room.
 void Outputs::checkpoint(Simulation& simulation) {
+  flush();
   for (const File& file : files_) {
     if (file.when != When::checkpoints) continue;
     attempt([&] {

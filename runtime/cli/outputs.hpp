@@ -17,6 +17,7 @@ struct Recording {
   std::int64_t first = 0;
   std::int64_t last = 0;
   std::optional<std::int64_t> every;
+  std::optional<std::int64_t> checkpoint;  // Snapshots are rewritten at each multiple of it.
 };
 
 class Outputs {

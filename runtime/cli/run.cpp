@@ -1,6 +1,8 @@
 // `gridrule run`, without the viewer.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "dsl/source/limits.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/interrupt.hpp"
@@ -9,6 +11,7 @@
 #include "runtime/cli/runner.hpp"
 #include "runtime/cli/shared_flags.hpp"
 #include "runtime/cli/view.hpp"
+#include "runtime/formats/snapshot.hpp"
 #include "runtime/simulation/schedule.hpp"
 
 namespace gridrule::cli {
@@ -34,13 +37,19 @@ Print read_print(const std::optional<std::string>& flag) {
          did_you_mean(*flag, {"grid", "summary", "none"}));
 }
 
-std::vector<ScheduledEvent> read_events(const RunFlags& flags, const ir::Program& program, std::int64_t steps) {
+std::vector<ScheduledEvent> read_events(const RunFlags& flags, const ir::Program& program, const Recording& recording) {
   std::vector<ScheduledEvent> events;
   for (const std::string& text : flags.events) {
-    const ScheduledEvent& event = events.emplace_back(read_event(flag_text("--event", text), program));
+    const ScheduledEvent event = read_event(flag_text("--event", text), program);
     if (const auto warning = unanswered(event, program)) report(*warning);
-    if (event.step > steps)
-      report({event.span, fmt::format("this event comes after the last step, {}", steps), {}, {}, Severity::warning});
+    if (event.step >= recording.first && event.step <= recording.last) {
+      events.push_back(event);
+      continue;
+    }
+    const std::string why = event.step > recording.last
+                                ? fmt::format("this event comes after the last step, {}", recording.last)
+                                : fmt::format("this event comes before the snapshot's step, {}", recording.first);
+    report({event.span, why, {}, {}, Severity::warning});
   }
   return events;
 }
@@ -48,7 +57,7 @@ std::vector<ScheduledEvent> read_events(const RunFlags& flags, const ir::Program
 bool asks_for_results(const RunFlags& flags) {
   const OutputFlags& files = flags.outputs;
   return flags.steps || flags.print || flags.every || files.names_a_file() || files.scale || files.fps ||
-         files.spacetime;
+         files.spacetime || files.checkpoint;
 }
 
 ExitStatus run(const RunFlags& flags) {
@@ -56,25 +65,27 @@ ExitStatus run(const RunFlags& flags) {
   const Stopwatch loading;
   SimulationOptions options = flags.engine.read();
   const Print what = read_print(flags.print);
-  Recording recording;
+  Recording recording{.checkpoint = flags.outputs.read_checkpoint()};
   if (flags.every)
     recording.every = read_whole_number(flag_text("--every", *flags.every), "the interval", 1, max_steps);
   const document::Document document = flags.world.read();
   flags.outputs.check(flags.world, document);
   const ProgramPtr program = compile(document);
   report(program->warnings);
-  recording.last = flags.steps
-                       ? read_whole_number(flag_text("--steps", *flags.steps), "the number of steps", 0, max_steps)
-                       : program->steps.value_or(default_steps);
-  Schedule schedule(read_events(flags, *program, recording.last));
+  const std::int64_t steps =
+      flags.steps ? read_whole_number(flag_text("--steps", *flags.steps), "the number of steps", 0, max_steps)
+                  : program->steps.value_or(default_steps);
+  recording.first = document.state ? document.state->step : 0;
+  recording.last = std::min(recording.first + steps, max_steps);
+  Schedule schedule(read_events(flags, *program, recording));
 
-  auto simulation = std::make_unique<Simulation>(program, options);
+  const Course::Begin begin = [&] { return formats::start_or_resume(document, program, options); };
+  auto simulation = begin();
   catch_interrupts();
-  Outputs outputs = flags.outputs.open(*program, recording);
+  Outputs outputs = flags.outputs.open(document, *program, recording);
   if (!options.seed && !program->seed && what != Print::summary) note(fmt::format("seed {}\n", simulation->seed()));
   options.seed = simulation->seed();
-  Course course(std::move(simulation), std::move(schedule),
-                [&] { return std::make_unique<Simulation>(program, options); });
+  Course course(std::move(simulation), std::move(schedule), begin);
   return run_course(course, recording, {what, loading.seconds()}, outputs);
 }
 

@@ -65,11 +65,9 @@ class Runner {
     try {
       take_steps();
     } catch (const RunError& error) {
-      progress_.clear();
-      outputs_.fail(error.diagnostic(), rule_failed);
-      if (!outputs_.empty()) course_.undo_failed_step();
-      outputs_.finish(course_.simulation());
-      return outputs_.status();
+      return end_after(error.diagnostic());
+    } catch (const std::bad_alloc&) {
+      return end_after({.message = "the machine has no more memory to give", .hint = "curb what grows"});
     } catch (const OutputClosed&) {
       outputs_.finish(course_.simulation());
       return outputs_.status();
@@ -84,6 +82,14 @@ class Runner {
   }
 
  private:
+  ExitStatus end_after(const Diagnostic& failure) {
+    progress_.clear();
+    outputs_.fail(failure, rule_failed);
+    if (!outputs_.empty()) course_.undo_failed_step();
+    outputs_.finish(course_.simulation());
+    return outputs_.status();
+  }
+
   void take_steps() {
     const Simulation& simulation = course_.simulation();
     const bool only_for_files = !outputs_.empty() && printer_.is_silent();
@@ -92,7 +98,8 @@ class Runner {
     while (simulation.step() < recording_.last && !simulation.stopped() && !interrupt_requested()) {
       pause();
       if (outputs_.ends_run() || (only_for_files && outputs_.empty())) return;
-      take_stretch(std::min(recording_.last, next_multiple(simulation.step(), pause_every_)));
+      take_stretch(std::min({recording_.last, next_multiple(simulation.step(), pause_every_),
+                             next_multiple(simulation.step(), recording_.checkpoint.value_or(max_steps))}));
     }
   }
 
@@ -105,6 +112,7 @@ class Runner {
         printer_.print_once();
       }
     }
+    if (recording_.checkpoint && simulation.step() % *recording_.checkpoint == 0) outputs_.checkpoint(simulation);
     if (since_upkeep_.seconds() < seconds_between_upkeep) return;
     since_upkeep_ = {};
     progress_.update(simulation.step() - recording_.first);

@@ -22,7 +22,7 @@ class Recorder {
   virtual void record(Simulation& simulation) = 0;
   // Now and then, for whoever watches the unfinished file.
   virtual void flush() {}
-  // After at least one record. Only now does the file take its place.
+  // After at least one record. The file is then in its place.
   virtual void finish() = 0;
 };
 using RecorderPtr = std::unique_ptr<Recorder>;

@@ -126,6 +126,7 @@ start: {map: a})");
 
 TEST_CASE_METHOD(WalkerFolder, "bad outputs are refused before anything is written") {
   write("map.txt", "w");
+  write("user.yaml", "use: w.yaml\nglobals: {turns: 0}");
   write("m.yaml", "species: {w: {}}\nstart: {file: map.txt}");
   fs::create_symlink("w.yaml", *this / "link.txt");
   fs::create_directory(*this / "folder.png");
@@ -137,6 +138,9 @@ TEST_CASE_METHOD(WalkerFolder, "bad outputs are refused before anything is writt
       {"w.yaml --out no/a.png", "make its folder"},
       {"w.yaml --out folder.png", "name a file"},
       {"w.yaml --out a.svg --chart folder.png/../a.svg", "two outputs"},
+      {"w.yaml --out w.yaml", "the world is read from"},
+      {"user.yaml --out w.yaml", "the world is read from"},
+      {"w.yaml --checkpoint 5", "needs a snapshot"},
       {"w.yaml --out link.txt", "the world is read from"},
       {"m.yaml --out ./map.txt", "the world is read from"},
       {"w.yaml --start map.txt --out map.txt", "the world is read from"},
@@ -185,12 +189,13 @@ TEST_CASE_METHOD(WalkerFolder, "a file keeps its permissions and its links, and 
 
 TEST_CASE_METHOD(WalkerFolder, "a signal finishes the step and writes everything") {
   const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP);
-  const pid_t process = start("w.yaml --steps 1e14 --every 1001 --print none --out a.csv --out a.png --occupants o.csv",
-                              [] { std::signal(SIGHUP, SIG_DFL); });
+  const pid_t process =
+      start("w.yaml --steps 1e14 --every 1001 --print none --out a.csv --out a.png --out s.yaml --occupants o.csv",
+            [] { std::signal(SIGHUP, SIG_DFL); });
   CHECK(sees_part_of("a.csv"));
   kill(process, signal);
   CHECK(wait(process).status == 130);
-  CHECK(names() == "a.csv a.png o.csv w.yaml");
+  CHECK(names() == "a.csv a.png o.csv s.yaml w.yaml");
   const std::int64_t steps = std::stoll(lines("a.csv").back());
   CHECK(lines("a.csv").back() == std::to_string(steps) + ",1," + std::to_string(steps));
   const picture::Image last = read_png(*this / "a.png");
@@ -204,6 +209,44 @@ TEST_CASE_METHOD(WalkerFolder, "a kill during a write leaves the old file") {
   kill(process, SIGKILL);
   CHECK(wait(process).status == -SIGKILL);
   CHECK(read("a.csv") == "old");
+}
+
+TEST_CASE_METHOD(WalkerFolder, "a snapshot goes on from its step, and may replace itself") {
+  const std::string saved = GENERATE("s.yaml", "s.JSON");
+  REQUIRE(run("w.yaml --steps 4 --out " + saved).status == 0);
+  const Outcome outcome = run(saved + " --steps 7 --every 3 --event 2:key:r --out a.csv --out " + saved);
+  CHECK(outcome.status == 0);
+  CHECK(has(outcome.errors, "before the snapshot's step, 4"));
+  CHECK(lines("a.csv") == Lines{"step,walker,walked", "4,1,4", "6,1,6", "9,1,9", "11,1,11"});
+  REQUIRE(run("w.yaml --steps 11 --out straight-" + saved).status == 0);
+  CHECK(read(saved) == read("straight-" + saved));
+}
+
+TEST_CASE_METHOD(Folder, "a snapshot holds nothing of an event that failed halfway") {
+  write("w.yaml", R"(
+world: {size: [3, 1], update: scan}
+species:
+  a:
+    fields: {n: 0}
+    rules: [(set n (+ n 1))]
+    events:
+      key r: (set n (/ 9 (- 1 (x))))
+start: {map: aaa})");
+  CHECK(run("w.yaml --seed 1 --event 2:key:r --out failed.yaml").status == 1);
+  REQUIRE(run("w.yaml --seed 1 --steps 2 --out straight.yaml").status == 0);
+  CHECK(read("failed.yaml") == read("straight.yaml"));
+}
+
+TEST_CASE_METHOD(WalkerFolder, "a killed run leaves its last checkpoint, whole") {
+  const pid_t process = start("w.yaml --steps 1e14 --checkpoint 7 --out s.yaml");
+  CHECK(sees([this] { return fs::exists(*this / "s.yaml"); }));
+  usleep(20'000);
+  kill(process, SIGKILL);
+  CHECK(wait(process).status == -SIGKILL);
+  REQUIRE(run("s.yaml --steps 0 --out a.csv").status == 0);
+  const std::int64_t steps = std::stoll(lines("a.csv").back());
+  CHECK(steps % 7 == 0);
+  CHECK(lines("a.csv").back() == std::to_string(steps) + ",1," + std::to_string(steps));
 }
 
 TEST_CASE_METHOD(WalkerFolder, "a full disk loses only the files that do not fit") {

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -98,12 +99,17 @@ Outcome Folder::wait(pid_t process) const {
 }
 
 bool Folder::sees_part_of(const std::string& name) const {
+  const auto is_growing = [&](const fs::directory_entry& entry) {
+    std::error_code gone;
+    return entry.path().extension() == ".part" && entry.path().stem().stem() == name && entry.file_size(gone) > 0 &&
+           !gone;
+  };
+  return sees([&] { return std::any_of(fs::directory_iterator(*this / ""), {}, is_growing); });
+}
+
+bool sees(const std::function<bool()>& condition) {
   for (unsigned milliseconds = 0; milliseconds < most_seconds * 1000; ++milliseconds, usleep(1000)) {
-    for (const auto& entry : fs::directory_iterator(*this / "")) {
-      std::error_code gone;
-      const bool is_part = entry.path().extension() == ".part" && entry.path().stem().stem() == name;
-      if (is_part && entry.file_size(gone) > 0 && !gone) return true;
-    }
+    if (condition()) return true;
   }
   return false;
 }

@@ -45,6 +45,9 @@ class Folder {
   std::filesystem::path root_;
 };
 
+// Waits for it. False if it never comes true.
+bool sees(const std::function<bool()>& condition);
+
 // These throw if the file is not whole.
 picture::Image read_png(const std::filesystem::path& path);
 struct Animation {
