@@ -110,6 +110,21 @@ TEST_CASE_METHOD(WalkerFolder, "the files end with the last whole step") {
   CHECK(read("a.txt") == "  w  \n");
 }
 
+TEST_CASE_METHOD(Folder, "a measure that fails ends the run, and loses no file") {
+  write("w.yaml", R"(
+world: {size: [2, 2]}
+species: {a: {}}
+measures:
+  long: (length (sort (collect [i (range (if (< (step) 2) 3 1e7))] (random))))
+)");
+  const Outcome outcome = run("w.yaml --max-memory 1M --out a.csv --chart c.svg --out a.txt");
+  CHECK(outcome.status == 1);
+  CHECK(has(outcome.errors, "step 2, in a measure"));
+  CHECK(outcome.errors.find("error") == outcome.errors.rfind("error"));
+  CHECK(names() == "a.csv a.txt c.svg w.yaml");
+  CHECK(lines("a.csv") == Lines{"step,a,long", "0,0,3", "1,0,3"});
+}
+
 TEST_CASE_METHOD(Folder, "a run that outgrows its memory still writes its files") {
   write("w.yaml", R"(
 world: {size: [2, 2], update: random, capacity: many}
