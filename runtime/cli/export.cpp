@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "dsl/source/limits.hpp"
-#include "dsl/source/text.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
 #include "runtime/formats/snapshot.hpp"
@@ -34,12 +33,18 @@ void check_outputs(const ExportFlags& flags) {
     refuse({}, "--ruler is for the list spelling, which only JSON gets", "add --out FILE.json");
 }
 
-// The file's comments and libraries would be lost. A snapshot has neither.
-void refuse_to_replace(const std::string& world, const document::Document& document, const std::string& path,
+// A world's own file may be replaced only where no comment or library is lost: a snapshot, or the very same text.
+void refuse_to_replace(const WorldFlags& world, const document::Document& document, const std::string& path,
                        const std::string& text) {
-  if (document.state || text == document.source->text || !std::filesystem::exists(path)) return;
-  if (output::same_file(world, path))
-    refuse({}, fmt::format("{} is the world's own file", in_quotes(path)), "give --out another name");
+  std::vector<std::string> inputs = document.named_files;
+  if (world.overrides.start) inputs.push_back(*world.overrides.start);
+  if (!document.state && text != document.source->text)
+    inputs.push_back(world.world == "-" ? "/dev/stdin" : world.world);
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(input, missing) && output::same_file(input, path))
+      refuse(flag_text("--out", path), "this would replace a file that the world is read from", "choose another name");
+  }
 }
 
 ExitStatus export_world(const ExportFlags& flags) {
@@ -57,7 +62,7 @@ ExitStatus export_world(const ExportFlags& flags) {
   std::vector<std::string> texts;
   for (const std::string& path : flags.out) {
     texts.push_back(formats::export_text(document, {formats::notation_of(path), flags.ruler, seed}));
-    refuse_to_replace(flags.world.world, document, path, texts.back());
+    refuse_to_replace(flags.world, document, path, texts.back());
   }
   const std::string code = flags.code ? formats::share_code(document, seed) + "\n" : "";
   for (std::size_t i = 0; i < texts.size(); ++i) output::write_whole(flags.out[i], texts[i]);
