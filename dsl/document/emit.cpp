@@ -91,20 +91,23 @@ class Page {
   std::string finish() { return std::move(text_ += '\n'); }
 
  protected:
+  std::string& out() { return text_; }
+
   void break_line(std::size_t indent) {
-    text_ += '\n';
-    text_.append(indent, ' ');
+    out() += '\n';
+    out().append(indent, ' ');
   }
 
   // Writes the data on the rest of this line, if there is room.
   bool try_line(const Data& data, SpellText spell, std::string_view before = {}) {
     const std::string line = line_of(data, spell, line_width);
     const bool is_empty = !data.is_scalar() && data.items().empty();
-    if (!is_empty && column_of(text_, text_.size()) + line.size() > line_width) return false;
-    text_.append(before).append(line);
+    if (!is_empty && column_of(out(), out().size()) + line.size() > line_width) return false;
+    out().append(before).append(line);
     return true;
   }
 
+ private:
   std::string text_;
 };
 
@@ -114,9 +117,9 @@ class YamlPage : public Page {
     bool was_long = false;
     for (const auto& [key, value] : file.entries()) {
       const bool is_long = !value.items().empty();
-      if (!text_.empty()) text_ += is_long || was_long ? "\n\n" : "\n";
+      if (!out().empty()) out() += is_long || was_long ? "\n\n" : "\n";
       was_long = is_long;
-      text_ += yaml_alone(key.text) + ":";
+      out() += yaml_alone(key.text) + ":";
       is_long ? write_below(value, step) : write_value(value, step);
     }
   }
@@ -133,7 +136,7 @@ class YamlPage : public Page {
       return true;
     }
     if (value.is_scalar() || is_occupant(value)) {
-      text_ += " " + line_of(value, yaml_in_brackets);
+      out() += " " + line_of(value, yaml_in_brackets);
       return true;
     }
     return value.height <= 2 && !wants_own_lines(value, true) && try_line(value, yaml_in_brackets, " ");
@@ -153,7 +156,7 @@ class YamlPage : public Page {
   void write_entries(const Data& mapping, std::size_t indent) {
     for (const auto& [key, value] : mapping.entries()) {
       if (&key != mapping.items().data()) break_line(indent);
-      text_ += yaml_alone(key.text) + ":";
+      out() += yaml_alone(key.text) + ":";
       if (is_rows(key.text, value) && value.kind == Kind::list) {
         write_rows(value, indent + step);
       } else {
@@ -165,10 +168,10 @@ class YamlPage : public Page {
   void write_items(const Data& list, std::size_t indent) {
     for (const Data& item : list.items()) {
       if (&item != list.items().data()) break_line(indent);
-      text_ += '-';
+      out() += '-';
       const bool has_one_key = item.kind == Kind::mapping && item.items().size() == 2;
       if (!has_one_key && write_short(item, indent + step)) continue;
-      text_ += ' ';
+      out() += ' ';
       item.kind == Kind::list ? write_items(item, indent + step) : write_entries(item, indent + step);
     }
   }
@@ -176,19 +179,19 @@ class YamlPage : public Page {
   void write_rows(const Data& rows, std::size_t indent) {
     for (const Data& row : rows.items()) {
       break_line(indent);
-      text_ += "- " + line_of(row, quote);
+      out() += "- " + line_of(row, quote);
     }
   }
 
   void write_text(std::string_view text, std::size_t indent) {
     if (!suits_block(text)) {
-      text_ += " " + yaml_alone(text);
+      out() += " " + yaml_alone(text);
       return;
     }
-    text_ += " |-";
+    out() += " |-";
     for (std::size_t begin = 0; begin < text.size(); begin = line_end(text, begin) + 1) {
       break_line(text[begin] == '\n' ? 0 : indent);
-      text_ += text.substr(begin, line_end(text, begin) - begin);
+      out() += text.substr(begin, line_end(text, begin) - begin);
     }
   }
 
@@ -207,22 +210,22 @@ class JsonPage : public Page {
   void write_broken(const Data& group, std::size_t indent) {
     const bool is_list = group.kind == Kind::list;
     const std::span<const Data> items = group.items();
-    text_ += is_list ? '[' : '{';
+    out() += is_list ? '[' : '{';
     for (std::size_t i = 0; i < items.size(); ++i) {
-      if (i > 0) text_ += ',';
+      if (i > 0) out() += ',';
       break_line(indent + step);
       const std::string_view key = is_list ? std::string_view() : items[i++].text;
-      if (!is_list) text_ += quote(key) + ": ";
+      if (!is_list) out() += quote(key) + ": ";
       is_rows(key, items[i]) ? write_broken(items[i], indent + step) : write(items[i], indent + step);
     }
     break_line(indent);
-    text_ += is_list ? ']' : '}';
+    out() += is_list ? ']' : '}';
   }
 
  private:
   void write(const Data& value, std::size_t indent) {
     if (value.is_scalar()) {
-      text_ += line_of(value, quote);
+      out() += line_of(value, quote);
     } else if (wants_own_lines(value, false) || !try_line(value, quote)) {
       is_call(value) ? write_call(value, indent) : write_broken(value, indent);
     }
@@ -232,16 +235,16 @@ class JsonPage : public Page {
 
   // The operator stays by its bracket, and no line holds only a closing one.
   void write_call(const Data& call, std::size_t indent) {
-    text_ += '[' + quote(call.items()[0].text);
+    out() += '[' + quote(call.items()[0].text);
     bool on_first_line = true;
     for (const Data& item : call.items().subspan(1)) {
-      text_ += ',';
+      out() += ',';
       on_first_line = on_first_line && item.is_scalar() && try_line(item, quote, " ");
       if (on_first_line) continue;
       break_line(indent + step);
       write(item, indent + step);
     }
-    text_ += ']';
+    out() += ']';
   }
 };
 

@@ -16,7 +16,7 @@ std::uint64_t digest(const Data& data) {
   if (data.kind == Data::Kind::truth) return hash_bytes(data.number != 0 ? "true" : "false", '?');
   if (data.kind == Data::Kind::number) return hash_bytes(fmt::format("{:.16e}", data.number), '#');
   if (data.kind == Data::Kind::text) return hash_bytes(data.text, '"');
-  std::uint64_t hash = data.kind == Data::Kind::list ? '[' : '{';
+  std::uint64_t hash = data.kind == Data::Kind::list ? U'[' : U'{';
   if (data.kind == Data::Kind::list) {
     for (const Data& item : data.items()) hash = hash_bytes(fmt::format("{:x}", digest(item)), hash);
   }
