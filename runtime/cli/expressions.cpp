@@ -14,6 +14,31 @@ std::string form_of(const gridrule::check::Operator& row) {
   return fmt::format("({}{}{})", row.each_name()[0], row.signature.empty() ? "" : " ", row.signature);
 }
 
+std::vector<std::string> other_names(const gridrule::check::Operator& row) {
+  const std::vector<std::string> names = row.each_name();
+  return {names.begin() + 1, names.end()};
+}
+
+void list_operators() {
+  for (const gridrule::check::Topic& topic : gridrule::check::operator_topics()) {
+    print(fmt::format("{}\n", topic.title));
+    for (const gridrule::check::Operator& row : topic.operators)
+      print(fmt::format("  {}\n      {}\n", form_of(row), row.help));
+  }
+}
+
+// The tables of docs/operators.md.
+void list_operators_in_markdown() {
+  for (const gridrule::check::Topic& topic : gridrule::check::operator_topics()) {
+    print(fmt::format("\n## {}\n\n| form | meaning | example |\n|---|---|---|\n", topic.title));
+    for (const gridrule::check::Operator& row : topic.operators) {
+      const std::vector<std::string> others = other_names(row);
+      const std::string also = others.empty() ? "" : fmt::format(" Also called `{}`.", fmt::join(others, "`, `"));
+      print(fmt::format("| `{}` | {}{} | `{}` |\n", form_of(row), row.help, also, row.example));
+    }
+  }
+}
+
 }  // namespace
 
 Action eval_command(Arguments& arguments) {
@@ -33,19 +58,15 @@ Action eval_command(Arguments& arguments) {
 }
 
 bool help_for_operator(const std::string& name) {
-  if (name == "operators") {
-    for (const gridrule::check::Topic& topic : gridrule::check::operator_topics()) {
-      print(fmt::format("{}\n", topic.title));
-      for (const gridrule::check::Operator& row : topic.operators)
-        print(fmt::format("  {}\n      {}\n", form_of(row), row.help));
-    }
+  if (name == "operators" || name == "operators-markdown") {
+    name == "operators" ? list_operators() : list_operators_in_markdown();
     return true;
   }
   const gridrule::check::Operator* row = gridrule::check::find_operator(name);
   if (row == nullptr) return false;
   print(fmt::format("{}\n  {}\n  Example: {}\n", form_of(*row), row->help, row->example));
-  if (const auto names = row->each_name(); names.size() > 1)
-    print(fmt::format("  Also called: {}\n", fmt::join(names.begin() + 1, names.end(), ", ")));
+  if (const auto others = other_names(*row); !others.empty())
+    print(fmt::format("  Also called: {}\n", fmt::join(others, ", ")));
   return true;
 }
 

@@ -1,0 +1,4 @@
+gridrule_tests(docs fmt::fmt)
+add_dependencies(docs_tests gridrule)
+target_compile_definitions(docs_tests PRIVATE GRIDRULE_BIN="$<TARGET_FILE_DIR:gridrule>"
+                                              GRIDRULE_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}/scratch")
