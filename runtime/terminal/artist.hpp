@@ -20,7 +20,7 @@ class Artist {
   // Its text width grows as wider texts are met.
   [[nodiscard]] const Sheet& sheet() const { return sheet_; }
   // Two columns that stand for a species in a legend.
-  [[nodiscard]] Piece swatch(const ir::Program& program, ir::SpeciesId species) const;
+  [[nodiscard]] Piece swatch(const ir::Program& program, ir::SpeciesId id) const;
   // For its sparkline: none, if its colour would be lost on a dark or a light terminal.
   [[nodiscard]] ir::Colour ink_of(ir::SpeciesId species) const;
   // A species whose colour is computed goes by that of the first of its kind to be seen. True if any was new.

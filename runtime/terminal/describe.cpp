@@ -68,6 +68,7 @@ Facts facts_of(const document::Document& document, const ir::Program& program, c
 
 std::vector<Series> series_of(const ir::Program& program, const Artist& artist) {
   std::vector<Series> series;
+  series.reserve(program.declared_species.size() + program.measures.size());
   for (const ir::SpeciesId id : program.declared_species)
     series.push_back({program.species[id].name, artist.swatch(program, id), artist.ink_of(id)});
   for (const ir::Measure& measure : program.measures)
@@ -78,8 +79,9 @@ std::vector<Series> series_of(const ir::Program& program, const Artist& artist) 
 std::vector<Line> inspect(Simulation& simulation, const Artist& artist, Cell cell) {
   const ir::Program& program = simulation.program();
   std::vector<Simulation::Shown> occupants = simulation.occupants_at(cell);
-  std::ranges::stable_sort(occupants, std::greater(),
-                           [&](const auto& one) { return program.species[one.species].layer; });
+  std::stable_sort(occupants.begin(), occupants.end(), [&](const auto& a, const auto& b) {
+    return program.species[a.species].layer > program.species[b.species].layer;
+  });
   std::vector<Line> lines;
   for (const Simulation::Shown& occupant : occupants) {
     const ir::Species& species = program.species[occupant.species];

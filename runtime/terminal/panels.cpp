@@ -41,7 +41,9 @@ void draw_compact_series(Canvas& canvas, std::vector<Series> all, const Box& box
   const int width = box.size.columns / abreast;
   const int room = abreast * box.size.rows;
   const auto count = static_cast<int>(all.size());
-  if (count > room) std::ranges::stable_sort(all, {}, dullness);
+  if (count > room)
+    std::stable_sort(all.begin(), all.end(),
+                     [](const Series& a, const Series& b) { return dullness(a) < dullness(b); });
   for (int index = 0; index < std::min(count, room); ++index) {
     const Place place{box.place.column + index % abreast * width, box.place.row + index / abreast};
     if (index == room - 1 && index > 0 && count > room) {

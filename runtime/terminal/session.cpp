@@ -12,11 +12,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<ScheduledEvent> read_events(const std::vector<std::string>& texts, const ir::Program& program) {
+Schedule schedule_of(const std::vector<std::string>& texts, const Simulation& simulation,
+                     std::vector<Diagnostic>& warnings) {
   std::vector<ScheduledEvent> events;
-  events.reserve(texts.size());
-  for (const std::string& text : texts) events.push_back(read_event(flag_text("--event", text), program));
-  return events;
+  for (const std::string& text : texts) {
+    ScheduledEvent event = read_event(flag_text("--event", text), simulation.program());
+    if (const auto warning = unanswered(event, simulation.program())) warnings.push_back(*warning);
+    if (event.step >= simulation.step()) {
+      events.push_back(std::move(event));
+    } else {
+      warnings.push_back({event.span, "this event comes before the snapshot's step", {}, {}, Severity::warning});
+    }
+  }
+  return Schedule(std::move(events));
 }
 
 HistoryLimits limits_for(const SimulationOptions& options) {
@@ -48,19 +56,17 @@ double notch_of(const document::Param& param) {
 Session::Run::Run(document::Document read, const SimulationOptions& options, const std::vector<std::string>& events)
     : document(std::move(read)),
       simulation(formats::start_or_resume(document, compile(document), options)),
-      history(*simulation, Schedule(read_events(events, simulation->program())), limits_for(options)) {}
+      warnings(simulation->program().warnings),
+      history(*simulation, schedule_of(events, *simulation, warnings), limits_for(options)) {}
 
 Session::Run::Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options,
                   const Run& other)
     : document(std::move(read)),
       simulation(std::make_unique<Simulation>(program, options, other.simulation->moment())),
+      warnings(other.warnings),
       history(*simulation, other.history.schedule(), limits_for(options)) {}
 
 Session::Session(Opening opening) : opening_(std::move(opening)) { reload(); }
-
-std::vector<ScheduledEvent> Session::events() const {
-  return read_events(opening_.events, run_->simulation->program());
-}
 
 void Session::start(document::Document document, std::optional<std::int64_t> seed) {
   SimulationOptions options = opening_.options;

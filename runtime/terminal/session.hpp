@@ -33,7 +33,7 @@ class Session {
   [[nodiscard]] const document::Document& document() const { return run_->document; }
   Simulation& simulation() { return *run_->simulation; }
   History& history() { return run_->history; }
-  [[nodiscard]] std::vector<ScheduledEvent> events() const;
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return run_->warnings; }
   [[nodiscard]] const std::filesystem::path& saving_folder() const { return opening_.saving_folder; }
   [[nodiscard]] bool under_way() const {
     return run_->simulation->step() > 0 || run_->simulation->events_in_step() > 0;
@@ -56,6 +56,7 @@ class Session {
 
     document::Document document;
     std::unique_ptr<Simulation> simulation;
+    std::vector<Diagnostic> warnings;
     History history;
   };
 

@@ -72,10 +72,7 @@ void Stage::begin_anew() {
 }
 
 void Stage::begin_loaded() {
-  scene_.warnings = simulation().program().warnings;
-  for (const ScheduledEvent& event : session_.events()) {
-    if (const auto warning = unanswered(event, simulation().program())) scene_.warnings.push_back(*warning);
-  }
+  scene_.warnings = session_.warnings();
   if (!scene_.warnings.empty()) scene_.notice = "warning: " + scene_.warnings[0].message;
   begin_anew();
 }

@@ -194,7 +194,10 @@ TEST_CASE("a snapshot goes on as the viewer does, and saving replaces no file") 
   CHECK(sitting.shows("world-2-2.yaml"));
   CHECK(read_source(earlier)->text == "mine");
   CHECK(std::filesystem::file_size(folder.path() / "world-2.png") > 0);
-  Sitting resumed(opening_of(folder.path() / "world-2-2.yaml"));
+  opening = opening_of(folder.path() / "world-2-2.yaml");
+  opening.events = {"1:click:0,0"};
+  Sitting resumed(opening);
+  CHECK(resumed.viewer.scene().warnings.size() == 1);
   resumed.type("..,,,.");
   sitting.type(".");
   CHECK(time_in(resumed) == 5);
