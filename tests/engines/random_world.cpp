@@ -96,11 +96,11 @@ const std::map<std::string, Forms>& grammar() {
         {"(if <truth> <own-action> <own-action>)", "(do <own-action> <own-action>)", "(for [i <nums>] <own-action>)"}}},
       {"action",
        {{"<own-action>", "(move <spot>)", "(move <spot>)", "(swap <spot>)",
-         "(when (< (count <name> anywhere) 60) (spawn <name> <spot>))", "(set total (safe <num>))",
+         "(when (may-breed) (spawn <name> <spot>))", "(set total (safe <num>))",
          "(with <spot> (die))"},
         {"(with <spot> <action> <action>)", "(if <truth> <action> <action>)", "(do <action> <action>)",
          "(for [it (find-all <what>)] (with it <action>))",
-         "(when (chance 0.1) (with (spawn <any-name> <spot>) <action>))"}}},
+         "(when (may-breed) (with (spawn <any-name> <spot>) <action>))"}}},
       {"bit",
        {{"(= (look <near>) <name>)", "(in (count <name>) [<count> <count>])", "(= (count <name>) 0)",
          "(> (count empty) <count>)", "(= (count outside) <count>)", "(> (sum (around r)) <count>)",
@@ -114,9 +114,10 @@ const std::map<std::string, Forms>& grammar() {
 
 constexpr const char* shared_text = R"yaml(
 params: {rate: 0.75}
-globals: {total: 0, g0: 0, g1: 1, g2: 2, g3: 3}
+globals: {total: 0, born: 0, g0: 0, g1: 1, g2: 2, g3: 3}
 define:
   (maybe v): v
+  (may-breed): (and (< born 50) (set born (+ born 1)))
   (safe v): (clamp (or v 0) -20 20)
 )yaml";
 
