@@ -108,6 +108,21 @@ void change_in_sync(Lowering& low, const Subject& subject, const Newborn& newbor
   }
 }
 
+void carry(Lowering& low, const Subject& subject, Point to) {
+  ir::Builder& code = low.code;
+  const ir::Layer& layer = subject.layer;
+  const Reg species = code.clamp(subject.species, {layer.background, layer.last_species});
+  std::vector<std::pair<ir::ColumnId, Reg>> words{{layer.species, species}};
+  for (int field = 0; field < std::ssize(layer.fields); ++field) {
+    if (code.is(has_field(low, species, subject.view.layer, field), 0)) continue;
+    for (const ir::ColumnId column : layer.fields[field].columns)
+      words.emplace_back(column, code.load(column, {subject.at.x, subject.at.y}));
+  }
+  for (const auto& [column, word] : words) code.store(column, {to.x, to.y}, word);
+  code.store(layer.species, {subject.at.x, subject.at.y}, code.whole(layer.background));
+  code.call(Service::moved, {species, subject.at.x, subject.at.y, to.x, to.y});
+}
+
 Reg is_reachable(Lowering& low, const Value& spot) {
   return low.code.both(is_present(low.code, spot), low.code.on_grid(spot.x(), spot.y()));
 }
@@ -207,7 +222,7 @@ Reg move(Lowering& low, const Value& spot, const Span& asked) {
   const Reg stays = same_cell(low, subject.at, to);
   const Reg has_room = code.equal(code.load(subject.layer.species, {to.x, to.y}), subject.layer.background);
   code.when(code.both(possible, code.both(has_room, code.invert(stays))), [&] {
-    code.call(Service::move, {subject.id, subject.at.x, subject.at.y, to.x, to.y});
+    carry(low, subject, to);
     follow(low, layer, subject.at, to, false);
     start_background(low, layer, subject.at);
   });

@@ -112,7 +112,8 @@ void Model::add_columns(const std::string& name) {
       column.name = spelling.columns.size() > 1 ? fmt::format("{}[{}]", name, variable.columns.size()) : name;
       column.type = range ? ir::Type::whole : ir::Type::real;
       column.range = range.value_or(Range{});
-      column.beyond = range ? range->lo : 0;
+      // Memory that holds 0 need not be touched; planes, which are for small ranges, start at the lowest.
+      column.beyond = range && spelling.kind != StoredKind::direction ? range->lo : 0;
       variable.columns.push_back(add_column(column));
     }
   };

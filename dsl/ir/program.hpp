@@ -40,8 +40,9 @@ struct Column {
   Place place = Place::grid;
   LayerId layer = 0;
   Type type = Type::whole;
-  Range range;      // Of the whole numbers stored. It starts out full of `range.lo`, or of 0.0.
-  Word beyond = 0;  // `outside` in a column of species; in any other, what it starts out full of.
+  Range range;  // Of the whole numbers stored.
+  Word beyond =
+      0;  // What a grid starts out full of; but a column of species has `outside` here, and starts at `range.lo`.
 };
 
 // A field on one layer, or a global.

@@ -33,7 +33,7 @@ enum class Service : std::uint8_t {
   // On a layer of capacity 1.
   put,     // (x, y, species): a newborn replaces the occupant. Its fields are still to be stored.
   change,  // (x, y, species): the occupant becomes another species.
-  move,    // (layer, x, y, to x, to y): takes its fields along, and leaves a newborn background, as `put` does.
+  moved,   // (species, x, y, to x, to y): its columns have been stored there, and a newborn background's species here.
   swap,    // (layer, x, y, other x, other y)
 
   // In a crowd.

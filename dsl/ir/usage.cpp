@@ -27,6 +27,7 @@ Usage usage_of(const Function& function) {
   Usage usage{.cost = cost_of(function, function.body)};
   for_each_instruction(function.body, [&](const Instruction& instruction) {
     ++usage.size;
+    usage.draws = usage.draws || std::ranges::count(instruction.operands, Reg::key) > 0;
     const auto column = static_cast<ColumnId>(instruction.immediate);
     if (instruction.op == Op::load) usage.loaded.insert(column);
     if (instruction.op == Op::store) usage.stored.insert(column);

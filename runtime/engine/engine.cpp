@@ -1,6 +1,7 @@
 #include "runtime/engine/engine.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <iterator>
 #include <limits>
 #include <utility>
 
@@ -42,7 +43,11 @@ void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::
     return frame->failure.site == Failure::none;
   };
   if (described.crowd) {
-    world_.crowd(layer).take_turns(phase_key, turn);
+    std::vector<ir::ColumnId> grids_read;
+    std::ranges::copy_if(usage.loaded, std::back_inserter(grids_read), [&](ir::ColumnId column) {
+      return program_.columns[column].place == ir::Column::Place::grid;
+    });
+    world_.crowd(layer).take_turns(phase_key, grids_read, turn);
   } else {
     world_.actors(layer, behaviour).take_turns(phase_key, [turn](Word x, Word y, std::uint64_t key) {
       return turn(x, y, 0, key);

@@ -45,7 +45,7 @@ class Engine {
   ir::Datum observe(ir::FunctionId function, std::uint64_t key, Cell cell = {}, Word slot = 0);
   Placer placer();
   // What traced functions have emitted since this was last called.
-  std::vector<ir::Datum> take_notes() { return std::exchange(frame_.scratch->emitting.front().items, {}); }
+  std::vector<ir::Datum> take_notes() { return std::exchange(workspaces_.front().scratch.emitting.front().items, {}); }
 
  private:
   void take_sync_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key);

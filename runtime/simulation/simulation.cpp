@@ -156,7 +156,11 @@ void Simulation::take_step() {
   if (before_step_) before_step_->remember(world_);
   ir::LayerId id = 0;
   for (const ir::Layer& layer : program.layers) {
-    if (layer.turn) engine_.take_turns(id, *layer.turn, key(Phase::layer, id));
+    if (layer.turn) {
+      // For a lone actor, making the key would be a good part of the step.
+      const bool by_chance = layer.update == ir::Update::random || engine_.routines().usage(layer.turn->function).draws;
+      engine_.take_turns(id, *layer.turn, by_chance ? key(Phase::layer, id) : 0);
+    }
     ++id;
   }
   if (program.each_step) engine_.run(*program.each_step, key(Phase::each_step));

@@ -4,14 +4,24 @@
 
 namespace gridrule {
 
+namespace {
+
+int row_shift(const ir::Grid& grid) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(grid.width - 1) | 63));
+}
+
+std::size_t words_in(const ir::Grid& grid) { return (grid.height << row_shift(grid)) / 64; }
+
+}  // namespace
+
 Actors::Actors(const ir::Program& program, const Storage& storage, ir::LayerId layer, const ir::Behaviour& behaviour)
     : grid_(program.grid),
       update_(program.layers[layer].update),
-      row_words_((grid_.width + 63) / 64),
+      row_shift_(row_shift(grid_)),
       acts_(program.species.size()),
-      present_(row_words_ * grid_.height),
-      settled_(row_words_ * grid_.height),
-      waiting_(update_ == ir::Update::random ? row_words_ * grid_.height : 0) {
+      present_(words_in(grid_)),
+      settled_(words_in(grid_)),
+      waiting_(update_ == ir::Update::random ? words_in(grid_) : 0) {
   for (const ir::SpeciesId species : behaviour.actors) acts_[species] = 1;
   std::vector<Word> row(grid_.width);
   for (Word y = 0; y < grid_.height; ++y) {
@@ -23,19 +33,19 @@ Actors::Actors(const ir::Program& program, const Storage& storage, ir::LayerId l
 }
 
 std::uint64_t Actors::bytes_needed(const ir::Grid& grid, ir::Update update) {
-  const auto words = static_cast<std::uint64_t>((grid.width + 63) / 64 * grid.height);
-  return words * 5 * sizeof(Word) + (update == ir::Update::random ? grid.cells() * sizeof(Cell) : 0);
+  return words_in(grid) * 5 * sizeof(Word) + (update == ir::Update::random ? grid.cells() * sizeof(Cell) : 0);
 }
 
 void Actors::draw_order(std::uint64_t phase_key) {
   order_.clear();
-  for (std::size_t word = present_.next_word(0); word != BitTree::none; word = present_.next_word(word + 1)) {
+  present_.for_each_word([&](std::size_t word) {
     std::uint64_t bits = present_.word(word);
     settled_.add_bits(word, bits);
     waiting_.add_bits(word, bits);
     const Cell first = first_cell_of(word);
     for (; bits != 0; bits &= bits - 1) order_.emplace_back(first.x + std::countr_zero(bits), first.y);
-  }
+    return true;
+  });
   shuffle(order_, ir::child_key(phase_key, 0));
   latecomer_key_ = ir::child_key(phase_key, 1);
   latecomers_passed_ = 0;
@@ -45,7 +55,7 @@ void Actors::draw_order(std::uint64_t phase_key) {
 void Actors::track_places() {
   if (tracking_places_) return;
   tracking_places_ = true;
-  place_in_order_.resize(row_words_ * 64 * grid_.height);
+  place_in_order_.resize(words_in(grid_) * 64);
   for (std::size_t place = now_ + 1; place < order_.size(); ++place) place_in_order_[index_of(order_[place])] = place;
 }
 
@@ -80,14 +90,17 @@ void Actors::changed(Cell cell, Word species) {
 void Actors::swapped(Cell a, Cell b) {
   const std::size_t at_a = index_of(a);
   const std::size_t at_b = index_of(b);
-  if (const bool a_acts = present_.has(at_a); a_acts != present_.has(at_b)) {
-    present_.assign(a_acts ? at_b : at_a, true);
-    present_.assign(a_acts ? at_a : at_b, false);
-  }
+  const bool a_acts = present_.has(at_a);
+  present_.assign(at_a, present_.has(at_b));
+  present_.assign(at_b, a_acts);
   if (!taking_turns_) return;
   settled_.exchange(at_a, at_b);
-  if (update_ != ir::Update::random || (!waiting_.has(at_a) && !waiting_.has(at_b))) return;
+  if (update_ == ir::Update::random && (waiting_.has(at_a) || waiting_.has(at_b))) swap_places(a, b);
+}
 
+void Actors::swap_places(Cell a, Cell b) {
+  const std::size_t at_a = index_of(a);
+  const std::size_t at_b = index_of(b);
   track_places();
   const std::size_t place_of_a = place_in_order_[at_a];
   const std::size_t place_of_b = place_in_order_[at_b];

@@ -12,15 +12,6 @@
 
 namespace gridrule {
 
-struct Cell {
-  std::int32_t x = 0;
-  std::int32_t y = 0;
-
-  Cell() = default;
-  Cell(Word column, Word row) : x(static_cast<std::int32_t>(column)), y(static_cast<std::int32_t>(row)) {}
-  bool operator==(const Cell&) const = default;
-};
-
 // Nothing here outlasts a turn of the layer but `present_`, which follows from the grid: a snapshot needs none of it.
 class Actors {
  public:
@@ -37,30 +28,35 @@ class Actors {
   }
 
   void born(Cell cell, Word species) {
-    const std::size_t index = index_of(cell);
-    present_.assign(index, acts_[species] != 0);
-    if (!taking_turns_) return;
-    if (update_ == ir::Update::random) {
-      settled_.add(index);
-      waiting_.remove(index);
-    } else {
-      settled_.remove(index);
-    }
+    present_.assign(index_of(cell), acts_[species] != 0);
+    if (taking_turns_) mark_newborn(index_of(cell));
   }
   void changed(Cell cell, Word species);
   void swapped(Cell a, Cell b);
+  void moved(Cell from, Cell to, Word species, Word background) {
+    const std::size_t source = index_of(from);
+    const std::size_t target = index_of(to);
+    // In this order the upper levels of the tree seldom change.
+    present_.assign(target, acts_[species] != 0);
+    present_.assign(source, acts_[background] != 0);
+    if (!taking_turns_) return;
+    settled_.has(source) ? settled_.add(target) : settled_.remove(target);
+    if (update_ == ir::Update::random && (waiting_.has(source) || waiting_.has(target))) swap_places(from, to);
+    mark_newborn(source);
+  }
 
  private:
-  // Rows are padded to whole words, and numbered in the order of the sweep.
+  // Rows are padded to a power of two of words, which spares a division, and numbered in the order of the sweep.
   [[nodiscard]] Word row_of(Word y) const { return update_ == ir::Update::scan_up ? grid_.height - 1 - y : y; }
-  [[nodiscard]] std::size_t index_of(Cell cell) const { return row_of(cell.y) * row_words_ * 64 + cell.x; }
+  [[nodiscard]] std::size_t index_of(Cell cell) const { return (row_of(cell.y) << row_shift_) + cell.x; }
   [[nodiscard]] Cell first_cell_of(std::size_t word) const {
-    return {static_cast<Word>(word % row_words_ * 64), row_of(static_cast<Word>(word / row_words_))};
+    const auto index = static_cast<Word>(word * 64);
+    return {index & ((Word{1} << row_shift_) - 1), row_of(index >> row_shift_)};
   }
 
   template <class Turn>
   void sweep(std::uint64_t phase_key, const Turn& turn) {
-    for (std::size_t word = present_.next_word(0); word != BitTree::none; word = present_.next_word(word + 1)) {
+    present_.for_each_word([&](std::size_t word) {
       const Cell first = first_cell_of(word);
       // Read anew after each turn, which may have changed what lies ahead.
       for (std::uint64_t ahead = ~std::uint64_t{0}, due = 0;
@@ -69,9 +65,10 @@ class Actors {
         ahead = ~std::uint64_t{1} << bit;
         settled_.add_bits(word, bit_of(bit));
         const Word x = first.x + bit;
-        if (!turn(x, first.y, ir::actor_key(phase_key, first.y * grid_.width + x))) return;
+        if (!turn(x, first.y, ir::actor_key(phase_key, first.y * grid_.width + x))) return false;
       }
-    }
+      return true;
+    });
   }
 
   template <class Turn>
@@ -87,13 +84,23 @@ class Actors {
     waiting_.clear();
   }
 
+  void mark_newborn(std::size_t index) {
+    if (update_ == ir::Update::random) {
+      settled_.add(index);
+      waiting_.remove(index);
+    } else {
+      settled_.remove(index);
+    }
+  }
+
   void draw_order(std::uint64_t phase_key);
   void track_places();
+  void swap_places(Cell a, Cell b);
   void seat(Cell cell, std::size_t place);
 
   ir::Grid grid_;
   ir::Update update_;
-  std::size_t row_words_;
+  int row_shift_;
   std::vector<std::uint8_t> acts_;  // By species.
   BitTree present_;                 // The cells of species that act.
   bool taking_turns_ = false;

@@ -1,10 +1,12 @@
 // Sets of cells whose upkeep costs what their members cost, not what the grid does.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace gridrule {
@@ -14,8 +16,6 @@ constexpr std::uint64_t bit_of(std::size_t index) { return std::uint64_t{1} << i
 // Finds its next member quickly: each bit of a level says whether a word of the level below has any.
 class BitTree {
  public:
-  static constexpr std::size_t none = SIZE_MAX;
-
   explicit BitTree(std::size_t words = 0) {
     for (; depth_ < 2 || levels_.at(depth_ - 1).size() > 2; words = (words + 63) / 64) {
       levels_.at(depth_++).resize(words + 1);
@@ -26,6 +26,7 @@ class BitTree {
   [[nodiscard]] bool has(std::size_t index) const { return (word(index / 64) & bit_of(index)) != 0; }
 
   void assign(std::size_t index, bool member) {
+    if (member) earliest_ = std::min(earliest_, index / 64);
     for (std::size_t level = 0; level < depth_; ++level, index /= 64) {
       std::uint64_t& bits = levels_[level][index / 64];
       const bool had_any = bits != 0;
@@ -33,6 +34,21 @@ class BitTree {
       if (had_any == (bits != 0)) return;
     }
   }
+
+  // Calls `visit` with each word that has a member when its turn comes, for as long as it gives true.
+  template <class Visit>
+  void for_each_word(const Visit& visit) {
+    std::size_t index = std::exchange(earliest_, none);
+    if (index != none && word(index) == 0) index = next_word(index);
+    for (; index != none; index = next_word(index + 1)) {
+      const bool goes_on = visit(index);
+      if (!goes_on || word(index) != 0) earliest_ = std::min(earliest_, index);
+      if (!goes_on) return;
+    }
+  }
+
+ private:
+  static constexpr std::size_t none = SIZE_MAX;
 
   // The first word from `index` on that has a member, or `none`.
   [[nodiscard]] std::size_t next_word(std::size_t index) const {
@@ -47,9 +63,9 @@ class BitTree {
     return index;
   }
 
- private:
   std::array<std::vector<std::uint64_t>, 9> levels_;  // Each has a spare word, so a search may step past its end.
   std::size_t depth_ = 0;
+  std::size_t earliest_ = none;  // No word before it has a member, so a walk need not search for its start.
 };
 
 // Empties quickly: it notes which words it has used.

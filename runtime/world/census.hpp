@@ -5,7 +5,6 @@
 #include <map>
 #include <vector>
 
-#include "runtime/world/actors.hpp"
 #include "runtime/world/bit_sets.hpp"
 #include "runtime/world/storage.hpp"
 
@@ -25,6 +24,11 @@ class Census {
     --counts_[old_species];
     ++counts_[new_species];
     if (!members_.empty()) move_between_sets(cell, old_species, new_species);
+  }
+  void swapped(Cell a, Word species_at_a, Cell b, Word species_at_b) {
+    if (members_.empty()) return;
+    move_between_sets(a, species_at_a, species_at_b);
+    move_between_sets(b, species_at_b, species_at_a);
   }
   // After the layer has been rewritten as a whole.
   void forget() {

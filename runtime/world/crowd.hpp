@@ -42,24 +42,28 @@ class Crowd {
 
   // Calls turn(x, y, slot, key) for everyone now present, in a fresh shuffle, for as long as it gives true.
   template <class Turn>
-  void take_turns(std::uint64_t phase_key, const Turn& turn) {
+  void take_turns(std::uint64_t phase_key, const std::vector<ir::ColumnId>& grids_read, const Turn& turn) {
     constexpr std::size_t look_ahead = 8;
+    const bool far_apart = end_ > most_slots_in_cache;
     order_.resize(end_ - 1);
     std::iota(order_.begin(), order_.end(), 1);
     shuffle(order_, ir::child_key(phase_key, 0));
     for (std::size_t now = 0; now < order_.size(); ++now) {
-      if (now + look_ahead < order_.size()) prefetch(order_[now + look_ahead]);
+      if (far_apart && now + 2 * look_ahead < order_.size()) {
+        for (const ir::ColumnId column : state_columns_) storage_->prefetch(column, order_[now + 2 * look_ahead]);
+        for (const ir::ColumnId column : grids_read) prefetch_around(column, order_[now + look_ahead]);
+      }
       const Word slot = order_[now];
       if (species(slot) != ir::outside && !turn(x(slot), y(slot), slot, ir::actor_key(phase_key, now))) return;
     }
   }
 
  private:
+  static constexpr Word most_slots_in_cache = 20'000;
   [[nodiscard]] std::int32_t* slots(ir::ColumnId column) const { return storage_->elements<std::int32_t>(column); }
-  void prefetch(Word slot) const {
-    for (const ir::ColumnId column : state_columns_) {
-      storage_->with_elements(column, [slot](const auto* elements) { __builtin_prefetch(elements + slot); });
-    }
+  void prefetch_around(ir::ColumnId column, Word slot) const {
+    const Word stride = storage_->layout().stride;
+    for (const Word dy : {-1, 0, 1}) storage_->prefetch(column, x(slot) + (y(slot) + dy) * stride);
   }
   bool grow();
   void link(Word slot);

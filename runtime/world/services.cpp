@@ -106,7 +106,7 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
     case Service::emit_close: close_list(scratch); break;
     case Service::put: world.put({a, b}, c); break;
     case Service::change: world.change({a, b}, c); break;
-    case Service::move: world.move(a, {b, c}, {d, e}); break;
+    case Service::moved: world.moved(a, {b, c}, {d, e}); break;
     case Service::swap: world.swap(a, {b, c}, {d, e}); break;
     case Service::crowd_add:
       if (const Word slot = world.crowd_add({a, b}, c); slot != 0) return slot;

@@ -20,7 +20,12 @@ std::size_t element_size(Encoding encoding) {
 }  // namespace
 
 Storage::Storage(const ir::Program& program, const Layout& layout)
-    : program_(&program), layout_(&layout), buffers_(program.columns.size()), addresses_(program.columns.size()) {}
+    : program_(&program),
+      layout_(&layout),
+      encodings_(layout.encodings),
+      stride_(layout.stride),
+      buffers_(program.columns.size()),
+      addresses_(program.columns.size()) {}
 
 Storage::Buffer Storage::extent(ir::ColumnId column, Word slots) const {
   const ir::Column& described = program_->columns[column];
@@ -72,7 +77,7 @@ void Storage::fill_new(ir::ColumnId column) {
       std::fill(elements - buffer.before / sizeof(Element), elements + buffer.after / sizeof(Element),
                 static_cast<Element>(around));
     }
-    if (around == described.range.lo) return;
+    if (described.range.holds(around)) return;
     for (Word y = 0; y < layout_->grid.height; ++y) {
       std::fill_n(elements + y * layout_->stride, layout_->grid.width, static_cast<Element>(described.range.lo));
     }

@@ -12,6 +12,15 @@
 
 namespace gridrule {
 
+struct Cell {
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+
+  Cell() = default;
+  Cell(Word column, Word row) : x(static_cast<std::int32_t>(column)), y(static_cast<std::int32_t>(row)) {}
+  bool operator==(const Cell&) const = default;
+};
+
 class Storage {
  public:
   // Holds no column until it is allocated.
@@ -32,7 +41,7 @@ class Storage {
   // Calls `work` with the address of a column that is not planes, as a pointer to its type of element.
   template <class Work>
   decltype(auto) with_elements(ir::ColumnId column, const Work& work) const {
-    const Encoding encoding = layout_->encodings[column];
+    const Encoding encoding = encodings_[column];
     if (encoding == Encoding::u8) return work(elements<std::uint8_t>(column));
     if (encoding == Encoding::i32) return work(elements<std::int32_t>(column));
     return work(elements<Word>(column));
@@ -40,7 +49,7 @@ class Storage {
   [[nodiscard]] std::uint64_t* plane_row(ir::ColumnId column, int plane, Word y) const {
     return elements<std::uint64_t>(column) + plane * layout_->plane_size + y * layout_->plane_stride;
   }
-  [[nodiscard]] bool is_packed(ir::ColumnId column) const { return layout_->encodings[column] == Encoding::planes; }
+  [[nodiscard]] bool is_packed(ir::ColumnId column) const { return encodings_[column] == Encoding::planes; }
 
   // Of a crowd's column by slot, or of the world's.
   [[nodiscard]] Word element(ir::ColumnId column, Word index = 0) const {
@@ -53,10 +62,15 @@ class Storage {
 
   // Of a grid's column, at a position on the grid.
   [[nodiscard]] Word cell(ir::ColumnId column, Word x, Word y) const {
-    return is_packed(column) ? packed_cell(column, x, y) : element(column, x + y * layout_->stride);
+    return is_packed(column) ? packed_cell(column, x, y) : element(column, x + y * stride_);
   }
   void set_cell(ir::ColumnId column, Word x, Word y, Word value) {
-    is_packed(column) ? set_packed_cell(column, x, y, value) : set_element(column, x + y * layout_->stride, value);
+    is_packed(column) ? set_packed_cell(column, x, y, value) : set_element(column, x + y * stride_, value);
+  }
+  // Asks for an element's cache line, if the column is not planes.
+  void prefetch(ir::ColumnId column, Word index) const {
+    if (!is_packed(column))
+      with_elements(column, [index](const auto* elements) { __builtin_prefetch(elements + index); });
   }
   void read_row(ir::ColumnId column, Word y, std::span<Word> row) const;
   void write_row(ir::ColumnId column, Word y, std::span<const Word> row);
@@ -81,6 +95,9 @@ class Storage {
 
   const ir::Program* program_;
   const Layout* layout_;
+  // From the layout, to spare each access a load.
+  std::vector<Encoding> encodings_;
+  Word stride_;
   std::vector<Buffer> buffers_;
   std::vector<void*> addresses_;
 };

@@ -24,9 +24,12 @@ World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory
       crowd_population_(program.species.size()) {
   allocate();
   for (const ir::Layer& layer : program.layers) {
-    LayerState state{.species = layer.species, .background = layer.background, .census = Census(layer, storage_)};
+    LayerState state{.species = layer.species,
+                     .background = layer.background,
+                     .columns = {layer.species},
+                     .census = Census(layer, storage_)};
     for (const ir::Variable& field : layer.fields) {
-      state.field_columns.insert(state.field_columns.end(), field.columns.begin(), field.columns.end());
+      state.columns.insert(state.columns.end(), field.columns.begin(), field.columns.end());
     }
     if (layer.crowd) state.crowd.emplace(program, static_cast<ir::LayerId>(layers_.size()), storage_, budget_);
     has_crowds_ = has_crowds_ || layer.crowd;
@@ -61,13 +64,9 @@ void World::allocate() {
   for (const ir::ColumnId column : doubled) next_.allocate(column);
 }
 
-Actors& World::actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
-  LayerState& state = layers_[layer];
-  if (!state.actors || state.acting != &behaviour) {
-    state.actors.emplace(program_, storage_, layer, behaviour);
-    state.acting = &behaviour;
-  }
-  return *state.actors;
+void World::find_actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
+  layers_[layer].actors.emplace(program_, storage_, layer, behaviour);
+  layers_[layer].acting = &behaviour;
 }
 
 inline void World::replace_species(LayerState& layer, Cell cell, Word species) {
@@ -87,24 +86,18 @@ void World::change(Cell cell, Word species) {
   if (layer.actors) layer.actors->changed(cell, species);
 }
 
-void World::move(Word layer, Cell from, Cell to) {
-  LayerState& state = layers_[layer];
-  replace_species(state, to, storage_.cell(state.species, from.x, from.y));
-  replace_species(state, from, state.background);
-  for (const ir::ColumnId column : state.field_columns) {
-    storage_.set_cell(column, to.x, to.y, storage_.cell(column, from.x, from.y));
-  }
-  if (!state.actors) return;
-  state.actors->swapped(from, to);
-  state.actors->born(from, state.background);
+void World::moved(Word species, Cell from, Cell to) {
+  LayerState& layer = layer_of(species);
+  layer.census.swapped(from, species, to, layer.background);
+  if (layer.actors) layer.actors->moved(from, to, species, layer.background);
 }
 
 void World::swap(Word layer, Cell a, Cell b) {
   LayerState& state = layers_[layer];
   const Word species_at_a = storage_.cell(state.species, a.x, a.y);
-  replace_species(state, a, storage_.cell(state.species, b.x, b.y));
-  replace_species(state, b, species_at_a);
-  for (const ir::ColumnId column : state.field_columns) {
+  const Word species_at_b = storage_.cell(state.species, b.x, b.y);
+  state.census.swapped(a, species_at_a, b, species_at_b);
+  for (const ir::ColumnId column : state.columns) {
     const Word at_a = storage_.cell(column, a.x, a.y);
     storage_.set_cell(column, a.x, a.y, storage_.cell(column, b.x, b.y));
     storage_.set_cell(column, b.x, b.y, at_a);
@@ -173,6 +166,7 @@ Word World::next_cell(Word species, Word from) {
 void World::rewritten(ir::LayerId layer) {
   layers_[layer].census.forget();
   layers_[layer].actors.reset();
+  layers_[layer].acting = nullptr;
   if (!layers_[layer].crowd) return;
   const ir::Layer& described = program_.layers[layer];
   std::fill(crowd_population_.begin() + described.background, crowd_population_.begin() + described.last_species + 1,

@@ -40,12 +40,15 @@ class World {
   Crowd& crowd(Word layer) { return *layers_[layer].crowd; }
   [[nodiscard]] const Crowd& crowd(Word layer) const { return *layers_[layer].crowd; }
   // Those who act in `behaviour`, on a scan or random layer of capacity 1.
-  Actors& actors(ir::LayerId layer, const ir::Behaviour& behaviour);
+  Actors& actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
+    if (layers_[layer].acting != &behaviour) find_actors(layer, behaviour);
+    return *layers_[layer].actors;
+  }
 
   // As ir::Service describes them.
   void put(Cell cell, Word species);
   void change(Cell cell, Word species);
-  void move(Word layer, Cell from, Cell to);
+  void moved(Word species, Cell from, Cell to);
   void swap(Word layer, Cell a, Cell b);
   Word crowd_add(Cell cell, Word species);
   void crowd_change(Word slot, Word species);
@@ -71,7 +74,7 @@ class World {
   struct LayerState {
     ir::ColumnId species = 0;
     ir::SpeciesId background = 0;
-    std::vector<ir::ColumnId> field_columns;
+    std::vector<ir::ColumnId> columns;  // Of its species and all its fields.
     Census census;
     std::optional<Crowd> crowd;
     std::optional<Actors> actors;
@@ -79,6 +82,7 @@ class World {
   };
 
   void allocate();
+  void find_actors(ir::LayerId layer, const ir::Behaviour& behaviour);
   LayerState& layer_of(Word species) { return *layer_by_species_[species]; }
   void replace_species(LayerState& layer, Cell cell, Word species);
 
