@@ -4,6 +4,7 @@
 #include "dsl/source/limits.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
+#include "runtime/formats/snapshot.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -29,9 +30,9 @@ ExitStatus explain(const ExplainFlags& flags) {
   const Cell cell = read_cell(flag_text("--cell", *flags.cell), program->grid);
   const std::int64_t steps =
       flags.steps ? read_whole_number(flag_text("--steps", *flags.steps), "the number of steps", 0, max_steps) : 0;
-  Simulation simulation(program, options);
-  simulation.advance(steps);
-  print(explain_cell(document, simulation, cell));
+  const auto simulation = formats::start_or_resume(document, program, options);
+  simulation->advance(steps);
+  print(explain_cell(document, *simulation, cell));
   return success;
 }
 
