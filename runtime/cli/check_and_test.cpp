@@ -3,9 +3,12 @@
 
 #include <algorithm>
 
+#include "dsl/document/emit.hpp"
 #include "dsl/source/text.hpp"
+#include "dsl/syntax/make_data.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
+#include "runtime/formats/snapshot.hpp"
 #include "runtime/simulation/world_tests.hpp"
 
 namespace gridrule::cli {
@@ -32,20 +35,55 @@ std::string side_by_side(std::vector<std::string> expected, std::vector<std::str
   return text;
 }
 
-ExitStatus check(const std::vector<std::string>& worlds) {
-  ExitStatus status = success;
-  for (const std::string& world : worlds) {
-    Diagnostics found;
-    found.attempt([&] {
-      for (const Diagnostic& diagnostic : check_world(read_world(world))) found.add(diagnostic);
-    });
-    report(found.sorted());
-    if (found.has_errors()) {
-      status = bad_input;
-    } else {
-      print(fmt::format("{}: ok\n", printable(world)));
-    }
+Diagnostics mistakes_in(const std::string& world) {
+  Diagnostics found;
+  found.attempt([&] {
+    const document::Document document = read_world(world);
+    for (const Diagnostic& diagnostic : check_world(document)) found.add(diagnostic);
+    if (document.state && !found.has_errors()) formats::check_state(document, compile(document));
+  });
+  return found;
+}
+
+// What has no place is put down to the world, with null for its lines and columns.
+Mapping place_data(const Span& span, const std::string& world) {
+  Mapping place;
+  place.add("file", text_data(span.source ? span.source->name : printable(world)));
+  for (const auto& [prefix, offset] : {std::pair<std::string, std::size_t>("", span.begin), {"end_", span.end}}) {
+    const Position position = span.source ? position_of({span.source, offset, offset}) : Position{};
+    place.add(prefix + "line", span.source ? whole_data(position.line) : null_data());
+    place.add(prefix + "column", span.source ? whole_data(position.column) : null_data());
   }
+  return place;
+}
+
+Data diagnostic_data(const Diagnostic& diagnostic, const std::string& world) {
+  const auto note_data = [&](const Note& note) {
+    return place_data(note.span, world).add("message", text_data(note.message)).finish();
+  };
+  return place_data(diagnostic.span, world)
+      .add("severity", text_data(diagnostic.severity == Severity::error ? "error" : "warning"))
+      .add("message", text_data(diagnostic.message))
+      .add("hint", text_data(diagnostic.hint))
+      .add("notes", list_data(diagnostic.notes, note_data))
+      .finish();
+}
+
+ExitStatus check(const std::vector<std::string>& worlds, bool as_json) {
+  ExitStatus status = success;
+  std::vector<Data> listed;
+  for (const std::string& world : worlds) {
+    const Diagnostics found = mistakes_in(world);
+    if (found.has_errors()) status = bad_input;
+    if (as_json) {
+      for (const Diagnostic& diagnostic : found.sorted()) listed.push_back(diagnostic_data(diagnostic, world));
+      continue;
+    }
+    report(found.sorted());
+    if (!found.has_errors()) print(fmt::format("{}: ok\n", printable(world)));
+  }
+  if (as_json)
+    print(document::to_json_line(Mapping().add("diagnostics", list_data(std::move(listed))).finish()) + "\n");
   return status;
 }
 
@@ -83,7 +121,9 @@ ExitStatus test(const std::vector<std::string>& worlds, const EngineFlags& flags
 Action check_command(Arguments& arguments) {
   const auto worlds = std::make_shared<std::vector<std::string>>();
   arguments.texts("WORLD", "", *worlds, "One or more");
-  return [worlds] { return check(*worlds); };
+  const auto as_json = std::make_shared<bool>();
+  arguments.toggle("--json", *as_json, "Print the errors and warnings as one JSON document, for editors");
+  return [worlds, as_json] { return check(*worlds, *as_json); };
 }
 
 Action test_command(Arguments& arguments) {

@@ -1,0 +1,194 @@
+// `gridrule schema`. tests/editors holds its keys to the reader's.
+#include "dsl/document/emit.hpp"
+#include "dsl/document/files.hpp"
+#include "runtime/cli/command.hpp"
+#include "runtime/cli/console.hpp"
+
+namespace gridrule::cli {
+namespace {
+
+// Draft 7 ignores whatever stands beside a $ref, so a reference that has a description goes through allOf.
+constexpr std::string_view schema = R"yaml(
+$schema: "http://json-schema.org/draft-07/schema#"
+title: gridrule world
+type: object
+additionalProperties: false
+properties:
+  gridrule: {description: The version of the file format., enum: [1]}
+  name: {description: The world's title., type: &prose [string, number, boolean, "null"]}
+  description: {description: What the world shows., type: *prose}
+  use:
+    description: Libraries to take params, functions and species from; each is a bundled name or a file.
+    type: [string, array, "null"]
+    items: {type: string}
+  params:
+    description: Named constants that --set and the viewer can change.
+    type: &mapping [object, "null"]
+    additionalProperties: &param {if: {type: object}, then: {$ref: "#/definitions/param"}}
+  globals: {description: "Variables of the whole world, each with its starting value.", type: *mapping}
+  define: {description: "Functions, each written (name argument ...): EXPRESSION.", type: *mapping}
+  world: {description: "The grid, and the defaults for its layers.", allOf: [$ref: "#/definitions/world"]}
+  layers:
+    description: The layers by name, from the bottom up.
+    type: *mapping
+    additionalProperties: {$ref: "#/definitions/layer"}
+  species:
+    description: The kinds of occupant, by name.
+    type: *mapping
+    additionalProperties: {$ref: "#/definitions/species"}
+  start: &start
+    description: Where occupants begin; one placement, or a list of them applied in order.
+    if: {type: array}
+    then: {items: {$ref: "#/definitions/placement"}}
+    else: {$ref: "#/definitions/placement"}
+  setup: {description: "Rules that the world runs once, after start.", allOf: &rules [$ref: "#/definitions/rules"]}
+  each-step: {description: Rules that the world runs in each step., allOf: *rules}
+  stop: {description: A condition that ends the run.}
+  measures: {description: "Expressions to record, by name.", type: *mapping}
+  tests:
+    description: What 'gridrule test' runs.
+    if: {type: array}
+    then: {items: {$ref: "#/definitions/test"}}
+    else: {$ref: "#/definitions/test"}
+  snapshot: {description: Marks a saved run., allOf: [$ref: "#/definitions/snapshot"]}
+  state: {description: Everything that a saved run goes on from., type: object}
+definitions:
+  param:
+    type: object
+    additionalProperties: false
+    required: [value]
+    properties:
+      value: {description: A constant expression.}
+      range: {description: "[lowest, highest], for the viewer.", allOf: &pair [{type: array, minItems: 2, maxItems: 2}]}
+      step: {description: How far the viewer moves it at a time., type: number, exclusiveMinimum: 0}
+      doc: {description: What it means., type: *prose}
+  layer:
+    type: *mapping
+    additionalProperties: false
+    properties: &layer_keys
+      update: {description: "All at once, row by row, or in a random order.", enum: [sync, scan, scan-up, random]}
+      capacity: {description: How many occupants a cell holds., enum: [1, "1", many]}
+      neighbourhood: &neighbourhood
+        description: The cells that count as neighbours; a name, a list of directions, or an expression.
+        anyOf: [enum: [moore, von-neumann, hex], type: [string, array]]
+      neighborhood: *neighbourhood
+      background: {description: The species of a cell that holds nothing else., type: string}
+  world:
+    type: *mapping
+    additionalProperties: false
+    properties:
+      size: {description: "[width, height], in cells.", allOf: *pair}
+      edges:
+        description: What lies past the edge; one for both axes, or one for each.
+        anyOf:
+          - &edge {enum: [wall, wrap]}
+          - {type: string, pattern: "^ *(wall|wrap) *, *(wall|wrap) *$"}
+          - {allOf: *pair, items: *edge}
+      seed: &seed {description: The same seed gives the same run., type: integer, minimum: 0}
+      steps: &steps {description: How many steps to run., type: integer, minimum: 0}
+      <<: *layer_keys
+  species:
+    type: *mapping
+    additionalProperties: false
+    properties:
+      layer: {description: The layer that it lives on., type: string}
+      glyph: {description: Its character in maps and text., type: [string, integer]}
+      glyphs: {description: Characters that show a field., allOf: [$ref: "#/definitions/glyphs"]}
+      display: {description: "What the viewer shows: a text, such as an emoji, or an expression."}
+      colour: &colour {description: 'A name, "#rrggbb", or an expression.'}
+      color: *colour
+      fields:
+        description: What each occupant remembers, with its starting value.
+        type: *mapping
+        additionalProperties:
+          if: {type: object, anyOf: [required: [start], required: [range]]}
+          then: {$ref: "#/definitions/field"}
+      let: {description: Names for values that its rules share., type: *mapping}
+      always: {description: "Actions for every turn, before the rules."}
+      rules: {description: "In each turn, the first rule whose condition holds fires.", allOf: *rules}
+      events:
+        description: Rules for 'click', and for 'key NAME'.
+        type: *mapping
+        additionalProperties: false
+        properties: {click: {description: Rules for a click on its cell., allOf: *rules}}
+        patternProperties: {"^key +[^ ]+$": {allOf: *rules}}
+  glyphs:
+    type: object
+    additionalProperties: false
+    required: [field, chars]
+    properties:
+      field: {description: The field that chooses the character., type: string}
+      chars: {description: "The characters, from the lowest value up.", type: [string, number]}
+  field:
+    type: object
+    additionalProperties: false
+    required: [start]
+    properties:
+      start: {description: A newborn's value.}
+      range: {description: "[lowest, highest]: the whole numbers that it can hold.", allOf: *pair}
+  rules:
+    # A list that begins with a word may be one call in the list spelling, whose records are no rules.
+    if: {type: array}
+    then:
+      if: {items: [{type: string, pattern: "^[^(]"}]}
+      else: {items: &rule {if: {type: object}, then: {$ref: "#/definitions/rule"}}}
+    else: *rule
+  rule:
+    type: object
+    additionalProperties: false
+    properties:
+      name: {description: What 'gridrule explain' calls it., type: *prose}
+      neighbours: &neighbours {description: Which neighbours this rule sees.}
+      neighbors: *neighbours
+      when: {description: "The condition: (op argument ...), or [op, argument, ...]."}
+      set: {description: New values for fields and globals., type: *mapping}
+      do: {description: "An action, or a list of them."}
+  placement:
+    type: *mapping
+    additionalProperties: false
+    properties:
+      map: &map {description: "Rows of glyphs, as a block or a list.", type: [string, number, array]}
+      file: {description: A .txt map in the world's folder., type: string}
+      at: {description: "[x, y] of the map's top left; without it, the map is centred.", allOf: *pair}
+      fill: {description: Each species with its share of the cells., type: *mapping}
+      scatter: {description: Each species with how many to place., type: *mapping}
+  test:
+    type: *mapping
+    additionalProperties: false
+    required: [expect]
+    properties:
+      name: {description: What it shows., type: *prose}
+      world: {description: Settings in place of the world's., allOf: [$ref: "#/definitions/world"]}
+      params: {description: Values in place of the params' own., type: *mapping, additionalProperties: *param}
+      start: *start
+      steps: *steps
+      seed: *seed
+      events: {description: "Each is STEP:click:X,Y or STEP:key:NAME.", type: [string, array, "null"]}
+      expect: {description: What must hold at the end., allOf: [$ref: "#/definitions/expect"]}
+  expect:
+    type: object
+    additionalProperties: false
+    properties:
+      map: *map
+      that: {description: A condition.}
+  snapshot:
+    type: object
+    additionalProperties: false
+    required: [step]
+    properties:
+      step: {description: How many steps had been run., type: integer, minimum: 0}
+      checksum: {description: Of the state; remove it to edit that., type: string}
+)yaml";
+
+}  // namespace
+
+Action schema_command(Arguments& /*arguments*/) {
+  return [] {
+    Diagnostics mistakes;
+    print(document::to_json(document::parse_data(make_source("schema", schema), mistakes)));
+    ensure(!mistakes.has_errors(), "the schema repeats no key");
+    return success;
+  };
+}
+
+}  // namespace gridrule::cli
