@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/keys.hpp"
 #include "dsl/check/tracing.hpp"
 #include "dsl/check/turns.hpp"
 #include "dsl/check/variables.hpp"
@@ -80,6 +81,7 @@ void lower_layer(Model& model, ir::LayerId id) {
     if (source == nullptr || model.species[species].homeless) continue;
     lower_looks(model, species);
     for (const document::Event& event : source->events) {
+      warn_of_unknown_key(event.name, model.diagnostics);
       if (!layer.events.contains(event.name.text))
         layer.events[event.name.text] = *lower_behaviour(model, id, event.name.text);
     }

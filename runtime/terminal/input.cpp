@@ -8,37 +8,12 @@
 #include <utility>
 
 #include "dsl/source/character.hpp"
+#include "dsl/source/key_names.hpp"
 
 namespace gridrule::terminal {
 namespace {
 
 constexpr char escape = '\x1b';
-
-// What follows "ESC [" or "ESC O", or the byte itself.
-using KeyName = std::pair<std::string_view, std::string_view>;
-constexpr auto sequences = std::to_array<KeyName>({
-    {"A", "up"},
-    {"B", "down"},
-    {"C", "right"},
-    {"D", "left"},
-    {"H", "home"},
-    {"1~", "home"},
-    {"F", "end"},
-    {"4~", "end"},
-    {"2~", "insert"},
-    {"3~", "delete"},
-    {"5~", "page-up"},
-    {"6~", "page-down"},
-});
-constexpr auto named_bytes = std::to_array<KeyName>({
-    {" ", "space"},
-    {"\r", "enter"},
-    {"\n", "enter"},
-    {"\t", "tab"},
-    {"\x7f", "backspace"},
-    {"\b", "backspace"},
-    {"\x1b", "escape"},
-});
 
 struct Parsed {
   std::size_t length = 0;  // 0 if more is to come.
@@ -80,11 +55,11 @@ Parsed sequence(std::string_view bytes) {
   int column = 0;
   int row = 0;
   const bool is_mouse = std::sscanf(body.c_str(), "<%5d;%5d;%5d", &button, &column, &row) == 3;
-  return {body.size() + 2, is_mouse ? mouse(button, column, row, body.ends_with('m')) : named(sequences, body)};
+  return {body.size() + 2, is_mouse ? mouse(button, column, row, body.ends_with('m')) : named(keys_by_sequence, body)};
 }
 
 Parsed plain_key(std::string_view bytes) {
-  if (const auto key = named(named_bytes, bytes.substr(0, 1))) return {1, key};
+  if (const auto key = named(keys_by_byte, bytes.substr(0, 1))) return {1, key};
   if (bytes[0] >= 1 && bytes[0] <= 26)
     return {1, Input{.key = std::string("ctrl-") + static_cast<char>('a' + bytes[0] - 1)}};
   // The first byte of a UTF-8 character has as many leading ones as the character has bytes.
