@@ -32,6 +32,7 @@ Param read_param(Reader& reader, const Data& key, const Data& data) {
     param.value = reader.expression(data);
     return param;
   }
+  param.value = reader.gaps.stand_in(data.span);
   const bool all_known =
       reader.read_keys(data, "a param",
                        {

@@ -65,7 +65,7 @@ Document read_files(Reader& reader, const std::vector<Data>& files) {
         {"world", own([&](const Data& value) { world.world = read_settings(reader, value); })},
         {"layers", own([&](const Data& value) { world.layers = read_layers(reader, value); })},
         {"species", [&](const Data& value) { species.add(read_species(reader, value)); }},
-        {"start", own([&](const Data& value) { world.start = read_start(reader, value); })},
+        {"start", own([&](const Data& value) { world.start = read_start(reader, value); }), reader.spoils_maps()},
         {"setup", own([&](const Data& value) { world.setup = read_rules(reader, value); })},
         {"each-step", own([&](const Data& value) { world.each_step = read_rules(reader, value); })},
         {"stop", own([&](const Data& value) { world.stop = reader.expression(value); })},
@@ -76,10 +76,27 @@ Document read_files(Reader& reader, const std::vector<Data>& files) {
     };
     if (&file != &files.back()) reader.named_files.push_back(file.span.source->name);
     if (const Data* definitions = file.find("define")) announce_functions(reader, *definitions);
-    reader.mistakes.attempt([&] { reader.read_keys(file, "a world file", keys); });
+    if (!reader.mistakes.attempt([&] { reader.read_keys(file, "a world file", keys); }))
+      reader.gaps.spoil_everything = true;
   }
   world.state = read_state(reader, files.back());
   return world;
+}
+
+void check_rest(Reader& reader, Document world, const ReadOptions& options) {
+  if (reader.gaps.spoil_everything || world.species.empty()) return;
+  if (reader.gaps.spoil_maps) {
+    // The first map may have given the size.
+    const auto is_map = [](const Placement& placement) { return placement.kind == Placement::Kind::map; };
+    std::erase_if(world.start, is_map);
+    const Expr unknown = reader.gaps.stand_in({});
+    if (!world.world.size) world.world.size = {unknown, unknown};
+  }
+  Diagnostics found;
+  found.attempt([&] { options.check_rest(world); });
+  for (const Diagnostic& diagnostic : found.sorted()) {
+    if (!reader.gaps.may_explain(diagnostic)) reader.mistakes.add(diagnostic);
+  }
 }
 
 }  // namespace
@@ -87,9 +104,13 @@ Document read_files(Reader& reader, const std::vector<Data>& files) {
 Document read(const SourcePtr& source, const ReadOptions& options) {
   return gathering([&](Diagnostics& mistakes) {
     Reader reader{mistakes, ExpressionReader(options.operators), options.folder};
-    Document world = read_files(reader, load_files(source, options.folder, mistakes));
+    const std::vector<Data> files = load_files(source, options.folder, mistakes);
+    // There is no telling what a library that failed would have declared.
+    reader.gaps.spoil_everything = mistakes.has_errors();
+    Document world = read_files(reader, files);
     world.source = source;
     world.named_files = std::move(reader.named_files);
+    if (options.check_rest && mistakes.has_errors()) check_rest(reader, world, options);
     return world;
   });
 }

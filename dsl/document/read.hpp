@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ struct ReadOptions {
   std::vector<std::string> operators;
   // Where the files that the world names must lie. Without it, only bundled libraries may be named.
   std::optional<std::filesystem::path> folder;
+  // Is given what could be read of a file with mistakes, so that those which it throws are reported with them.
+  std::function<void(const Document&)> check_rest;
 };
 
 // Throws InputError with every mistake that it finds.

@@ -37,10 +37,25 @@ std::string hint_for_key(std::string_view key, const std::vector<std::string>& n
   return did_you_mean(key, names, fmt::format("write {}", alternatives(names)));
 }
 
+// A misspelt key is read as the one that was probably meant, unless that is given too or the value does not suit it.
+void read_unknown(Reader& reader, const Data& mapping, const Data::Entry& entry, const std::vector<Key>& keys) {
+  const auto meant = std::ranges::find(keys, closest(entry.key.text, names_of(keys)).value_or(""), &Key::name);
+  if (meant != keys.end() && mapping.find(meant->name) == nullptr) {
+    Diagnostics reported = std::exchange(reader.mistakes, {});
+    reader.mistakes.attempt([&] { meant->read(entry.value); });
+    if (!std::exchange(reader.mistakes, std::move(reported)).has_errors()) return;
+    reader.gaps.spoil_everything = true;
+  }
+  reader.gaps.leave_out(entry.key);
+  reader.gaps.leave_out(entry.value);
+  reader.gaps.spoil_maps = true;
+}
+
 }  // namespace
 
 bool Reader::read_keys(const Data& mapping, std::string_view owner, const std::vector<Key>& keys) {
   if (mapping.kind != Data::Kind::mapping && !mapping.is_nothing()) {
+    gaps.spoil_everything = true;
     refuse_kind(mapping, fmt::format("the keys of {}", owner),
                 fmt::format("write 'key: value', where the key is {}", alternatives(names_of(keys))));
   }
@@ -53,10 +68,14 @@ bool Reader::read_keys(const Data& mapping, std::string_view owner, const std::v
       all_known = false;
       mistakes.add({key.span, fmt::format("{} is not a key of {}", in_quotes(key.text), owner),
                     hint_for_key(key.text, names_of(keys))});
+      read_unknown(*this, mapping, entry, keys);
     } else if (const Span* first = std::exchange(given[static_cast<std::size_t>(known - keys.begin())], &key.span)) {
       mistakes.add(repeated("key", key.text, key.span, *first));
+      gaps.leave_out(entry.value);
     } else {
-      mistakes.attempt([&] { known->read(entry.value); });
+      const std::size_t gaps_before = gaps.count();
+      if (!mistakes.attempt([&] { known->read(entry.value); })) gaps.leave_out(entry.value);
+      if (known->if_mistaken && gaps.count() > gaps_before) known->if_mistaken();
     }
   }
   return all_known;
@@ -71,14 +90,14 @@ std::vector<Data::Entry> Reader::entries_of(const Data& mapping, std::string_vie
 
 Expr Reader::expression(const Data& data) {
   Expr expr;
-  mistakes.attempt([&] { expr = expressions.expression(data); });
-  return expr;
+  if (mistakes.attempt([&] { expr = expressions.expression(data); })) return expr;
+  gaps.leave_out(data);
+  return gaps.stand_in(data.span);
 }
 
 Name Reader::new_name(const Data& key, std::string_view what) {
-  Name name;
-  mistakes.attempt([&] { name = read_new_name(key, what); });
-  return name;
+  if (!mistakes.attempt([&] { read_new_name(key, what); })) gaps.leave_out(key);
+  return {key.text, key.span};
 }
 
 std::array<Expr, 2> Reader::expression_pair(const Data& data, std::string_view form) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dsl/document/document.hpp"
+#include "dsl/document/gaps.hpp"
 #include "dsl/source/diagnostic.hpp"
 #include "dsl/syntax/expression_reader.hpp"
 
@@ -17,6 +18,7 @@ namespace gridrule::document {
 struct Key {
   std::string_view name;  // In its British spelling.
   std::function<void(const Data& value)> read;
+  std::function<void()> if_mistaken;  // Limits what follows from a mistake anywhere in the value.
 };
 
 struct Reader {
@@ -24,6 +26,15 @@ struct Reader {
   ExpressionReader expressions;
   std::optional<std::filesystem::path> folder;
   std::vector<std::string> named_files;
+  Gaps gaps;
+
+  // For a key without which nothing can be checked, and for one without which maps cannot.
+  std::function<void()> spoils_everything() {
+    return [this] { gaps.spoil_everything = true; };
+  }
+  std::function<void()> spoils_maps() {
+    return [this] { gaps.spoil_maps = true; };
+  }
 
   // Reads a mapping whose keys are fixed; `owner` is "a species", "a rule", ... Gives whether all its keys were known,
   // for a key that seems to be lacking may only be misspelt.
@@ -34,7 +45,9 @@ struct Reader {
   auto read_entries(const Data& mapping, std::string_view form, Read read) {
     std::vector<decltype(read(mapping, mapping))> results;
     for (const Data::Entry& entry : entries_of(mapping, form)) {
-      mistakes.attempt([&] { results.push_back(read(entry.key, entry.value)); });
+      if (mistakes.attempt([&] { results.push_back(read(entry.key, entry.value)); })) continue;
+      gaps.leave_out(entry.key);
+      gaps.leave_out(entry.value);
     }
     return results;
   }
@@ -42,11 +55,13 @@ struct Reader {
   template <class Read>
   auto read_items(std::span<const Data> items, Read read) {
     std::vector<decltype(read(items.front()))> results;
-    for (const Data& item : items) mistakes.attempt([&] { results.push_back(read(item)); });
+    for (const Data& item : items) {
+      if (!mistakes.attempt([&] { results.push_back(read(item)); })) gaps.leave_out(item);
+    }
     return results;
   }
 
-  // These report a mistake and carry on, with nil or an empty name in its place.
+  // These report a mistake and carry on, with a stand-in.
   Expr expression(const Data& data);
   Name new_name(const Data& key, std::string_view what);
 

@@ -50,14 +50,17 @@ Expr read_neighbourhood(Reader& reader, const Data& data) {
 
 std::vector<Key> layer_keys(Reader& reader, LayerKeys& layer) {
   return {
-      {"update", [&](const Data& value) { layer.update = read_update(value); }},
+      // No order allows more than random does.
+      {"update", [&](const Data& value) { layer.update = read_update(value); }, [&] { layer.update = Update::random; }},
       {"capacity",
        [&](const Data& value) {
          layer.many = read_choice(read_word(value), "a capacity", {"1", "many"}) == 1;
          layer.capacity_span = value.span;
-       }},
-      {"neighbourhood", [&](const Data& value) { layer.neighbourhood = read_neighbourhood(reader, value); }},
-      {"background", [&](const Data& value) { layer.background = read_word(value); }},
+       },
+       reader.spoils_everything()},
+      {"neighbourhood", [&](const Data& value) { layer.neighbourhood = read_neighbourhood(reader, value); },
+       reader.spoils_everything()},
+      {"background", [&](const Data& value) { layer.background = read_word(value); }, reader.spoils_everything()},
   };
 }
 
@@ -66,8 +69,9 @@ std::vector<Key> layer_keys(Reader& reader, LayerKeys& layer) {
 Settings read_settings(Reader& reader, const Data& data) {
   Settings settings;
   std::vector<Key> keys{
-      {"size", [&](const Data& value) { settings.size = reader.expression_pair(value, "[width, height]"); }},
-      {"edges", [&](const Data& value) { settings.edges = edges_in(value); }},
+      {"size", [&](const Data& value) { settings.size = reader.expression_pair(value, "[width, height]"); },
+       [&] { settings.size = {reader.gaps.stand_in(data.span), reader.gaps.stand_in(data.span)}; }},
+      {"edges", [&](const Data& value) { settings.edges = edges_in(value); }, reader.spoils_maps()},
       {"seed", [&](const Data& value) { settings.seed = read_whole_number(value, "seed", max_seed); }},
       {"steps", [&](const Data& value) { settings.steps = read_whole_number(value, "steps", max_steps); }},
   };
@@ -77,6 +81,7 @@ Settings read_settings(Reader& reader, const Data& data) {
 }
 
 std::vector<Layer> read_layers(Reader& reader, const Data& data) {
+  if (!data.is_nothing() && data.kind != Data::Kind::mapping) reader.gaps.spoil_everything = true;
   return reader.read_entries(data, "name: {update: ...}", [&](const Data& key, const Data& value) {
     Layer layer{.name = reader.new_name(key, "layer")};
     reader.read_keys(value, "a layer", layer_keys(reader, layer.keys));

@@ -39,11 +39,13 @@ Field read_field(Reader& reader, const Data& key, const Data& data) {
     field.start = reader.expression(data);
     return field;
   }
+  field.start = reader.gaps.stand_in(data.span);
   const bool all_known = reader.read_keys(
       data, "a field",
       {
           {"start", [&](const Data& value) { field.start = reader.expression(value); }},
-          {"range", [&](const Data& value) { field.range = reader.expression_pair(value, "[lowest, highest]"); }},
+          {"range", [&](const Data& value) { field.range = reader.expression_pair(value, "[lowest, highest]"); },
+           [&] { field.range = {reader.gaps.stand_in(data.span), reader.gaps.stand_in(data.span)}; }},
       });
   if (all_known && data.find("start") == nullptr) {
     refuse(key.span, fmt::format("the field {} has no start", in_quotes(key.text)), "add one: {start: 0, range: ...}");
@@ -62,9 +64,13 @@ Species read_one(Reader& reader, const Data& key, const Data& data) {
   reader.read_keys(
       data, "a species",
       {
-          {"layer", [&](const Data& value) { species.layer = read_word(value); }},
-          {"glyph", [&](const Data& value) { species.glyph = read_glyph(value); }},
-          {"glyphs", [&](const Data& value) { species.glyphs = read_field_glyphs(reader, value); }},
+          {"layer", [&](const Data& value) { species.layer = read_word(value); }, reader.spoils_everything()},
+          {"glyph", [&](const Data& value) { species.glyph = read_glyph(value); }, reader.spoils_maps()},
+          {"glyphs", [&](const Data& value) { species.glyphs = read_field_glyphs(reader, value); },
+           [&] {
+             species.glyphs.reset();
+             reader.gaps.spoil_maps = true;
+           }},
           {"display", [&](const Data& value) { species.display = read_text_or_expression(reader, value); }},
           {"colour", [&](const Data& value) { species.colour = read_text_or_expression(reader, value); }},
           {"fields", [&](const Data& value) { species.fields = read_fields(reader, value); }},
@@ -74,7 +80,8 @@ Species read_one(Reader& reader, const Data& key, const Data& data) {
           {"events", [&](const Data& value) { species.events = read_events(reader, value); }},
       });
   if (const Data* glyph = data.find("glyph"); glyph != nullptr && species.glyphs) {
-    refuse(glyph->span, "a species has 'glyph' or 'glyphs', not both", "remove one of the two");
+    reader.mistakes.add({glyph->span, "a species has 'glyph' or 'glyphs', not both", "remove one of the two"});
+    reader.gaps.spoil_maps = true;
   }
   return species;
 }

@@ -37,9 +37,10 @@ namespace fs = std::filesystem;
 
 // Wherever a code is kept, it may name only bundled libraries.
 document::Document read_text_or_code(const SourcePtr& source, const std::optional<fs::path>& folder) {
-  if (document::looks_like_code(source->text))
-    return document::read(document::from_code(source->text), {.operators = check::operator_names()});
-  return document::read(source, {.operators = check::operator_names(), .folder = folder});
+  const bool is_code = document::looks_like_code(source->text);
+  return document::read(
+      is_code ? document::from_code(source->text) : source,
+      {.operators = check::operator_names(), .folder = is_code ? std::nullopt : folder, .check_rest = compile});
 }
 
 void set_size(document::Document& document, const Span& size) {
