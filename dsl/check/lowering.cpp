@@ -24,6 +24,8 @@ constexpr std::size_t most_calls_shown = 3;
 }
 
 Reg child_key(ir::Builder& code, Reg key, Reg n) {
+  if (code.known(key) && code.known(n))
+    return code.whole(static_cast<Word>(ir::child_key(*code.known(key), *code.known(n))));
   const Reg stride = code.whole(static_cast<Word>(ir::key_stride));
   return code.pure(Op::scramble, code.add(key, code.mul(code.add(n, code.whole(1)), stride)));
 }

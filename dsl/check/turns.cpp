@@ -190,6 +190,7 @@ std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const
     for (const ir::SpeciesId species : behaviour.actors) {
       code.when(code.equal(present, species), [&] {
         take_turn(low, id, species, event);
+        code.forget_results();
         if (species != behaviour.actors.back() && !code.ended()) code.leave(*low.end_of_turn);
       });
     }

@@ -15,6 +15,9 @@ Builder::Builder(Program& program, std::string name) : program_(program), open_(
   for (const Range range : {Range{0, grid.width - 1}, Range{0, grid.height - 1}, slot_range, Range{}}) {
     add_register({.origin = Register::Origin::argument, .range = range});
   }
+  // The commonest constants come next, where `whole` finds them without a search.
+  constant(Type::whole, 0);
+  constant(Type::whole, 1);
 }
 
 Function Builder::finish() {
@@ -28,43 +31,41 @@ Function Builder::finish() {
   return std::move(function_);
 }
 
-std::optional<Word> Builder::known(Reg reg) const {
-  const Register& description = function_[reg];
-  return description.known() ? std::optional(description.value) : std::nullopt;
-}
-
 Reg Builder::add_register(Register description) {
   function_.registers.push_back(description);
+  arm_of_register_.push_back(open_.back().id);
   return static_cast<Reg>(function_.registers.size() - 1);
 }
 
 Reg Builder::constant(Type type, Word value, Register::Origin origin) {
-  const auto [entry, is_new] = constants_.try_emplace({type, origin, value});
-  if (is_new) {
+  Reg& entry = type == Type::whole ? wholes_.try_emplace(value, Reg::none).first->second
+                                   : reals_.try_emplace({origin, value}, Reg::none).first->second;
+  if (entry == Reg::none) {
     Register description{.type = type, .origin = origin, .value = value};
     if (type == Type::whole) description.range = {value, value};
     description.finite = type == Type::real && std::isfinite(real_of(value));
-    entry->second = add_register(description);
+    entry = add_register(description);
   }
-  return entry->second;
+  return entry;
 }
 
 void Builder::append(Instruction instruction) {
   if (!ended()) open_.back().block.push_back(std::move(instruction));
 }
 
-Reg Builder::compute(Op op, Word immediate, std::vector<Reg> operands, const Register& result) {
+Reg Builder::compute(Op op, Word immediate, const Operands& operands, const Register& result) {
   if (result.type == Type::whole && result.range.lo == result.range.hi) return whole(result.range.lo);
-  std::array<Reg, 3> key{Reg::none, Reg::none, Reg::none};
-  std::ranges::copy(operands, key.begin());
-  Available& earlier = computed_[{op, immediate, key, op == Op::load ? world_changes_ : 0}];
-  if (earlier.reg != Reg::none && is_open(earlier.arm)) return earlier.reg;
+  const Computation computation{op, operands, immediate, op == Op::load ? world_changes_ : 0};
+  const Reg earlier = computed_.find(computation);
+  if (earlier != Reg::none && is_open(arm_of_register_[static_cast<std::size_t>(earlier)])) return earlier;
 
-  earlier = {.reg = add_register(result), .arm = open_.back().id};
-  Instruction instruction{.op = op, .result = earlier.reg, .operands = std::move(operands), .immediate = immediate};
-  definitions_.emplace(earlier.reg, instruction);
-  append(std::move(instruction));
-  return earlier.reg;
+  const Reg reg = add_register(result);
+  computed_.add(reg, computation);
+  append({.op = op,
+          .result = reg,
+          .operands = {operands.begin(), std::ranges::find(operands, Reg::none)},
+          .immediate = immediate});
+  return reg;
 }
 
 int Builder::add_table(Table table) {
@@ -88,17 +89,25 @@ Reg Builder::lookup(int table, Reg index) {
   index = clamp(index, {0, std::ssize(function_.tables[table].entries) - 1});
   const Table& chosen = function_.tables[table];
   if (const auto at = known(index)) return constant(chosen.type, chosen.entries[*at]);
-  return compute(Op::lookup, table, {index}, table_entries_[table]);
+  return compute(Op::lookup, table, {index, Reg::none, Reg::none}, table_entries_[table]);
 }
 
-Reg Builder::load(ColumnId column, std::vector<Reg> place) {
+Reg Builder::load(ColumnId column, const std::vector<Reg>& place) {
   const Column& source = program_.columns[column];
   Register result{.type = source.type, .finite = source.type == Type::real};
   if (source.type == Type::whole) result.range = source.range;
-  if (source.type == Type::whole && source.place == Column::Place::grid && !is(on_grid(place[0], place[1]), 1)) {
+  if (source.type == Type::whole && source.place == Column::Place::grid && may_pass_a_wall(place[0], place[1])) {
     result.range.lo = std::min(result.range.lo, source.beyond);
   }
-  return compute(Op::load, column, std::move(place), result);
+  Operands operands{Reg::none, Reg::none, Reg::none};
+  std::ranges::copy(place, operands.begin());
+  return compute(Op::load, column, operands, result);
+}
+
+bool Builder::may_pass_a_wall(Reg x, Reg y) const {
+  const Grid& grid = program_.grid;
+  return (!grid.wrap_x && !range(x).within({0, grid.width - 1})) ||
+         (!grid.wrap_y && !range(y).within({0, grid.height - 1}));
 }
 
 Reg Builder::on_grid(Reg x, Reg y) {

@@ -7,10 +7,11 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "dsl/ir/computations.hpp"
 #include "dsl/ir/function.hpp"
 #include "dsl/ir/program.hpp"
 #include "dsl/ir/service.hpp"
@@ -38,11 +39,15 @@ class Builder {
   [[nodiscard]] const Register& operator[](Reg reg) const { return function_[reg]; }
   [[nodiscard]] Range range(Reg reg) const { return function_[reg].range; }
   [[nodiscard]] bool is_real(Reg reg) const { return function_[reg].type == Type::real; }
-  [[nodiscard]] std::optional<Word> known(Reg reg) const;
+  [[nodiscard]] std::optional<Word> known(Reg reg) const {
+    return function_[reg].known() ? std::optional(function_[reg].value) : std::nullopt;
+  }
   [[nodiscard]] bool is(Reg reg, Word value) const { return known(reg) == value; }
   [[nodiscard]] std::size_t size() const { return function_.registers.size(); }
 
-  Reg whole(Word value) { return constant(Type::whole, value); }
+  Reg whole(Word value) {
+    return value == 0 || value == 1 ? static_cast<Reg>(argument_count + value) : constant(Type::whole, value);
+  }
   Reg flag(bool value) { return whole(value ? 1 : 0); }
   Reg real(double value) { return constant(Type::real, word_of(value)); }
   Reg parameter(double value) { return constant(Type::real, word_of(value), Register::Origin::parameter); }
@@ -73,7 +78,7 @@ class Builder {
 
   // Whether no wall lies before the position.
   Reg on_grid(Reg x, Reg y);
-  Reg load(ColumnId column, std::vector<Reg> place);
+  Reg load(ColumnId column, const std::vector<Reg>& place);
   void store(ColumnId column, std::vector<Reg> place, Reg value);
   void store_next(ColumnId column, Reg value);
   // `result` describes what the service gives.
@@ -102,6 +107,8 @@ class Builder {
   void repeat(Reg count, const std::function<void(Reg index)>& body);
   void scope(const std::function<void(Label end)>& body);
   void leave(Label label);
+  // After code that shares little with what follows, so that the search for equal results stays in the cache.
+  void forget_results() { computed_.forget(); }
   // Whether no path reaches the next instruction.
   [[nodiscard]] bool ended() const { return open_.back().ended; }
 
@@ -112,18 +119,17 @@ class Builder {
     int arm = 0;
     int loops_begun = 0;
   };
-  // Operation, immediate, operands, and for a load the number of changes to the world before it.
-  using Computation = std::tuple<Op, Word, std::array<Reg, 3>, int>;
+  using Operands = std::array<Reg, 3>;  // The rest are Reg::none.
 
   Reg constant(Type type, Word value, Register::Origin origin = Register::Origin::constant);
   Reg add_register(Register description);
   void append(Instruction instruction);
   void assign(Var variable, Reg value);
-  Reg compute(Op op, Word immediate, std::vector<Reg> operands, const Register& result);
+  Reg compute(Op op, Word immediate, const Operands& operands, const Register& result);
   [[nodiscard]] bool is_open(int arm) const;
-  [[nodiscard]] const Instruction* definition(Reg reg, Op op) const;
-  std::optional<Reg> fold(Op op, const std::vector<Reg>& operands, Type type);
-  std::optional<Reg> tabulate(Op op, const std::vector<Reg>& operands, Type type);
+  [[nodiscard]] bool may_pass_a_wall(Reg x, Reg y) const;
+  std::optional<Reg> fold(Op op, const Operands& operands, Type type);
+  std::optional<Reg> tabulate(Op op, const Operands& operands, Type type);
   std::optional<Reg> simplify(Op op, Reg a, Reg b, Reg c);
   std::optional<Reg> simplify_select(Reg flag, Reg a, Reg b);
 
@@ -132,9 +138,10 @@ class Builder {
   std::vector<Arm> open_;
   // For each arm ever begun: itself, or the arm that it was inlined into.
   std::vector<int> arm_owner_;
-  std::map<std::tuple<Type, Register::Origin, Word>, Reg> constants_;
-  std::map<Computation, Available> computed_;
-  std::map<Reg, Instruction> definitions_;
+  std::unordered_map<Word, Reg> wholes_;
+  std::map<std::pair<Register::Origin, Word>, Reg> reals_;
+  Computations computed_;
+  std::vector<int> arm_of_register_;
   std::vector<Available> variable_values_;
   std::vector<Register> table_entries_;  // What a lookup in each table gives.
   std::vector<bool> label_used_;

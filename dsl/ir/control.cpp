@@ -57,7 +57,11 @@ void Builder::place(Arm arm) {
   if (ended()) return;
   Arm& current = open_.back();
   arm_owner_[arm.id] = current.id;
-  std::ranges::move(arm.block, std::back_inserter(current.block));
+  if (current.block.empty()) {
+    current.block = std::move(arm.block);
+  } else {
+    std::ranges::move(arm.block, std::back_inserter(current.block));
+  }
   current.ended = arm.ended;
 }
 

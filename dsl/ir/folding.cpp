@@ -18,15 +18,13 @@ bool commutes(Op op) {
 Reg Builder::pure(Op op, Reg a, Reg b, Reg c) {
   if (commutes(op) && known(a)) std::swap(a, b);
   ensure((op != Op::div && op != Op::mod) || range(b).lo > 0, "a whole divisor is positive");
-  std::vector<Reg> operands{a, b, c};
-  std::erase(operands, Reg::none);
-  const auto described = [&](Reg reg) { return reg == Reg::none ? Register{} : function_[reg]; };
-  const Register result = describe_result(op, described(a), described(b), described(c));
-
   if (const auto simpler = simplify(op, a, b, c)) return *simpler;
+  const Operands operands{a, b, c};
+  const auto described = [&](Reg reg) -> const Register& { return function_[reg == Reg::none ? a : reg]; };
+  const Register result = describe_result(op, described(a), described(b), described(c));
   if (const auto folded = fold(op, operands, result.type)) return *folded;
   if (const auto tabulated = tabulate(op, operands, result.type)) return *tabulated;
-  return compute(op, 0, std::move(operands), result);
+  return compute(op, 0, operands, result);
 }
 
 Reg Builder::within(Reg a, Range range) { return invert(either(less(a, whole(range.lo)), less(whole(range.hi), a))); }
@@ -34,7 +32,7 @@ Reg Builder::within(Reg a, Range range) { return invert(either(less(a, whole(ran
 Reg Builder::clamp(Reg a, Range range) { return pure(Op::min, pure(Op::max, a, whole(range.lo)), whole(range.hi)); }
 
 Reg Builder::to_whole(Reg a, Range range) {
-  if (const Instruction* conversion = definition(a, Op::to_real)) a = conversion->operands[0];
+  if (const Computation* conversion = computed_.of(a, Op::to_real)) a = conversion->operands[0];
   return is_real(a) ? pure(Op::to_whole, a, whole(range.lo), whole(range.hi)) : clamp(a, range);
 }
 
@@ -43,7 +41,7 @@ Reg Builder::choose(Reg index, const std::vector<Reg>& options) {
   // Constants, or one register plus constants such as a cell's neighbours, need only a table.
   const auto split = [&](Reg reg) -> std::pair<Reg, Word> {
     if (const auto value = known(reg)) return {Reg::none, *value};
-    const Instruction* sum = definition(reg, Op::add);
+    const Computation* sum = computed_.of(reg, Op::add);
     if (sum != nullptr && known(sum->operands[1])) return {sum->operands[0], *known(sum->operands[1])};
     return {reg, 0};
   };
@@ -59,15 +57,10 @@ Reg Builder::choose(Reg index, const std::vector<Reg>& options) {
   return chosen;
 }
 
-const Instruction* Builder::definition(Reg reg, Op op) const {
-  const auto found = definitions_.find(reg);
-  return found != definitions_.end() && found->second.op == op ? &found->second : nullptr;
-}
-
-std::optional<Reg> Builder::fold(Op op, const std::vector<Reg>& operands, Type type) {
+std::optional<Reg> Builder::fold(Op op, const Operands& operands, Type type) {
   std::array<Word, 3> values{};
   auto origin = Register::Origin::constant;
-  for (std::size_t i = 0; i < operands.size(); ++i) {
+  for (std::size_t i = 0; i < operands.size() && operands[i] != Reg::none; ++i) {
     const Register& operand = function_[operands[i]];
     if (!operand.known()) return std::nullopt;
     values.at(i) = operand.value;
@@ -77,15 +70,15 @@ std::optional<Reg> Builder::fold(Op op, const std::vector<Reg>& operands, Type t
 }
 
 // What follows from constants and one table index, such as a kernel's weights, becomes a table too.
-std::optional<Reg> Builder::tabulate(Op op, const std::vector<Reg>& operands, Type type) {
+std::optional<Reg> Builder::tabulate(Op op, const Operands& operands, Type type) {
   std::array<const Table*, 3> sources{};
   std::array<Word, 3> values{};
   Reg index = Reg::none;
   std::size_t length = 0;
-  for (std::size_t i = 0; i < operands.size(); ++i) {
+  for (std::size_t i = 0; i < operands.size() && operands[i] != Reg::none; ++i) {
     values.at(i) = function_[operands[i]].value;
     if (known(operands[i])) continue;
-    const Instruction* read = definition(operands[i], Op::lookup);
+    const Computation* read = computed_.of(operands[i], Op::lookup);
     if (read == nullptr || (index != Reg::none && read->operands[0] != index)) return std::nullopt;
     index = read->operands[0];
     sources.at(i) = &function_.tables[read->immediate];
@@ -103,18 +96,21 @@ std::optional<Reg> Builder::tabulate(Op op, const std::vector<Reg>& operands, Ty
 
 std::optional<Reg> Builder::simplify(Op op, Reg a, Reg b, Reg c) {
   const auto is_flag = [&](Reg reg) { return range(reg).within(flag_range); };
-  const Instruction* sum = definition(a, Op::add);
+  // A copy, as making a register may move the original.
+  const Computation* found = computed_.of(a, Op::add);
+  const std::optional<Computation> sum = found != nullptr ? std::optional(*found) : std::nullopt;
   switch (op) {
     case Op::add:
       if (is(b, 0)) return a;
-      if (sum != nullptr && known(b) && known(sum->operands[1])) return add(sum->operands[0], add(sum->operands[1], b));
+      if (sum && known(b) && known(sum->operands[1])) return add(sum->operands[0], add(sum->operands[1], b));
       break;
     case Op::sub:
       if (a == b) return whole(0);
       if (known(b) && !known(a)) return add(a, sub(whole(0), b));
-      if (sum != nullptr && sum->operands[0] == b) return sum->operands[1];
-      if (const Instruction* other = definition(b, Op::add); other != nullptr && known(other->operands[1])) {
-        return sub(sub(a, other->operands[0]), other->operands[1]);
+      if (sum && sum->operands[0] == b) return sum->operands[1];
+      if (const Computation* other = computed_.of(b, Op::add); other != nullptr && known(other->operands[1])) {
+        const Operands terms = other->operands;
+        return sub(sub(a, terms[0]), terms[1]);
       }
       break;
     case Op::mul:
@@ -136,7 +132,7 @@ std::optional<Reg> Builder::simplify(Op op, Reg a, Reg b, Reg c) {
       if (a == b || is(b, 0)) return a;
       break;
     case Op::bit_xor:
-      if (const Instruction* inner = definition(a, op); inner != nullptr && inner->operands[1] == b) {
+      if (const Computation* inner = computed_.of(a, op); inner != nullptr && inner->operands[1] == b) {
         return inner->operands[0];
       }
       break;
@@ -157,7 +153,7 @@ std::optional<Reg> Builder::simplify(Op op, Reg a, Reg b, Reg c) {
 std::optional<Reg> Builder::simplify_select(Reg flag, Reg a, Reg b) {
   if (const auto decided = known(flag)) return *decided != 0 ? a : b;
   if (a == b) return a;
-  if (const Instruction* inverse = definition(flag, Op::bit_xor);
+  if (const Computation* inverse = computed_.of(flag, Op::bit_xor);
       inverse != nullptr && is(inverse->operands[1], 1) && range(inverse->operands[0]).within(flag_range)) {
     return select(inverse->operands[0], b, a);
   }
@@ -169,7 +165,7 @@ std::optional<Reg> Builder::simplify_select(Reg flag, Reg a, Reg b) {
     if (is(b, 1)) return either(invert(flag), a);
   }
   // A guarded term of a sum stays a term, which is what lets a circuit find its adders.
-  if (const Instruction* sum = definition(a, Op::add); sum != nullptr && sum->operands[0] == b && !known(b)) {
+  if (const Computation* sum = computed_.of(a, Op::add); sum != nullptr && sum->operands[0] == b && !known(b)) {
     const Range promised = describe_result(Op::select, {}, function_[a], function_[b]).range;
     const Reg result = add(b, select(flag, sum->operands[1], whole(0)));
     if (range(result).within(promised)) return result;
