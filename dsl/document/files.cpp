@@ -97,6 +97,10 @@ void check_version(const Data& version) {
 }
 
 Data parse_data(const SourcePtr& source, Diagnostics& mistakes) {
+  if (source->text.starts_with("```")) {
+    refuse({source, 0, 3}, "this is a Markdown fence, which is no part of a world",
+           "remove it, and the one at the end");
+  }
   if (lower_case(source->name).ends_with(".json")) return parse_json(source, mistakes);
   if (std::optional<Data> json = parse_if_json(source, mistakes)) return std::move(*json);
   return parse_yaml(source, mistakes);
