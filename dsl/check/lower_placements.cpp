@@ -19,7 +19,7 @@ class Legend {
     for (const ir::SpeciesId id : model.program.declared_species) {
       const ir::Species& species = model.program.species[id];
       for (Word i = 0; i < std::ssize(species.glyphs); ++i) {
-        const auto value = species.glyph_column ? std::optional(species.lowest_glyph_value + i) : std::nullopt;
+        const auto value = species.glyph_column ? std::optional(species.glyph_value(i)) : std::nullopt;
         auto& owners = owners_[glyph_key(species.glyphs[i])];
         // Where several values of a field share a glyph, a map gives the lowest.
         if (owners.empty() || owners.back().species != id)

@@ -79,6 +79,22 @@ void settle_range(Lowering& low, FieldInfo& field) {
   field.range = Range{lowest, constant_whole(low, hi, "the end of this range", {lowest, field_ranges.hi})};
 }
 
+std::vector<std::string> glyph_for_each_value(const document::FieldGlyphs& glyphs, const FieldInfo& field) {
+  if (!field.range && field.source->range) give_up();
+  if (!field.range) {
+    refuse(glyphs.field.span, "glyphs go by a field with a range",
+           fmt::format("declare it as {}: {{start: 0, range: [0, {}]}}; or, for fractions, give 'glyphs' a range",
+                       glyphs.field.text, glyphs.chars.size() - 1));
+  }
+  if (const Word values = field.range->hi - field.range->lo + 1; values > std::ssize(glyphs.chars)) {
+    refuse(glyphs.span,
+           fmt::format("'{}' has {} values, and there are {} glyphs", glyphs.field.text, values, glyphs.chars.size()),
+           "give one glyph for each value, from the lowest");
+  }
+  // There may be spare ones, for a range that follows a param.
+  return {glyphs.chars.begin(), glyphs.chars.begin() + (field.range->hi - field.range->lo + 1)};
+}
+
 void settle_glyphs(Model& model, ir::SpeciesId id) {
   const SpeciesInfo& info = model.species[id];
   const document::FieldGlyphs& glyphs = *info.source->glyphs;
@@ -90,21 +106,15 @@ void settle_glyphs(Model& model, ir::SpeciesId id) {
            did_you_mean(glyphs.field.text, names, "declare it under 'fields', with a range"));
   }
   const FieldInfo& field = info.fields[place];
-  if (!field.range && field.source->range) give_up();
-  if (!field.range) {
-    refuse(glyphs.field.span, "glyphs go by a field with a range",
-           fmt::format("declare it as {}: {{start: 0, range: [0, {}]}}", glyphs.field.text, glyphs.chars.size() - 1));
-  }
-  if (const Word values = field.range->hi - field.range->lo + 1; values > std::ssize(glyphs.chars)) {
-    refuse(glyphs.span,
-           fmt::format("'{}' has {} values, and there are {} glyphs", glyphs.field.text, values, glyphs.chars.size()),
-           "give one glyph for each value, from the lowest");
-  }
   ir::Species& species = model.program.species[id];
-  // There may be spare ones, for a range that follows a param.
-  species.glyphs.assign(glyphs.chars.begin(), glyphs.chars.begin() + (field.range->hi - field.range->lo + 1));
+  if (glyphs.range && field.source->range) {
+    refuse(glyphs.field.span, fmt::format("'{}' has a range of its own, and a glyph for each value", glyphs.field.text),
+           "remove 'range' from 'glyphs', or from the field");
+  }
+  species.glyphs = glyphs.range ? glyphs.chars : glyph_for_each_value(glyphs, field);
+  species.glyph_range = glyphs.range;
   species.glyph_column = model.program.layers[species.layer].fields[field.index].columns.at(0);
-  species.lowest_glyph_value = field.range->lo;
+  if (field.range) species.lowest_glyph_value = field.range->lo;
   model.used.insert(glyphs.field.text);
 }
 
@@ -118,7 +128,11 @@ void settle_constants(Model& model) {
   for (ir::LayerId layer = 0; layer < std::ssize(model.program.layers); ++layer)
     diagnostics.attempt([&] { neighbourhood(low, layer); });
   for (SpeciesInfo& species : model.species) {
+    const document::FieldGlyphs* glyphs =
+        species.source != nullptr && species.source->glyphs ? &*species.source->glyphs : nullptr;
     for (FieldInfo& field : species.fields) {
+      if (glyphs != nullptr && glyphs->range && glyphs->field.text == field.source->name.text)
+        model.types[glyphs->field.text] = {.kind = Kind::number, .decided_at = glyphs->field.span};
       if (field.source->range) diagnostics.attempt([&] { settle_range(low, field); });
     }
   }

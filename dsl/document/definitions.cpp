@@ -11,15 +11,6 @@
 namespace gridrule::document {
 namespace {
 
-std::array<double, 2> read_range(const Data& data) {
-  const auto ends = read_pair(data, "[lowest, highest]");
-  const std::array range{read_number(ends[0]), read_number(ends[1])};
-  if (range[0] > range[1]) {
-    refuse(data.span, "this range runs backwards", fmt::format("write [{}, {}]", ends[1].text, ends[0].text));
-  }
-  return range;
-}
-
 double read_step(const Data& data) {
   const double step = read_number(data);
   if (step <= 0) refuse(data.span, "a param's step must be above 0", "it is how far a slider moves at a time");

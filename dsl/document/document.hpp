@@ -65,7 +65,8 @@ struct Event {
 struct FieldGlyphs {
   Name field;
   std::vector<std::string> chars;
-  Span span;  // Of the chars.
+  Span span;                                   // Of the chars.
+  std::optional<std::array<double, 2>> range;  // Of a real field, to be divided among them.
 };
 
 struct Species {

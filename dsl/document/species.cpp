@@ -1,6 +1,8 @@
 // Species, their fields and their looks.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "dsl/document/glyphs.hpp"
 #include "dsl/document/lines.hpp"
 #include "dsl/document/parts.hpp"
@@ -10,17 +12,27 @@
 namespace gridrule::document {
 namespace {
 
+std::array<double, 2> read_glyph_range(const Data& data) {
+  const auto range = read_range(data);
+  if (!std::isnormal(range[1] - range[0])) {
+    refuse(data.span, "this range cannot be divided among the characters", "write two different ends, such as [0, 1]");
+  }
+  return range;
+}
+
 FieldGlyphs read_field_glyphs(Reader& reader, const Data& data) {
   FieldGlyphs glyphs;
-  const bool all_known = reader.read_keys(data, "'glyphs'",
-                                          {
-                                              {"field", [&](const Data& value) { glyphs.field = read_word(value); }},
-                                              {"chars",
-                                               [&](const Data& value) {
-                                                 glyphs.chars = read_glyphs(value);
-                                                 glyphs.span = value.span;
-                                               }},
-                                          });
+  const bool all_known =
+      reader.read_keys(data, "'glyphs'",
+                       {
+                           {"field", [&](const Data& value) { glyphs.field = read_word(value); }},
+                           {"chars",
+                            [&](const Data& value) {
+                              glyphs.chars = read_glyphs(value);
+                              glyphs.span = value.span;
+                            }},
+                           {"range", [&](const Data& value) { glyphs.range = read_glyph_range(value); }},
+                       });
   if (all_known && (data.find("field") == nullptr || data.find("chars") == nullptr)) {
     refuse(data.span, "'glyphs' needs both 'field' and 'chars'", R"(write {field: NAME, chars: "0123"})");
   }
@@ -79,6 +91,8 @@ Species read_one(Reader& reader, const Data& key, const Data& data) {
           {"rules", [&](const Data& value) { species.rules = read_rules(reader, value); }},
           {"events", [&](const Data& value) { species.events = read_events(reader, value); }},
       });
+  // A misspelt key can leave it without its field or its characters.
+  if (species.glyphs && (species.glyphs->chars.empty() || !species.glyphs->field.span.source)) species.glyphs.reset();
   if (const Data* glyph = data.find("glyph"); glyph != nullptr && species.glyphs) {
     reader.mistakes.add({glyph->span, "a species has 'glyph' or 'glyphs', not both", "remove one of the two"});
     reader.gaps.spoil_maps = true;

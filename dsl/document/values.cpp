@@ -113,6 +113,15 @@ std::span<const Data, 2> read_pair(const Data& data, std::string_view form) {
   return data.items().first<2>();
 }
 
+std::array<double, 2> read_range(const Data& data) {
+  const auto ends = read_pair(data, "[lowest, highest]");
+  const std::array range{read_number(ends[0]), read_number(ends[1])};
+  if (range[0] > range[1]) {
+    refuse(data.span, "this range runs backwards", fmt::format("write [{}, {}]", ends[1].text, ends[0].text));
+  }
+  return range;
+}
+
 std::span<const Data> one_or_many(const Data& data) {
   if (data.is_nothing()) return {};
   return data.kind == Data::Kind::list ? data.items() : std::span(&data, 1);

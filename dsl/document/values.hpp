@@ -31,6 +31,7 @@ std::int64_t read_whole_number(const Data& data, std::string_view what, std::int
 
 // `form` shows the list: "[width, height]".
 std::span<const Data, 2> read_pair(const Data& data, std::string_view form);
+std::array<double, 2> read_range(const Data& data);
 // A list's items, nothing for an empty value, and anything else by itself.
 std::span<const Data> one_or_many(const Data& data);
 

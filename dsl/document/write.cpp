@@ -168,8 +168,10 @@ class Writer {
     if (species.glyphs) {
       std::string chars;
       for (const std::string& glyph : species.glyphs->chars) chars += glyph;
-      keys.add("glyphs",
-               Mapping().add("field", name_data(species.glyphs->field)).add("chars", text_data(chars)).finish());
+      Mapping glyphs;
+      glyphs.add("field", name_data(species.glyphs->field)).add("chars", text_data(chars));
+      if (species.glyphs->range) glyphs.add("range", list_data(*species.glyphs->range, number_data));
+      keys.add("glyphs", glyphs.finish());
     } else {
       keys.add("glyph", text_data(species.glyph));
     }

@@ -1,6 +1,7 @@
 // A checked world: what it stores, and the functions that change it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -69,12 +70,17 @@ struct Species {
   std::vector<std::string> glyphs;  // One, or one for each value of `glyph_column` from `lowest_glyph_value` on.
   std::optional<ColumnId> glyph_column;
   Word lowest_glyph_value = 0;
-  std::vector<int> fields;  // Indices into its layer's.
+  std::optional<std::array<double, 2>> glyph_range;  // If the column is real, each glyph has an equal part of this.
+  std::vector<int> fields;                           // Indices into its layer's.
   // Store the fields of a newborn that is in place; the second leaves `glyph_column` as it is.
   std::optional<FunctionId> birth;
   std::optional<FunctionId> birth_from_glyph;
   std::optional<Look> display;  // A text.
   std::optional<Look> colour;   // The number 0xRRGGBB, or nil.
+
+  // Between a word of `glyph_column` and a place in `glyphs`.
+  [[nodiscard]] Word glyph_index(Word stored) const;
+  [[nodiscard]] Word glyph_value(Word index) const;
 };
 
 enum class Update { sync, scan, scan_up, random };

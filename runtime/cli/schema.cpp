@@ -119,6 +119,7 @@ definitions:
     properties:
       field: {description: The field that chooses the character., type: string}
       chars: {description: "The characters, from the lowest value up.", type: [string, number]}
+      range: {description: "[lowest, highest] of a real field, divided evenly among the characters.", allOf: *pair}
   field:
     type: object
     additionalProperties: false

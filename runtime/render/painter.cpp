@@ -115,7 +115,6 @@ Painter::Look Painter::look_of(const ir::Program& program, ir::SpeciesId id, std
     return look;
   }
   // Without a colour, its glyphs become shades.
-  look.lowest = species.lowest_glyph_value;
   const Colour low = is_background ? dark : mix(dark, look.colour, 0.4);
   const Colour high = is_background ? pale : look.colour;
   const auto last = static_cast<double>(species.glyphs.size() - 1);
@@ -129,6 +128,8 @@ Colour Painter::colour_of(Simulation& simulation, const Simulation::Shown& shown
   if (!look.varies) return look.colour;
   if (!look.field) return simulation.colour(shown).value_or(look.colour);
   const Word value = word_at(simulation.world(), *look.field, shown.cell, shown.slot);
+  const ir::Species& species = simulation.program().species[shown.species];
+  if (!species.colour) return look.by_value[species.glyph_index(value)];
   // Only a newborn whose start failed can be out of range.
   Colour& known = look.by_value[std::clamp<Word>(value - look.lowest, 0, std::ssize(look.by_value) - 1)];
   if (known == unknown) known = simulation.colour(shown).value_or(look.colour);

@@ -258,9 +258,7 @@ Simulation::Shown Simulation::shown_at(Cell cell) {
 const std::string& Simulation::glyph(const Shown& shown) const {
   const ir::Species& species = program_->species[shown.species];
   if (!species.glyph_column) return species.glyphs[0];
-  const Word value = word_at(world_, *species.glyph_column, shown.cell, shown.slot);
-  // Only a newborn whose start failed can be out of range.
-  return species.glyphs[std::clamp<Word>(value - species.lowest_glyph_value, 0, std::ssize(species.glyphs) - 1)];
+  return species.glyphs[species.glyph_index(word_at(world_, *species.glyph_column, shown.cell, shown.slot))];
 }
 
 ir::Datum Simulation::look(const ir::Look& how, const Shown& shown) {

@@ -1,0 +1,24 @@
+#include "dsl/ir/program.hpp"
+
+#include <algorithm>
+
+namespace gridrule::ir {
+
+Word Species::glyph_index(Word stored) const {
+  const Word last = std::ssize(glyphs) - 1;
+  // Only a newborn whose start failed can be out of a whole range.
+  if (!glyph_range) return std::clamp<Word>(stored - lowest_glyph_value, 0, last);
+  const auto [low, high] = *glyph_range;
+  const double share = (std::clamp(real_of(stored), low, high) - low) / (high - low);
+  return std::min(static_cast<Word>(share * static_cast<double>(glyphs.size())), last);
+}
+
+Word Species::glyph_value(Word index) const {
+  if (!glyph_range) return lowest_glyph_value + index;
+  // Even steps from end to end, each of which falls within its own glyph's part.
+  const auto steps = static_cast<double>(std::max<Word>(std::ssize(glyphs) - 1, 1));
+  const auto [low, high] = *glyph_range;
+  return word_of(std::min(low + ((high - low) * static_cast<double>(index) / steps), high));
+}
+
+}  // namespace gridrule::ir
