@@ -15,7 +15,7 @@ world: {size: [64, 36]}
 
 layers:
   ground: {background: soil}
-  things: {update: random, background: clearing}
+  things: {}
   ants: {update: random, capacity: many}
 
 define:
@@ -30,18 +30,12 @@ define:
 species:
   soil:
     layer: ground
-    glyphs: {field: mark, chars: " .:"}
+    glyphs: {field: scent, chars: " .....:", range: [0, 3.5]}
     colour: (mix "#17110c" "mediumturquoise" (/ scent (+ scent 4)))
-    fields:
-      scent: 0
-      mark: {start: 0, range: [0, 2]}  # The scent, as text shows it.
+    fields: {scent: 0}
     rules:
       - set:
           scent: (* (- 1 evaporation) (+ scent (* diffusion (- (mean (around scent)) scent))))
-          mark: (cond (> scent 3) 2 (> scent 0.5) 1 0)
-  clearing:
-    layer: things
-    glyph: " "
     events:
       click: [(drop-food)]
   nest: {layer: things, glyph: "N", display: 🏠, colour: orchid}

@@ -1,7 +1,7 @@
 name: Brian's Brain
 description: >
   Cells fire, rest and fire again, and nearly every pattern flies.
-  Brian Silverman's rule. Click to fire a cell.
+  Brian Silverman's rule. Click to scatter sparks.
 
 params:
   density: {value: 0.2, range: [0, 0.6], step: 0.05, doc: share of cells firing at the start}
@@ -16,7 +16,8 @@ species:
       - when: (= (count firing) 2)
         do: (become firing)
     events:
-      click: [(become firing)]
+      click:
+        - (for [way (disc 3)] (when (chance 0.4) (with way (become firing))))
   firing:
     glyph: O
     colour: white

@@ -11,11 +11,7 @@ params:
   gravity: {value: 0.003, range: [0, 0.02], step: 0.001, doc: downward speed gained in each step}
   life: {value: 100, range: [10, 300], step: 10, doc: steps that a spark lasts; it fades over the last tenth}
 
-world: {size: [80, 44]}
-
-layers:
-  night: {update: random, background: sky}
-  air: {update: random, capacity: many}
+world: {size: [80, 44], update: random, capacity: many, background: sky}
 
 define:
   (launch column summit): (spawn rocket (cell column (- (height) 1)) summit summit)
@@ -30,13 +26,11 @@ define:
 
 species:
   sky:
-    layer: night
     glyph: " "
     colour: "#05050f"
     events:
       click: [(launch (x) (y))]
   rocket:
-    layer: air
     glyph: "|"
     colour: white
     fields: {summit: 0}
@@ -49,7 +43,6 @@ species:
           - (let [tint (mix (ramp "rainbow" (random)) "white" 0.2)] (for [k (range sparks)] (throw-spark tint)))
           - (die)
   spark:
-    layer: air
     glyph: "*"
     colour: (mix "#05050f" tint (glow))
     fields: {tint: (rgb 255 255 255), age: 0, px: (+ (x) 0.5), py: (+ (y) 0.5), vx: 0, vy: 0}
@@ -81,7 +74,7 @@ tests:
     steps: 24
     expect:
       that: |
-        (let [tints (around tint (on air (cell 40 20)))]
+        (let [tints (around tint (find-all spark (cell 40 20)))]
           (and (= (count rocket anywhere) 0) (= (length tints) 300)
                (= (length (filter [other tints] (= other (at tints 0)))) 300)))
   - name: bursts differ in colour
@@ -107,7 +100,7 @@ tests:
     events: ["0:click:40,20"]
     steps: 114
     expect:
-      that: (between (max (around px (on air anywhere))) 53 55.2)
+      that: (between (max (around px (find-all spark anywhere))) 53 55.2)
   - name: sparks are half faded five steps from the end
     params: {launches: 0, sparks: 10}
     events: ["0:click:40,15"]

@@ -2,7 +2,7 @@ name: Lenia
 description: >
   Life made smooth in space, time and state, where soft creatures swim.
   Bert Chan's model: a cell grows when the mass on a ring around it is near `ideal`, and fades otherwise.
-  Click to fill a cell.
+  Click to add a blot of mass.
 
 params:
   radius: {value: 10, range: [9, 16], step: 1, doc: "of the ring, in cells; creatures scale with it"}
@@ -29,19 +29,18 @@ define:
 
 species:
   tissue:
-    glyphs: {field: shade, chars: " .:-=+*#%@"}
+    glyphs: {field: mass, chars: " .:-=+*#%@", range: [0, 1]}
     colour: (ramp "inferno" mass)
     fields:
       mass: (min 1 (egg (in-square (x)) (in-square (y)) (course)))
-      shade: {start: (round (* 9 mass)), range: [0, 9]}
     let:
       growth: (- (* 2 (bell (ring-mass) ideal tolerance)) 1)
       grown: (clamp (+ mass (* pace growth)) 0 1)
     rules:
-      - set: {mass: grown, shade: (round (* 9 grown))}
+      - set: {mass: grown}
     events:
       click:
-        - set: {mass: 1, shade: 9}
+        - (for [way (join [here] (disc (/ radius 2)))] (with way (set mass (random))))
 
 measures:
   total-mass: (sum (around mass anywhere))

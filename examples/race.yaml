@@ -15,7 +15,7 @@ globals: {rounds: 0, food-x: (- (width) 2), food-y: (floor (/ (height) 2))}
 world: {size: [60, 20]}
 
 layers:
-  track: {update: random, background: turf}
+  track: {background: turf}
   runners: {update: random, capacity: many}
 
 define:

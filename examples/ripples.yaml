@@ -23,13 +23,12 @@ define:
 
 species:
   water:
-    glyphs: {field: shade, chars: " .-+#"}
+    glyphs: {field: level, chars: " .-+#", range: [-0.04, 0.38]}
     colour: (if (> level 0) (mix "#0a3161" "white" (* 2 level)) (mix "#0a3161" "black" (* -4 level)))
     fields:
       level: 0
       rise: 0
       drag: (beach)
-      shade: {start: 0, range: [0, 4]}
     let:
       pull: (- (sum (around level)) (* level (count [water paddle])))
       new-rise: (* (- 1 drag) (+ rise (* (wave-speed) (wave-speed) pull)))
@@ -37,7 +36,6 @@ species:
       - set:
           rise: new-rise
           level: (+ level new-rise)
-          shade: (clamp (round (* 12 (+ level new-rise))) 0 4)
     events:
       click:
         - set: {level: (+ level 4)}
