@@ -8,19 +8,6 @@
 namespace gridrule::check {
 namespace {
 
-void check_forms(Model& model, const Expr& expr) {
-  const bool is_call = expr.kind == Expr::Kind::call;
-  if (is_call && model.functions.contains(expr.text)) model.used.insert("(" + expr.text);
-  if (is_call && !model.diagnostics.attempt([&] { check_form(model, expr); })) return;
-  const Operator* row = is_call ? find_operator(expr.text) : nullptr;
-  if (row != nullptr && row->names.starts_with("value ")) return;
-  for (std::size_t i = 0; i < expr.items.size(); ++i) {
-    const bool binds = i == 0 && row != nullptr && row->signature.starts_with("[NAME");
-    if (!binds) check_forms(model, expr.items[i]);
-    for (std::size_t j = 0; binds && j < expr.items[0].items.size(); ++j) check_forms(model, expr.items[0].items[j]);
-  }
-}
-
 // A library offers more than any one world needs, so only the file's own names are looked at.
 void report_unused(Model& model) {
   const document::Document& document = model.document;
@@ -35,8 +22,10 @@ void report_unused(Model& model) {
   for (const document::Function* function : uncalled) check_forms(model, function->body);
   if (model.diagnostics.has_errors()) return;
 
+  // A param may be there for the file's own start, when another has replaced that.
+  const bool own_start = document.start.empty() || document.start[0].span.source == document.source;
   for (const document::Param& param : document.params) {
-    if (unused(param.name, ""))
+    if (own_start && unused(param.name, ""))
       model.diagnostics.warn(param.name.span, fmt::format("nothing reads the param '{}'", param.name.text),
                              "use it in a rule, or remove it");
   }

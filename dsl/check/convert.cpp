@@ -143,6 +143,11 @@ void refuse_kind(const Lowering& low, const Value& value, std::string_view wante
     hint = fmt::format("find one with (find {})", to_text(written));
   if (value.kind == Kind::spot && wanted.starts_with(describe(Kind::species)))
     hint = "(look SPOT) gives the species that stands there";
+  if (const auto hidden = ir::direction_named(written.text);
+      hidden && written.kind == Expr::Kind::name && value.kind != Kind::direction) {
+    hint = fmt::format("'{}' is a name of your own here, which hides the direction; rename it, or write (offset {} {})",
+                       written.text, hidden->dx, hidden->dy);
+  }
   if (written.kind == Expr::Kind::text && low.model.names.contains(written.text)) {
     hint = fmt::format("a text is never a variable; read one with [field, {}]", written.text);
   }

@@ -168,7 +168,11 @@ void Lowering::require_condition(const Value& value, const Expr& expr) const {
   const std::string quoted = text.size() <= longest_quoted ? text : "...";
   if (value.kind == Kind::number) hint = fmt::format("even 0 is true; compare it, as in (> {} 0)", quoted);
   if (value.kind == Kind::list) hint = fmt::format("even an empty list is true; try (> (length {}) 0)", quoted);
-  refuse(expr.span, fmt::format("this condition is {}, which is never false", describe(value.kind)), hint);
+  Diagnostic mistake{expr.span, fmt::format("this condition is {}, which is never false", describe(value.kind)), hint};
+  // ruler takes any value as a condition, so under its names this only draws a warning.
+  if (!asker.starts_with("boolean.")) throw InputError({mistake});
+  mistake.severity = Severity::warning;
+  model.diagnostics.add(mistake);
 }
 
 Reg Lowering::condition(const Expr& expr) {

@@ -88,6 +88,19 @@ void check_form(const Model& model, const Expr& call) {
          fmt::format("write ({}{}{})", call.text, row->signature.empty() ? "" : " ", row->signature));
 }
 
+void check_forms(Model& model, const Expr& expr) {
+  const bool is_call = expr.kind == Expr::Kind::call;
+  if (is_call && model.functions.contains(expr.text)) model.used.insert("(" + expr.text);
+  if (is_call && !model.diagnostics.attempt([&] { check_form(model, expr); })) return;
+  const Operator* row = is_call ? find_operator(expr.text) : nullptr;
+  if (row != nullptr && row->names.starts_with("value ")) return;
+  for (std::size_t i = 0; i < expr.items.size(); ++i) {
+    const bool binds = i == 0 && row != nullptr && row->signature.starts_with("[NAME");
+    if (!binds) check_forms(model, expr.items[i]);
+    for (std::size_t j = 0; binds && j < expr.items[0].items.size(); ++j) check_forms(model, expr.items[0].items[j]);
+  }
+}
+
 const Operator& operator_for(const Lowering& low, const Expr& call) {
   check_form(low.model, call);
   const Operator& row = *find_operator(call.text);

@@ -67,6 +67,8 @@ const Operator* find_operator(std::string_view name);
 const Operator& operator_for(const Lowering& low, const Expr& call);
 // Throws unless the call names a function or an operator, and for an operator has the right number of arguments.
 void check_form(const Model& model, const Expr& call);
+// The same for every call in an expression whose names and types cannot be checked. It reports, and does not throw.
+void check_forms(Model& model, const Expr& expr);
 // "2 arguments"
 std::string count_of_arguments(std::size_t count);
 

@@ -134,13 +134,17 @@ Value extreme_by(const Call& call) {
               call.expr);
 }
 
-Value sorted(const Call& call, Value list, const std::function<Reg(const Item&)>& score) {
+Value sorted(const Call& call, Value list, const Expr& written, const std::function<Value(const Item&)>& key) {
+  Lowering& low = call.low;
   if (list.list->form == List::Form::fixed)
-    list.list = fixed_list(call.code, made_alike(call.low, list.list->items, call.expr)).list;
-  ListWriter writer(call.low, call.expr);
-  const Stream items = loop_over(call.low, list, call.expr);
+    list.list = fixed_list(call.code, made_alike(low, list.list->items, call.expr)).list;
+  ListWriter writer(low, call.expr);
+  const Stream items = loop_over(low, list, call.expr);
   items.each([&](const Item& item) {
-    const Reg rank = score(item);
+    const Value by = key(item);
+    const Reg rank = by.kind == Kind::text || by.kind == Kind::any
+                         ? to_handle(low, by, written)
+                         : real_of(call.code, convert(low, by, Kind::number, written));
     call.code.when(item.present, [&] { writer.append(item.value, rank); });
   });
   writer.sort_by_score();
@@ -148,14 +152,12 @@ Value sorted(const Call& call, Value list, const std::function<Reg(const Item&)>
 }
 
 Value lower_sort(const Call& call) {
-  return sorted(call, call.as(Kind::list, 0), [&](const Item& item) {
-    return real_of(call.code, convert(call.low, item.value, Kind::number, call[0]));
-  });
+  return sorted(call, call.as(Kind::list, 0), call[0], [](const Item& item) { return item.value; });
 }
 
 Value lower_sort_by(const Call& call) {
   const Loop loop(call);
-  return sorted(call, loop.list(), [&](const Item& item) { return loop.score(item); });
+  return sorted(call, loop.list(), call[1], [&](const Item& item) { return loop.body(item); });
 }
 
 Value lower_range(const Call& call) {
@@ -325,10 +327,10 @@ constexpr auto rows = std::to_array<Operator>({
     {"min-by", "[NAME LIST] NUMBER", 2, 2, Effect::chance,
      "The item with the least number, ties at random; nil if none has one.",
      "(min-by [food (find-all plant)] (with food energy))", extreme_by<false>},
-    {"sort", "LIST", 1, 1, Effect::none, "The numbers in ascending order, with nil last.", "(sort (around energy))",
-     lower_sort},
-    {"sort-by", "[NAME LIST] NUMBER", 2, 2, Effect::none,
-     "The items in ascending order of their numbers; equal ones keep their order.",
+    {"sort", "LIST", 1, 1, Effect::none, "The numbers or texts in ascending order, with nil last.",
+     "(sort (around energy))", lower_sort},
+    {"sort-by", "[NAME LIST] KEY", 2, 2, Effect::none,
+     "The items in ascending order of a number or text; equal ones keep their order.",
      "(sort-by [food (find-all plant)] (distance food))", lower_sort_by},
 });
 

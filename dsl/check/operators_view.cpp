@@ -60,7 +60,8 @@ Value lower_with(const Call& call) {
         call.expr);
   }
   if (subject.kind == Kind::nil) {
-    // With no kind to go by, there is no View in which to check the body.
+    // With no kind to go by, there is no View in which to check the body's names.
+    for (const Expr& expr : call.from(1)) check_forms(low.model, expr);
     return nil(code);
   }
   if (subject.kind != Kind::spot && !common_kind(subject.kind, Kind::direction)) {

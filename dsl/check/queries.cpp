@@ -12,8 +12,8 @@ namespace {
 
 using ir::Service;
 
-// How many uniform cells `find` tests against a condition before it goes through them all.
-constexpr Word tries_anywhere = 32;
+// `find` tests uniform cells against a condition, one for so many in the grid, before it goes through them all.
+constexpr Word cells_for_each_try = 8;
 
 Value in_candidate_view(Lowering& low, const Item& candidate, const Producer& body, const Expr& written) {
   const Temporarily no_actions(low.actionless, low.actionless.empty() ? "a query" : low.actionless);
@@ -310,7 +310,7 @@ Value find_candidate(Lowering& low, const Sought& what, const Value& where, cons
 
   Holder found(low, written);
   code.scope([&](ir::Label end) {
-    repeat(low, code.whole(tries_anywhere), [&](Reg) {
+    repeat(low, code.whole(low.program.grid.cells() / cells_for_each_try), [&](Reg) {
       search.visit_cell(where.list->item_at(code.pure(Op::below, low.draw(), where.list->places)),
                         [&](const Item& candidate) {
                           code.when(candidate.present, [&] {

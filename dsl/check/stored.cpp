@@ -126,6 +126,7 @@ void ListWriter::append(const Value& value, Reg score) {
   ir::Builder& code = low_.code;
   const Packed packed = pack(low_, value, written_);
   shape_.include(packed.shape, written_);
+  scores_are_handles_ = score != Reg::none && !code.is_real(score);
   code.call(Service::list_append, {handle_});
   for (Word i = 0; i <= score_word; ++i) {
     const Reg word = i < score_word ? packed.words.at(i) : score;
@@ -133,7 +134,9 @@ void ListWriter::append(const Value& value, Reg score) {
   }
 }
 
-void ListWriter::sort_by_score() { low_.code.call(Service::list_sort, {handle_, low_.code.whole(score_word)}); }
+void ListWriter::sort_by_score() {
+  low_.code.call(Service::list_sort, {handle_, low_.code.whole(score_word), low_.code.flag(scores_are_handles_)});
+}
 
 Value ListWriter::finish(Reg length) {
   return stored_list(low_, handle_, length, std::make_shared<const Shape>(shape_));

@@ -44,6 +44,7 @@ class ListWriter {
  public:
   ListWriter(Lowering& low, const Expr& written);
   void append(const Value& value, Reg score = Reg::none);
+  // Scores are reals, or else all handles.
   void sort_by_score();
   // `length` is Reg::none unless it is already known.
   Value finish(Reg length = Reg::none);
@@ -53,6 +54,7 @@ class ListWriter {
   const Expr& written_;
   Shape shape_;
   Reg handle_;
+  bool scores_are_handles_ = false;
 };
 
 // With a kind, its items are converted to that.

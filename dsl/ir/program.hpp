@@ -93,7 +93,8 @@ struct Behaviour {
 
 struct Layer {
   // Occupants of a `capacity: many` layer have slots from 1 up, oldest first. Slot 0 is the background, and a dead
-  // occupant's species is `outside`. A cell's occupants are chained from `first` through `next`, newest first, to 0.
+  // occupant's species is `outside`. A cell's occupants are chained from `first` through `next`, newest first, to 0;
+  // but one that moves is first in its new cell until the layer's turn ends.
   struct Crowd {
     ColumnId x = 0;
     ColumnId y = 0;

@@ -21,7 +21,7 @@ enum class Service : std::uint8_t {
   list_append,   // (list): adds an item of zeros.
   list_put,      // (list, part, word): sets a part of the last item.
   list_clear,    // (list)
-  list_sort,     // (list, part): stably, by that part as a real, NaN last.
+  list_sort,     // (list, part, flag): stably, by that part as a real, or with the flag as a handle; nil last.
   list_release,  // (list): frees it and every newer list.
 
   // The function's result, written piece by piece.

@@ -18,7 +18,7 @@ Engine::Engine(World& world, Plan plan, const EngineOptions& options)
 void Engine::throw_if_failed() {
   if (frame_.failure.site == Failure::none) return;
   frame_.scratch->abandon();
-  world_.forget_the_dead();
+  world_.tidy_crowds();
   throw FunctionFailed(std::exchange(frame_.failure, {}));
 }
 
@@ -54,7 +54,7 @@ void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::
     });
   }
   throw_if_failed();
-  if (world_.has_crowds()) world_.forget_the_dead();
+  if (world_.has_crowds()) world_.tidy_crowds();
 }
 
 void Engine::run(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {
@@ -62,7 +62,7 @@ void Engine::run(ir::FunctionId function, std::uint64_t key, Cell cell, Word slo
   const Routine<TurnCode>& routine = routines_.turn(function, 1, repeats_);
   routine.code(&frame_, cell.x, cell.y, slot, key, routine.context);
   throw_if_failed();
-  world_.forget_the_dead();
+  world_.tidy_crowds();
 }
 
 ir::Datum Engine::observe(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {

@@ -1,6 +1,7 @@
 #include "runtime/world/crowd.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace gridrule {
 
@@ -18,10 +19,11 @@ Crowd::Crowd(const ir::Program& program, ir::LayerId layer, Storage& storage, Bu
 
 bool Crowd::grow() {
   const Word more = std::max<Word>(capacity_, 255);
-  std::uint64_t bytes = storage_->bytes_needed(columns_.next, more) + more * sizeof(order_[0]);
+  std::uint64_t bytes = storage_->bytes_needed(columns_.next, more) + 2 * more * sizeof(order_[0]);
   for (const ir::ColumnId column : state_columns_) bytes += storage_->bytes_needed(column, more);
   if (capacity_ + more > ir::slot_range.hi || !budget_->take(bytes)) return false;
   capacity_ += more;
+  previous_.resize(capacity_);
   storage_->allocate(columns_.next, capacity_);
   for (const ir::ColumnId column : state_columns_) storage_->allocate(column, capacity_);
   return true;
@@ -51,6 +53,7 @@ Word Crowd::add(Word x, Word y, Word species) {
 
 void Crowd::move(Word slot, Word x, Word y) {
   if (indexed_) unlink(slot);
+  out_of_order_ = indexed_;
   slots(columns_.x)[slot] = static_cast<std::int32_t>(x);
   slots(columns_.y)[slot] = static_cast<std::int32_t>(y);
   if (indexed_) link(slot);
@@ -63,18 +66,20 @@ void Crowd::remove(Word slot) {
 }
 
 void Crowd::link(Word slot) {
-  std::int32_t* next = slots(columns_.next);
-  std::int32_t* link = &first_at(x(slot), y(slot));
-  while (*link > slot) link = &next[*link];
-  next[slot] = *link;
-  *link = static_cast<std::int32_t>(slot);
+  const std::int32_t second = std::exchange(first_at(x(slot), y(slot)), static_cast<std::int32_t>(slot));
+  slots(columns_.next)[slot] = second;
+  previous_[second] = static_cast<std::int32_t>(slot);
 }
 
 void Crowd::unlink(Word slot) {
   std::int32_t* next = slots(columns_.next);
-  std::int32_t* link = &first_at(x(slot), y(slot));
-  while (*link != slot) link = &next[*link];
-  *link = next[slot];
+  std::int32_t& first = first_at(x(slot), y(slot));
+  if (first == slot) {
+    first = next[slot];
+  } else {
+    next[previous_[slot]] = next[slot];
+    previous_[next[slot]] = previous_[slot];
+  }
 }
 
 void Crowd::index() {
@@ -88,13 +93,13 @@ void Crowd::index() {
 void Crowd::drop_index() {
   if (!indexed_) return;
   indexed_ = false;
+  out_of_order_ = false;
   for (Word slot = 1; slot < end_; ++slot) first_at(x(slot), y(slot)) = 0;
 }
 
-void Crowd::forget_the_dead() {
-  if (!has_dead_) return;
-  has_dead_ = false;
-  drop_index();
+void Crowd::tidy() {
+  if (has_dead_ || out_of_order_) drop_index();
+  if (!std::exchange(has_dead_, false)) return;
   std::vector<std::int32_t>& living = order_;
   living.resize(end_);
   std::size_t count = 0;

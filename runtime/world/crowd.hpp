@@ -30,8 +30,9 @@ class Crowd {
   bool reserve(Word end);
   // Takes those slots as its occupants, whose columns the caller then fills.
   void reset(Word end);
-  // Renumbers the slots, so only between turns of the whole layer.
-  void forget_the_dead();
+  // Forgets the dead, and the order in which others came to their cells. It renumbers the slots, so it waits for the
+  // end of a whole layer's turn.
+  void tidy();
 
   // The chains by cell cost time to keep up, so they exist only while something looks into the layer.
   void index();
@@ -78,6 +79,8 @@ class Crowd {
   Word capacity_ = 1;
   bool has_dead_ = false;
   bool indexed_ = false;
+  bool out_of_order_ = false;
+  std::vector<std::int32_t> previous_;  // By slot, for all but the first in a cell.
   std::vector<std::int32_t> order_;
 };
 

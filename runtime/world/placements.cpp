@@ -188,7 +188,7 @@ void place(World& world, const ir::Placement& placement, const Placer& placer, s
     case ir::Placement::Kind::fill: placing.fill(placement); break;
     case ir::Placement::Kind::scatter: placing.scatter(placement); break;
   }
-  world.forget_the_dead();
+  world.tidy_crowds();
 }
 
 }  // namespace gridrule

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "runtime/world/scratch.hpp"
 
@@ -54,10 +55,19 @@ void put_part(Scratch::List& list, std::size_t part, Word word) {
   list.parts[part].push_back(word);
 }
 
-void sort_list(Scratch::List& list, std::size_t by) {
+bool comes_before(const ir::Datum& left, const ir::Datum& right) {
+  if (left.kind != right.kind)
+    return right.kind == ir::Datum::Kind::nil || (left.kind != ir::Datum::Kind::nil && left.kind < right.kind);
+  return std::tie(left.number, left.text) < std::tie(right.number, right.text);
+}
+
+void sort_list(World& world, Scratch::List& list, std::size_t by, bool by_handle) {
+  std::unique_lock lock(world.data_lock(), std::defer_lock);
+  if (by_handle) lock.lock();
   std::vector<std::size_t> order(list.length);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
+    if (by_handle) return comes_before(world.data()[list_word(&list, a, by)], world.data()[list_word(&list, b, by)]);
     const double left = ir::real_of(list_word(&list, a, by));
     const double right = ir::real_of(list_word(&list, b, by));
     return left < right || (std::isnan(right) && !std::isnan(left));
@@ -98,7 +108,7 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
     case Service::list_append: append_item(*frame, scratch.lists[a]); break;
     case Service::list_put: put_part(scratch.lists[a], b, c); break;
     case Service::list_clear: clear_list(scratch, scratch.lists[a]); break;
-    case Service::list_sort: sort_list(scratch.lists[a], b); break;
+    case Service::list_sort: sort_list(world, scratch.lists[a], b, c != 0); break;
     case Service::list_release: release_lists(scratch, a); break;
     case Service::emit_number: emit(scratch, ir::Datum::of_number(ir::real_of(a))); break;
     case Service::emit_datum: emit(scratch, world.data()[a]); break;

@@ -181,9 +181,9 @@ void World::prepare_to_load(const std::set<ir::ColumnId>& columns) {
   }
 }
 
-void World::forget_the_dead() {
+void World::tidy_crowds() {
   for (LayerState& layer : layers_) {
-    if (layer.crowd) layer.crowd->forget_the_dead();
+    if (layer.crowd) layer.crowd->tidy();
   }
 }
 

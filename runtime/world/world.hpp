@@ -61,7 +61,7 @@ class World {
   void rewritten(ir::LayerId layer);
   // Before code that loads these columns runs; and after code that may have killed.
   void prepare_to_load(const std::set<ir::ColumnId>& columns);
-  void forget_the_dead();
+  void tidy_crowds();
 
   // The species of a cell's occupant; in a crowd, of its first. Gives its slot there too.
   struct Occupant {

@@ -151,6 +151,7 @@ TEST_CASE("unlike in ruler, 0, false and an empty text are values, and only fals
   const std::string context = R"({"zero": 0, "no": false, "blank": ""})";
   CHECK(ir::to_json(evaluate("(list (field zero 1) (field no 1) (field blank 1))", context)) == R"([0, false, ""])");
   CHECK(ir::to_json(evaluate("(list (not zero) (not no) (not blank))", context)) == "[false, true, false]");
+  CHECK(ir::to_json(evaluate(R"(["boolean.And", 0, "", true])", "{}")) == "true");
 }
 
 TEST_CASE("each limit allows its own size and refuses one more") {

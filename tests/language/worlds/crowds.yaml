@@ -22,6 +22,10 @@ species:
     layer: herd
     rules:
       - do: [(set turns (+ turns 1)), "(for [other (find-all cannibal here)] (with other (die)))"]
+  leaver:
+    layer: herd
+    rules:
+      - do: [(set turns (+ turns (count leaver here))), (move e)]
   wolf:
     layer: pack
     rules:
@@ -68,3 +72,6 @@ tests:
   - name: the mean over an extinct species is nil
     start: []
     expect: {that: (= (mean (around wool (on herd anywhere))) nil)}
+  - name: everyone leaves a crowded cell that is being looked into
+    start: [{map: "l  "}, {map: "l  "}, {map: "l  "}, {map: "l  "}, {map: "l  "}]
+    expect: {map: .l., that: (= turns 15)}
