@@ -90,7 +90,7 @@ class LayerMaker {
                                        .layer = id,
                                        .range = {many ? ir::outside : layer.background, layer.last_species},
                                        .beyond = ir::outside});
-    if (many) layer.crowd.emplace();
+    if (many) layer.crowd = ir::Layer::Crowd{};
   }
 
  private:

@@ -24,6 +24,7 @@ constexpr auto other_names = std::to_array<KeyName>({
 
 std::vector<std::string> key_names() {
   std::vector<std::string> names;
+  names.reserve(keys_by_byte.size() + keys_by_sequence.size());
   for (const KeyName& key : keys_by_byte) names.emplace_back(key.second);
   for (const KeyName& key : keys_by_sequence) names.emplace_back(key.second);
   names.erase(std::ranges::unique(names).begin(), names.end());

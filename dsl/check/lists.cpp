@@ -157,6 +157,7 @@ Item item_in_place(Lowering& low, const List& list, Reg place, const Expr& writt
     item = list.items[std::clamp<Word>(*known, 0, std::ssize(list.items) - 1)];
   } else {
     std::vector<Reg> flags;
+    flags.reserve(list.items.size());
     for (const Item& each : list.items) flags.push_back(each.present);
     item = {one_of(low, place, values_of(list.items), written), code.choose(place, flags)};
   }
