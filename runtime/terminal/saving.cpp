@@ -10,13 +10,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path unused_path(Session& session, std::string_view ending) {
-  const std::string& source = session.document().source->name;
+fs::path unused_path(Playback& playback, std::string_view ending) {
+  const std::string& source = playback.document().source->name;
   // Standard input and share codes have names like "<stdin>".
   const std::string stem = source.starts_with('<') ? "world" : fs::path(source).stem().string();
   for (int copy = 1;; ++copy) {
     const std::string mark = copy > 1 ? fmt::format("-{}", copy) : "";
-    fs::path path = session.saving_folder() / fmt::format("{}-{}{}{}", stem, session.simulation().step(), mark, ending);
+    fs::path path =
+        playback.saving_folder() / fmt::format("{}-{}{}{}", stem, playback.simulation().step(), mark, ending);
     std::error_code unreadable;
     if (!fs::exists(fs::symlink_status(path, unreadable))) return path;
   }
@@ -24,16 +25,16 @@ fs::path unused_path(Session& session, std::string_view ending) {
 
 }  // namespace
 
-fs::path save_snapshot(Session& session) {
-  fs::path path = unused_path(session, ".yaml");
-  formats::save_snapshot(path, session.document(), session.simulation());
+fs::path save_snapshot(Playback& playback) {
+  fs::path path = unused_path(playback, ".yaml");
+  formats::save_snapshot(path, playback.document(), playback.simulation());
   return path;
 }
 
-fs::path save_picture(Session& session) {
-  fs::path path = unused_path(session, ".png");
-  const output::RecorderPtr picture = output::still_recorder(path, session.simulation().program(), output::Still::png);
-  picture->record(session.simulation());
+fs::path save_picture(Playback& playback) {
+  fs::path path = unused_path(playback, ".png");
+  const output::RecorderPtr picture = output::still_recorder(path, playback.simulation().program(), output::Still::png);
+  picture->record(playback.simulation());
   picture->finish();
   return path;
 }

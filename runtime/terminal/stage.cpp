@@ -20,7 +20,7 @@ constexpr double usable_share = 0.85;
 
 }  // namespace
 
-Stage::Stage(Opening opening, bool in_colour) : session_(std::move(opening)), in_colour_(in_colour) {
+Stage::Stage(Opening opening, bool in_colour) : playback_(std::move(opening)), in_colour_(in_colour) {
   attempt([this] { begin_loaded(); });
 }
 
@@ -49,7 +49,7 @@ Scene Stage::perform(const Order& order) {
   scene_.step = simulation().step();
   scene_.seed = simulation().seed();
   scene_.stopped = simulation().stopped();
-  scene_.files = session_.files();
+  scene_.files = playback_.files();
   Scene scene = scene_;
   scene_.notice.clear();
   scene_.halted = scene_.restarted = false;
@@ -59,7 +59,7 @@ Scene Stage::perform(const Order& order) {
 void Stage::describe() {
   const ir::Program& program = simulation().program();
   scene_.sheet = artist_->sheet();
-  scene_.facts = facts_of(session_.document(), program, *artist_);
+  scene_.facts = facts_of(playback_.document(), program, *artist_);
   scene_.series = series_of(program, *artist_);
 }
 
@@ -72,7 +72,7 @@ void Stage::begin_anew() {
 }
 
 void Stage::begin_loaded() {
-  scene_.warnings = session_.warnings();
+  scene_.warnings = playback_.warnings();
   if (!scene_.warnings.empty()) scene_.notice = "warning: " + scene_.warnings[0].message;
   begin_anew();
 }
@@ -85,7 +85,7 @@ void Stage::changed() {
 
 void Stage::advance(std::int64_t steps) {
   simulation().expect_steps(steps_to_expect);
-  session_.history().advance(steps);
+  playback_.history().advance(steps);
   scene_.halted = scene_.halted || simulation().stopped();
   changed();
 }
@@ -146,7 +146,7 @@ bool Stage::on_grid(Cell cell) const { return cell.x < scene_.sheet.grid.width &
 void Stage::step() { advance(1); }
 
 void Stage::step_back() {
-  History& history = session_.history();
+  History& history = playback_.history();
   if (simulation().step() == history.first_step()) {
     scene_.notice = simulation().step() == 0 ? "this is the start" : "no step before this one is kept";
     return;
@@ -156,18 +156,18 @@ void Stage::step_back() {
 }
 
 void Stage::restart() {
-  session_.restart();
+  playback_.restart();
   begin_anew();
 }
 
 void Stage::restart_with_new_seed() {
-  session_.restart_with_new_seed();
+  playback_.restart_with_new_seed();
   begin_anew();
 }
 
 void Stage::reload() {
   try {
-    session_.reload();
+    playback_.reload();
   } catch (const InputError& error) {
     scene_.mistakes = error.diagnostics();
     return;
@@ -182,24 +182,24 @@ void Stage::reload() {
 
 void Stage::click(Cell cell) {
   if (!on_grid(cell)) return;
-  session_.history().perform([cell](Simulation& world) { world.click(cell); });
+  playback_.history().perform([cell](Simulation& world) { world.click(cell); });
   changed();
 }
 
 void Stage::press(const std::string& key) {
-  session_.history().perform([event = "key " + key](Simulation& world) { world.press(event); });
+  playback_.history().perform([event = "key " + key](Simulation& world) { world.press(event); });
   changed();
 }
 
 void Stage::paint(Cell cell, ir::SpeciesId species) {
   if (!on_grid(cell) || species >= std::ssize(simulation().program().species)) return;
-  session_.history().perform([=](Simulation& world) { world.paint(cell, species); });
+  playback_.history().perform([=](Simulation& world) { world.paint(cell, species); });
   changed();
 }
 
 void Stage::set_param(const std::string& name, const std::string& value) {
-  const bool was_under_way = session_.under_way();
-  if (!session_.set_param(name, value)) {
+  const bool was_under_way = playback_.under_way();
+  if (!playback_.set_param(name, value)) {
     if (was_under_way) scene_.notice = "the world started again, as its state does not fit that value";
     begin_anew();
     return;
@@ -212,7 +212,7 @@ void Stage::set_param(const std::string& name, const std::string& value) {
 }
 
 void Stage::nudge_param(const std::string& name, bool up) {
-  const std::vector<document::Param>& params = session_.document().params;
+  const std::vector<document::Param>& params = playback_.document().params;
   const auto param = std::ranges::find(params, name, [](const document::Param& one) { return one.name.text; });
   if (param == params.end()) return;
   const std::optional<std::string> value = nudged(*param, up);
@@ -220,6 +220,6 @@ void Stage::nudge_param(const std::string& name, bool up) {
   if (*value != to_text(param->value)) set_param(name, *value);
 }
 
-void Stage::save(Saver saver) { scene_.notice = "saved " + saver(session_).string(); }
+void Stage::save(Saver saver) { scene_.notice = "saved " + saver(playback_).string(); }
 
 }  // namespace gridrule::terminal

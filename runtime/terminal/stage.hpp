@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "runtime/terminal/artist.hpp"
+#include "runtime/terminal/playback.hpp"
 #include "runtime/terminal/saving.hpp"
 #include "runtime/terminal/scene.hpp"
-#include "runtime/terminal/session.hpp"
 
 namespace gridrule::terminal {
 
@@ -20,7 +20,7 @@ class Stage {
   Stage(Opening opening, bool in_colour);
 
   Scene perform(const Order& order);
-  Simulation& simulation() { return session_.simulation(); }
+  Simulation& simulation() { return playback_.simulation(); }
 
   // For an order's actions. Those that name a cell or species which a reload has taken away do nothing.
   void step();
@@ -53,7 +53,7 @@ class Stage {
   void draw(const Order& order);
   [[nodiscard]] bool on_grid(Cell cell) const;
 
-  Session session_;
+  Playback playback_;
   bool in_colour_;
   std::optional<Artist> artist_;
   Scene scene_;

@@ -26,9 +26,9 @@ struct Opening {
 };
 
 // Whatever throws InputError or RunError here leaves the last good world in place.
-class Session {
+class Playback {
  public:
-  explicit Session(Opening opening);
+  explicit Playback(Opening opening);
 
   [[nodiscard]] const document::Document& document() const { return run_->document; }
   Simulation& simulation() { return *run_->simulation; }

@@ -1,4 +1,4 @@
-#include "runtime/terminal/session.hpp"
+#include "runtime/terminal/playback.hpp"
 
 #include <fmt/format.h>
 
@@ -53,38 +53,38 @@ double notch_of(const document::Param& param) {
 
 }  // namespace
 
-Session::Run::Run(document::Document read, const SimulationOptions& options, const std::vector<std::string>& events)
+Playback::Run::Run(document::Document read, const SimulationOptions& options, const std::vector<std::string>& events)
     : document(std::move(read)),
       simulation(formats::start_or_resume(document, compile(document), options)),
       warnings(simulation->program().warnings),
       history(*simulation, schedule_of(events, *simulation, warnings), limits_for(options)) {}
 
-Session::Run::Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options,
+Playback::Run::Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options,
                   const Run& other)
     : document(std::move(read)),
       simulation(std::make_unique<Simulation>(program, options, other.simulation->moment())),
       warnings(other.warnings),
       history(*simulation, other.history.schedule(), limits_for(options)) {}
 
-Session::Session(Opening opening) : opening_(std::move(opening)) { reload(); }
+Playback::Playback(Opening opening) : opening_(std::move(opening)) { reload(); }
 
-void Session::start(document::Document document, std::optional<std::int64_t> seed) {
+void Playback::start(document::Document document, std::optional<std::int64_t> seed) {
   SimulationOptions options = opening_.options;
   options.seed = seed;
   run_ = std::make_unique<Run>(std::move(document), options, opening_.events);
 }
 
-void Session::restart() { start(document(), simulation().seed()); }
+void Playback::restart() { start(document(), simulation().seed()); }
 
-void Session::restart_with_new_seed() { start(document(), draw_seed()); }
+void Playback::restart_with_new_seed() { start(document(), draw_seed()); }
 
 // Bundled libraries and flags have names too.
-void Session::note_file(const std::string& name) {
+void Playback::note_file(const std::string& name) {
   std::error_code unreadable;
   if (opening_.file && fs::is_regular_file(name, unreadable)) files_.insert(name);
 }
 
-document::Document Session::read() {
+document::Document Playback::read() {
   try {
     document::Document document = opening_.read();
     if (!opening_.file) return document;
@@ -102,7 +102,7 @@ document::Document Session::read() {
   }
 }
 
-void Session::reload() {
+void Playback::reload() {
   document::Document next = read();
   const std::map<std::string, std::string> written = params_of(next);
   std::map<std::string, std::string> kept;
@@ -117,7 +117,7 @@ void Session::reload() {
   changed_params_ = kept;
 }
 
-bool Session::set_param(const std::string& name, const std::string& value) {
+bool Playback::set_param(const std::string& name, const std::string& value) {
   document::Document next = document();
   change_param(next, name, value);
   const ProgramPtr program = compile(next);
