@@ -99,6 +99,7 @@ void settle_glyphs(Model& model, ir::SpeciesId id) {
   const SpeciesInfo& info = model.species[id];
   const document::FieldGlyphs& glyphs = *info.source->glyphs;
   std::vector<std::string> names;
+  names.reserve(info.fields.size());
   for (const FieldInfo& field : info.fields) names.push_back(field.source->name.text);
   const auto place = static_cast<std::size_t>(std::ranges::find(names, glyphs.field.text) - names.begin());
   if (place == names.size()) {
