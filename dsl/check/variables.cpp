@@ -165,6 +165,12 @@ void decide_type(Lowering& low, const std::string& name, const Value& value, con
   if (low.pending) give_up();  // The turn has no room for the new columns; the next pass will.
 }
 
+// A column that an earlier rule of this turn added is missing until the next pass.
+auto pending_column(const Lowering& low, ir::ColumnId column) {
+  if (!low.pending->columns.contains(column)) give_up();
+  return low.pending->columns.at(column);
+}
+
 void start_fields_of(Lowering& low, const Newborn& newborn, ir::SpeciesId species) {
   ir::Builder& code = low.code;
   View view{.layer = newborn.layer,
@@ -225,7 +231,7 @@ Value read_field(Lowering& low, std::string_view name, const Span& span) {
            "fields start in the order written, so declare it earlier");
   }
   const Value value = decode(low, low.program.layers[view.layer].fields[*field], [&](ir::ColumnId column) {
-    return low.pending && view.started ? code.get(low.pending->columns.at(column))
+    return low.pending && view.started ? code.get(pending_column(low, column))
                                        : code.load(column, place_of(low, view, false));
   });
   return view.species && code.is(has, 1) ? value : nil_if(code, code.invert(has), value);
@@ -279,7 +285,7 @@ Assignment assignment(Lowering& low, const document::Name& name, const Value& va
 }
 
 void set_pending(Lowering& low, ir::ColumnId column, Reg value) {
-  low.code.set(low.pending->columns.at(column), value);
+  low.code.set(pending_column(low, column), value);
   low.pending->written.insert(column);
 }
 
