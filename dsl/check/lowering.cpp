@@ -17,10 +17,21 @@ namespace {
 // Unrolling and the field starts of each newborn add to the nodes that were written.
 constexpr std::int64_t most_nodes_lowered = 3 * max_nodes;
 constexpr std::size_t most_calls_shown = 3;
+constexpr int most_local_names = 4096;  // A name is sought through them one by one.
 
 [[noreturn]] void refuse_size(const Span& span) {
   refuse(span, fmt::format("with its functions expanded, the world has more than {} nodes", max_nodes),
          "call a large function once, and give its value a name with 'let'");
+}
+
+[[noreturn]] void refuse_data(const Span& span) {
+  refuse(span, fmt::format("written out, this has more than {} nodes", max_nodes), "make it smaller");
+}
+
+std::int64_t nodes_in(const ir::Datum& datum) {
+  std::int64_t nodes = 1 + std::ssize(datum.text) / 64;
+  for (const ir::Datum& item : datum.items) nodes += nodes_in(item);
+  return nodes;
 }
 
 Reg child_key(ir::Builder& code, Reg key, Reg n) {
@@ -74,7 +85,12 @@ Value Lowering::lower(const Expr& expr) {
     refuse_size(expr.span);
   }
   const auto level = deeper(expr.span);
+  if (locals && locals->count > most_local_names) {
+    refuse(expr.span, fmt::format("this sees more than {} names from 'let'", most_local_names),
+           "move some of them into functions");
+  }
   Value value = lower_kind(expr);
+  if (value.list && value.list->weight > max_nodes) refuse_data(expr.span);
   if (traced_parts.contains(&expr)) trace(*this, {.span = expr.span, .text = to_text(expr)}, value, expr);
   return value;
 }
@@ -103,7 +119,11 @@ Value Lowering::lower_record(const Expr& expr) {
   std::map<std::string, ir::Datum> entries;
   for (std::size_t i = 0; i + 1 < expr.items.size(); i += 2) {
     const Expr& written = expr.items[i + 1];
-    entries[expr.items[i].text] = constant_datum(*this, constant(written, "a record's value"), written);
+    const ir::Datum& entry = entries[expr.items[i].text] =
+        constant_datum(*this, constant(written, "a record's value"), written);
+    // A name can stand for a record that holds another twice over.
+    if (written.kind != Expr::Kind::record) model.nodes_in_records += nodes_in(entry);
+    if (model.nodes_in_records > max_nodes) refuse_data(expr.span);
   }
   return from_datum(*this, ir::Datum::of_record(std::move(entries)));
 }
@@ -207,7 +227,8 @@ View& Lowering::viewer(const Span& span, std::string_view what) const {
 }
 
 void Lowering::bind(std::string name, std::optional<Value> value) {
-  locals = std::make_shared<const Local>(Local{std::move(name), std::move(value), locals});
+  locals =
+      std::make_shared<const Local>(Local{std::move(name), std::move(value), locals, locals ? locals->count + 1 : 1});
 }
 
 Reg Lowering::new_salt() { return child_key(code, draws.salt, code.whole(static_cast<Word>(draws.made++))); }

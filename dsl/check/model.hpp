@@ -78,6 +78,7 @@ struct Model {
   std::set<std::string, std::less<>> used;  // The names that something reads, and the functions that it calls.
   std::int64_t nodes_written = 0;
   std::int64_t nodes_lowered = 0;
+  std::int64_t nodes_in_records = 0;
 
   [[nodiscard]] const Declaration* find(std::string_view name, Declaration::What what) const;
   [[nodiscard]] std::vector<std::string> names_of(Declaration::What what) const;

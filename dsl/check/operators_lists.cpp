@@ -9,6 +9,7 @@
 #include "dsl/check/merge.hpp"
 #include "dsl/check/operators.hpp"
 #include "dsl/check/stored.hpp"
+#include "dsl/source/limits.hpp"
 
 namespace gridrule::check {
 namespace {
@@ -199,8 +200,10 @@ Value joined(const Call& call, const std::vector<Value>& lists) {
   Lowering& low = call.low;
   ir::Builder& code = call.code;
   const bool all_short = std::ranges::all_of(lists, [&](const Value& list) { return is_short(low, *list.list); });
+  std::int64_t weight = 0;
+  for (const Value& list : lists) weight += list.list->weight;
   Value result;
-  if (all_short) {
+  if (all_short && weight <= 2 * max_field_length) {
     std::vector<Item> items;
     for (const Value& list : lists)
       std::ranges::copy(unrolled_items(low, *list.list, call.expr), std::back_inserter(items));

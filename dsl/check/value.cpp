@@ -88,7 +88,9 @@ Value list_of(ir::Builder& code, List list) {
 Value fixed_list(ir::Builder& code, std::vector<Item> items) {
   const bool dense = std::ranges::all_of(items, [&](const Item& item) { return code.is(item.present, 1); });
   const Reg places = code.whole(std::ssize(items));
-  return list_of(code, {.places = places, .dense = dense, .items = std::move(items)});
+  std::int64_t weight = std::ssize(items);
+  for (const Item& item : items) weight += item.value.list ? item.value.list->weight : 0;
+  return list_of(code, {.places = places, .dense = dense, .items = std::move(items), .weight = weight});
 }
 
 Value dense_list(ir::Builder& code, const std::vector<Value>& values) {

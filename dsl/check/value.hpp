@@ -73,6 +73,7 @@ struct Local {
   std::string name;
   std::optional<Value> value;  // Empty if its expression had a mistake.
   Locals outer;
+  int count = 1;  // With the outer ones.
 };
 
 // A place in a list, which holds its value only if `present`.
@@ -95,6 +96,7 @@ struct List {
   Reg places = Reg::none;  // How many there are.
   bool dense = true;       // Every place holds an item.
   std::vector<Item> items;
+  std::int64_t weight = 0;  // Its items, and those of the lists in it.
   std::function<Item(Reg place)> item_at;
   Reg handle = Reg::none;
   std::shared_ptr<const Shape> shape;

@@ -138,7 +138,10 @@ Reg Builder::data(DataOp op, Reg a, Reg b) {
   Register result{.range = DataPool::handles};
   if (op == DataOp::to_colour) result.range = {-1, 0xffffff};
   if (op == DataOp::to_number || op == DataOp::length || op == DataOp::compare) result = {.type = Type::real};
-  if (known(a) && known(b)) return constant(result.type, program_.data.apply(op, *known(a), *known(b)));
+  // A text may double with each join, and only a run has a memory limit to stop that.
+  constexpr std::size_t most_bytes_folded = 16 << 20;
+  const bool may_grow = op == DataOp::concat && program_.data.bytes() > most_bytes_folded;
+  if (known(a) && known(b) && !may_grow) return constant(result.type, program_.data.apply(op, *known(a), *known(b)));
   return call(Service::data, {whole(static_cast<Word>(op)), a, b}, result);
 }
 

@@ -106,7 +106,11 @@ void set_param(document::Document& document, const document::Binding& setting) {
   for (document::Param& param : document.params) {
     names.push_back(param.name.text);
     if (param.name.text != setting.name.text) continue;
+    // A shell takes the quotes off a text.
+    const Expr& old = param.value.text == "value" && !param.value.items.empty() ? param.value.items[0] : param.value;
+    const bool is_bare_text = old.kind == Expr::Kind::text && setting.value.kind == Expr::Kind::name;
     param.value = setting.value;
+    if (is_bare_text) param.value.kind = Expr::Kind::text;
     return;
   }
   refuse(setting.name.span, fmt::format("the world has no param {}", in_quotes(setting.name.text)),

@@ -78,6 +78,10 @@ expect 1 "cannot hold nil (step 3, cell 2,1, species fox)" run "$repository/test
 printf 'globals: {g: 2}\nspecies: {fox: {}}\ntests: [{expect: {that: (> g 5)}}]\n' >that.yaml
 expect 1 "  g = 2" test that.yaml
 
+printf 'params: {word: (value "a")}\nspecies: {fox: {}}\nmeasures: {said: word}\n' >word.yaml
+expect 0 '"said": "hello"' run word.yaml --set word=hello --print summary
+expect 1 "outgrew the memory limit" eval --max-memory 40M "(let [a \"xy\" $(yes 'a (concat "" a a)' | head -n 40)] (length a))"
+expect 2 "written out" eval "(let [a {k 1} $(yes 'a {p a q a}' | head -n 40)] 1)"
 expect 0 '[1, "a", null]' eval '(list 1 "a" nil)'
 expect 0 "true" eval '["condition.In", ["basic.Field", "n"], [2, 3]]' --context '{"n": 3}'
 expect 2 "<rule>:1:4: error" eval '(+ "a" 1)'

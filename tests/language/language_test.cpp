@@ -183,6 +183,13 @@ TEST_CASE("each limit allows its own size and refuses one more") {
       max_call_depth - 3,
       [](int count) { return with_rule("(cond" + repeated(count, [](int) { return " (> (x) 1) 2"; }) + ")"); },
       "with its functions expanded, this is nested more than 1000 deep");
+  limit(
+      4096, [](int count) { return with_rule("(let [" + repeated(count, [](int) { return "a 1 "; }) + "] a)"); },
+      "this sees more than 4096 names from 'let'");
+  limit(
+      17,
+      [](int count) { return with_rule("(let [a [1 2] " + repeated(count, [](int) { return "a [a a] "; }) + "] 1)"); },
+      "written out, this has more than 1000000 nodes");
   // Each function doubles the one before.
   limit(
       17,

@@ -8,3 +8,5 @@ target_include_directories(gridrule_native SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(gridrule_native PRIVATE ${llvm_libraries})
 # LLVM names libraries, such as Z3, that would only slow each start.
 target_link_options(gridrule_native INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
+# Under the sanitizers, GCC takes LLVM's own operator new and delete for a mismatch.
+target_compile_options(gridrule_native PRIVATE $<$<AND:$<BOOL:${GRIDRULE_SANITIZE}>,$<CXX_COMPILER_ID:GNU>>:-Wno-mismatched-new-delete>)
