@@ -74,7 +74,7 @@ Value variable(const Call& call, std::size_t index, bool may_be_missing) {
 }
 
 Value lower_field(const Call& call) {
-  const Value value = variable(call, 0, call.size() == 2);
+  Value value = variable(call, 0, call.size() == 2);
   if (call.size() == 1) return value;
   Value result = branch(
       call.low, is_nil(call.code, value), [&] { return call.low.lower(call[1]); }, [&] { return value; }, call.expr);

@@ -227,6 +227,7 @@ Value joined(const Call& call, const std::vector<Value>& lists) {
 
 Value lower_join(const Call& call) {
   std::vector<Value> lists;
+  lists.reserve(call.size());
   for (std::size_t i = 0; i < call.size(); ++i) lists.push_back(call.as(Kind::list, i));
   return joined(call, lists);
 }

@@ -17,6 +17,6 @@ void bind_needed_lets(Lowering& low, const document::Species& species, std::vect
 View own_view(ir::LayerId layer, std::optional<ir::SpeciesId> species);
 
 // A layer's turn, or with `event` its answer to that. Nothing if none of its species acts.
-std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId layer, const std::optional<std::string>& event);
+std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const std::optional<std::string>& event);
 
 }  // namespace gridrule::check

@@ -23,6 +23,7 @@ Value decode(Lowering& low, const ir::Variable& variable, const Reader& read) {
     return nil(code);
   }
   std::vector<Value> numbers;
+  numbers.reserve(variable.columns.size());
   for (const ir::ColumnId column : variable.columns) numbers.push_back(number(code, read(column)));
   if (kind == Kind::list) return dense_list(code, numbers);
   if (kind == Kind::number) return numbers[0];

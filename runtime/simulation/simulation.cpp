@@ -63,17 +63,17 @@ decltype(auto) Simulation::explaining(std::string_view during, const Work& work)
   }
 }
 
-Simulation::Simulation(ProgramPtr program, const SimulationOptions& options)
+Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options)
     : Simulation(program, options, plan_for(*program, options)) {
   explaining("at the start", [this] { start(); });
 }
 
-Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, const Moment& moment)
+Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, const Moment& moment)
     : Simulation(program, options, plan_for(*program, options)) {
   restore(moment);
 }
 
-Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, const Saved& saved)
+Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, const Saved& saved)
     : Simulation(program, options, plan_for(*program, options)) {
   saved.fill(world_);
   for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) world_.rewritten(id);
@@ -83,8 +83,8 @@ Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, con
   stopped_ = saved.stopped && should_stop();  // With other params or rules, it may go on.
 }
 
-Simulation::Simulation(ProgramPtr program, const SimulationOptions& options, Plan plan)
-    : program_(std::move(program)),
+Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan)
+    : program_(program),
       seed_(options.seed ? *options.seed : (program_->seed ? *program_->seed : draw_seed())),
       world_(*program_, make_layout(*program_, plan.packed_layers()), options.max_memory),
       engine_(world_, std::move(plan), available(options.engine)) {

@@ -46,7 +46,7 @@ using Named = std::vector<std::pair<std::string, T>>;
 class Simulation {
  public:
   // Places the start and runs `setup`. This and everything that runs rules may throw RunError.
-  Simulation(ProgramPtr program, const SimulationOptions& options);
+  Simulation(const ProgramPtr& program, const SimulationOptions& options);
 
   // Everything that the rest of a history depends on.
   struct Moment {
@@ -59,7 +59,7 @@ class Simulation {
   [[nodiscard]] Moment moment() const;
   // The moment may be of the same world with other params. Both throw InputError, having changed nothing, if it does
   // not fit.
-  Simulation(ProgramPtr program, const SimulationOptions& options, const Moment& moment);
+  Simulation(const ProgramPtr& program, const SimulationOptions& options, const Moment& moment);
   void restore(const Moment& moment);
 
   // A moment that was saved elsewhere. `fill` stores every occupant and global, and what it throws is passed on.
@@ -69,7 +69,7 @@ class Simulation {
     bool stopped = false;
     std::function<void(World&)> fill;
   };
-  Simulation(ProgramPtr program, const SimulationOptions& options, const Saved& saved);
+  Simulation(const ProgramPtr& program, const SimulationOptions& options, const Saved& saved);
 
   // How many more steps the caller means to take, which tells whether compiling will pay.
   void expect_steps(std::int64_t steps) { steps_expected_ = static_cast<double>(steps); }
@@ -128,7 +128,7 @@ class Simulation {
  private:
   enum class Phase : std::uint8_t { layer, each_step, event, observer, globals, backgrounds, placement, setup };
 
-  Simulation(ProgramPtr program, const SimulationOptions& options, Plan plan);
+  Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan);
   [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const;
   void start();
   void take_step();

@@ -60,7 +60,7 @@ Playback::Run::Run(document::Document read, const SimulationOptions& options, co
       history(*simulation, schedule_of(events, *simulation, warnings), limits_for(options)) {}
 
 Playback::Run::Run(document::Document read, const ProgramPtr& program, const SimulationOptions& options,
-                  const Run& other)
+                   const Run& other)
     : document(std::move(read)),
       simulation(std::make_unique<Simulation>(program, options, other.simulation->moment())),
       warnings(other.warnings),

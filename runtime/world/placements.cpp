@@ -140,6 +140,7 @@ class Placing {
     const bool by_rows =
         !layer.crowd && std::ranges::none_of(entries, [&](const Entry* entry) { return birth_of(*entry).has_value(); });
     std::vector<Word> species;
+    species.reserve(entries.size() + 1);
     for (const Entry* entry : entries) species.push_back(entry->species);
     species.push_back(background);
 
