@@ -103,9 +103,9 @@ void save_snapshot(const std::filesystem::path& path, const document::Document& 
   output::write_whole(path, snapshot_text(document, simulation, notation_of(path)));
 }
 
-std::unique_ptr<Simulation> start_or_resume(const document::Document& document, ProgramPtr program,
+std::unique_ptr<Simulation> start_or_resume(const document::Document& document, const ProgramPtr& program,
                                             const SimulationOptions& options) {
-  if (!document.state) return std::make_unique<Simulation>(std::move(program), options);
+  if (!document.state) return std::make_unique<Simulation>(program, options);
   const Data& state = *document.state->contents;
   allow_keys(state, {"size", "events", "changed", "stopped", "globals", "layers", "packed"});
   check_size(entry(state, "size"), program->grid);
@@ -115,7 +115,7 @@ std::unique_ptr<Simulation> start_or_resume(const document::Document& document, 
                                     document::read_whole_number(entry(state, "events"), "events", max_steps)),
                                 .stopped = read_truth(entry(state, "stopped")),
                                 .fill = [&](World& world) { fill(world, state, layers); }};
-  return std::make_unique<Simulation>(std::move(program), options, saved);
+  return std::make_unique<Simulation>(program, options, saved);
 }
 
 void check_state(const document::Document& document, const ProgramPtr& program, const SimulationOptions& options) {

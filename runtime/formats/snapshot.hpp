@@ -16,7 +16,7 @@ std::string snapshot_text(const document::Document& document, const Simulation& 
 void save_snapshot(const std::filesystem::path& path, const document::Document& document, const Simulation& simulation);
 
 // Goes on from the document's state if it has one, and otherwise from its start. `program` is compiled from it.
-std::unique_ptr<Simulation> start_or_resume(const document::Document& document, ProgramPtr program,
+std::unique_ptr<Simulation> start_or_resume(const document::Document& document, const ProgramPtr& program,
                                             const SimulationOptions& options);
 // Refuses a snapshot that could not be resumed.
 void check_state(const document::Document& document, const ProgramPtr& program, const SimulationOptions& options = {});
