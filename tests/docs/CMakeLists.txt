@@ -1,3 +1,8 @@
+# The manual shows what the native engine reports.
+if(NOT GRIDRULE_NATIVE)
+  return()
+endif()
+
 gridrule_tests(docs fmt::fmt)
 add_dependencies(docs_tests gridrule)
 target_compile_definitions(docs_tests PRIVATE GRIDRULE_BIN="$<TARGET_FILE_DIR:gridrule>"
