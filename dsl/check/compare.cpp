@@ -92,9 +92,7 @@ Reg equal(Lowering& low, const Value& a, const Value& b, const Expr& written) {
   // ruler compares any two JSON values, and a list may hold several kinds.
   if (!is_constant(code, a) || !is_constant(code, b)) {
     const bool forgot_field = written.kind == Expr::Kind::text && low.model.names.contains(written.text);
-    low.model.diagnostics.warn(
-        written.span, message,
-        forgot_field ? fmt::format("a text is never a variable; read one with [field, {}]", written.text) : "");
+    low.model.diagnostics.warn(written.span, message, forgot_field ? hint_to_read(written.text) : "");
   }
   return both_nothing;
 }

@@ -47,7 +47,7 @@ Value named(Lowering& low, const std::string& name, Kind kind, const Expr& writt
   }
   std::string hint = kind == Kind::colour ? "use a CSS name such as gold, or \"#rrggbb\"" : "";
   if (low.model.names.contains(name) && !low.model.find(name, Declaration::What::species)) {
-    hint = fmt::format("a text is never a variable; read one with [field, {}]", name);
+    hint = hint_to_read(name);
   } else {
     hint = did_you_mean(name, names_for(low, kind), hint);
   }
@@ -122,6 +122,10 @@ std::optional<Kind> common_kind(Kind a, Kind b) {
   return b == Kind::any && a != Kind::spot ? std::optional(b) : std::nullopt;
 }
 
+std::string hint_to_read(std::string_view name) {
+  return fmt::format("a text is never a variable; read one with [field, {}]", name);
+}
+
 void refuse_kind(const Lowering& low, const Value& value, std::string_view wanted, const Expr& written) {
   if (value.kind == Kind::mixed) {
     const bool of_lists = value.mixture[0] == value.mixture[1];
@@ -149,7 +153,7 @@ void refuse_kind(const Lowering& low, const Value& value, std::string_view wante
                        written.text, hidden->dx, hidden->dy);
   }
   if (written.kind == Expr::Kind::text && low.model.names.contains(written.text)) {
-    hint = fmt::format("a text is never a variable; read one with [field, {}]", written.text);
+    hint = hint_to_read(written.text);
   }
   refuse(written.span, fmt::format("'{}' needs {}, and this is {}", low.asker, wanted, describe(value.kind)), hint);
 }

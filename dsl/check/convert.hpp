@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "dsl/check/lowering.hpp"
@@ -11,6 +12,8 @@ namespace gridrule::check {
 // Throws, pointing at `written`, if the value cannot serve. A nil gives a nil of that kind.
 Value convert(Lowering& low, const Value& value, Kind kind, const Expr& written);
 [[noreturn]] void refuse_kind(const Lowering& low, const Value& value, std::string_view wanted, const Expr& written);
+// For a text that was probably meant as the variable of that name.
+std::string hint_to_read(std::string_view name);
 // The kind that both can serve as.
 std::optional<Kind> common_kind(Kind a, Kind b);
 

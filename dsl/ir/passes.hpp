@@ -20,7 +20,6 @@ struct Usage {
   std::set<ColumnId> stored;
   std::set<ColumnId> stored_next;
   std::set<Service> services;
-  bool may_fail = false;
   bool draws = false;
   std::size_t size = 0;  // In instructions.
   double cost = 0;       // A guess at how many of them one call runs.

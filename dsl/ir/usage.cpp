@@ -33,9 +33,7 @@ Usage usage_of(const Function& function) {
     if (instruction.op == Op::store) usage.stored.insert(column);
     if (instruction.op == Op::store_next) usage.stored_next.insert(column);
     if (instruction.op == Op::call) usage.services.insert(static_cast<Service>(instruction.immediate));
-    if (instruction.op == Op::fail) usage.may_fail = true;
   });
-  usage.may_fail = usage.may_fail || std::ranges::any_of(usage.services, may_fail);
   return usage;
 }
 
