@@ -1,8 +1,7 @@
-// One seed, one history. GRIDRULE_TRIALS multiplies the number of random worlds, for a longer search.
+// One seed, one history.
 #include <fmt/format.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "dsl/document/bundled.hpp"
 #include "runtime/engine/code_store.hpp"
@@ -13,11 +12,6 @@
 
 namespace gridrule::testing {
 namespace {
-
-int trials(int usual) {
-  const char* factor = std::getenv("GRIDRULE_TRIALS");
-  return factor != nullptr ? usual * std::stoi(factor) : usual;
-}
 
 ProgramPtr sized(const std::string& text, const std::string& size) {
   document::Document document = read_text(text);
@@ -53,8 +47,7 @@ const EngineOptions reference{.choice = EngineChoice::reference};
 
 }  // namespace
 
-TEST_CASE("random finite rules give one history under every engine") {
-  if (!has_native_engine()) return;
+TEST_CASE("random finite rules give one history under every engine", "[native]") {
   const std::array sizes{"1x1", "2x9", "67x45", "513x7", "64x3"};
   int on_planes = 0;
   for (int seed = 0; seed < trials(45); ++seed) {
@@ -67,8 +60,7 @@ TEST_CASE("random finite rules give one history under every engine") {
   CHECK(on_planes > trials(45) * 3 / 4);
 }
 
-TEST_CASE("a store of machine code serves other params, and never the wrong code") {
-  if (!has_native_engine()) return;
+TEST_CASE("a store of machine code serves other params, and never the wrong code", "[native]") {
   const EngineOptions sharing{.choice = EngineChoice::native, .code_store = std::make_shared<CodeStore>()};
   const auto compiles = [&](const std::string& example, const std::string& setting, const std::string& size = "20x9") {
     const ProgramPtr program = compile_example(example, {.params = {setting}, .size = size});
@@ -88,8 +80,7 @@ TEST_CASE("a store of machine code serves other params, and never the wrong code
   CHECK(compiles("cyclic", "colours=10"));
 }
 
-TEST_CASE("species with like rules share their code, and keep their own history") {
-  if (!has_native_engine()) return;
+TEST_CASE("species with like rules share their code, and keep their own history", "[native]") {
   // In each, K is another number for each species.
   const std::array rules{
       "(when (< (count self (moore 2)) (+ K 3)) (move (find empty anywhere)))",
@@ -121,8 +112,7 @@ TEST_CASE("species with like rules share their code, and keep their own history"
   CHECK(merged >= 9);
 }
 
-TEST_CASE("random worlds of every kind give one history under every engine") {
-  if (!has_native_engine()) return;
+TEST_CASE("random worlds of every kind give one history under every engine", "[native]") {
   const std::array sizes{"1x1", "2x9", "13x8", "67x5", "5x5", "67x45", "513x7"};
   for (int seed = 0; seed < trials(42); ++seed) {
     const std::string text = with_numbers(WorldMaker(seed).any_world(), seed % 4 == 0);
@@ -134,8 +124,7 @@ TEST_CASE("random worlds of every kind give one history under every engine") {
   }
 }
 
-TEST_CASE("many steps at once give the history of single ones") {
-  if (!has_native_engine()) return;
+TEST_CASE("many steps at once give the history of single ones", "[native]") {
   const std::array sizes{"9x130", "67x41", "40x1", "5x3", "2x300"};
   int failures = 0;
   for (int seed = 0; seed < trials(24); ++seed) {
@@ -149,8 +138,7 @@ TEST_CASE("many steps at once give the history of single ones") {
   CHECK(failures > 0);
 }
 
-TEST_CASE("rows that have settled are woken by whatever comes near") {
-  if (!has_native_engine()) return;
+TEST_CASE("rows that have settled are woken by whatever comes near", "[native]") {
   const std::array edges{"wrap", "wall", "wall,wrap"};
   // A thin soup leaves blinkers, and now and then a glider. The second world has it in lanes.
   const std::string soup = R"yaml(
@@ -180,8 +168,7 @@ start: [{fill: {alive: 0.05}}, {map: [OOO, O.., .O.], at: [20, 9]}, {map: [.O., 
   }
 }
 
-TEST_CASE("a chance is exact where a draw's leading bits do not decide it") {
-  if (!has_native_engine()) return;
+TEST_CASE("a chance is exact where a draw's leading bits do not decide it", "[native]") {
   // Every hit of so small a chance, and every miss of so large a one, has the leading bits of the chance itself.
   const ProgramPtr program = sized(R"yaml(
 world: {background: common}
@@ -200,8 +187,7 @@ species:
   }
 }
 
-TEST_CASE("measures that go through the grid agree under every engine") {
-  if (!has_native_engine()) return;
+TEST_CASE("measures that go through the grid agree under every engine", "[native]") {
   const std::array sizes{"32x5", "67x9", "200x4", "128x1"};
   for (int seed = 0; seed < trials(18); ++seed) {
     const std::string text = WorldMaker(seed).world_of_scans();

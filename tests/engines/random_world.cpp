@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <map>
 
 #include "dsl/ir/random.hpp"
@@ -19,7 +20,7 @@ const std::map<std::string, Forms>& grammar() {
   static const std::map<std::string, Forms> forms{
       {"small", {{"$0", "$1", "$2", "$3"}}},
       {"num",
-       {{"<small>", "<small>", "0.5", "-1.25", "a", "r", "i", "(x)", "(y)", "(step)", "rate", "(count <species>)",
+       {{"<small>", "<small>", "0.5", "-1.25", "a", "r", "i", "(x)", "(y)", "(step)", "<param>", "(count <species>)",
          "(with <way> a)"},
         {"(+ <num> <num>)",
          "(- <num> <num>)",
@@ -52,6 +53,7 @@ const std::map<std::string, Forms>& grammar() {
          "(dx <spot>)",
          "(let [i <num>] <num>)",
          "(my a)",
+         "(count <name> <wide>)",
          "(length <where>)",
          "(with coat (+ size <small>))",
          "(length (concat \"\" <num>))"},
@@ -62,7 +64,7 @@ const std::map<std::string, Forms>& grammar() {
         {"(< <num> <num>)", "(<= <num> <num>)", "(= <num> <num>)", "(not <truth>)", "(and <truth> <truth>)",
          "(or <truth> <truth>)", "(in <num> <nums>)", "(= <spot> <spot>)", "(= <nums> <nums>)",
          "(!= <species> <species>)", "(with <spot> <truth>)", "(= (maybe <spot>) nil)",
-         "(= word (if <truth> \"up\" \"down\"))"},
+         "(= word (if <truth> \"up\" \"down\"))", "(= <table> <species>)"},
         {"(chance 0.5)", "(not (find <what>))"}}},
       {"way",
        {{"n", "se", "w", "here", "heading", "(offset <small> -1)", "(offset -9 40)"},
@@ -121,14 +123,29 @@ const std::map<std::string, Forms>& grammar() {
          "(sum (around r anywhere))", "(mean (around <level> anywhere))", "(min (around <level> anywhere))",
          "(max (around (+ (x) <level>) anywhere))", "(max (around r anywhere))", "(dx (best <level> anywhere))",
          "(count (where (> (count <name> (moore 4)) 9)) anywhere)"}}},
+      {"param",
+       {{"p", "p", "q", "(at weights 0)", "(at weights 1)", "0.5"},
+        {"(* <param> 0.5)", "(+ <param> 0.1)", "(* <param> <param>)", "(- 1 <param>)", "(mean weights)",
+         "(if (< <param> <param>) <param> 0.2)"}}},
+      {"wide", {{"(moore 4)", "(moore 8)", "(disc reach)", "(von-neumann 6)"}}},
+      {"table",
+       {{"(by-table [] [here w] \"none\" [<name> any <name>] [any <name> <name>])",
+         "(by-table [some [0 1]] [here n e s w] \"rotate4\" [some <name> [1 2] any some <name>])",
+         "(by-tree [n here] [1 0 1 2] [1 2 2 0] [2 0 1 0])"}}},
+      {"tuned",
+       {{"(chance <param>)", "(chance <param>)", "(> (count <name> <wide>) 20)", "(in (count <name>) counts)",
+         "(> (count <name> <wide>) (* 60 <param>))", "(> (count <name>) (* 4 <param>))", "(= <table> <name>)",
+         "(< (random) (exp (/ (- (count <name>)) (+ 0.5 <param>))))"},
+        {"(and (> (count <name> <wide>) 9) <tuned>)", "(and <tuned> <tuned>)", "(or <tuned> <tuned>)"}}},
       {"near", {{"n", "e", "sw", "(offset 2 -1)", "here"}}},
       {"count", {{"0", "1", "2", "3", "4", "5", "8"}}},
   };
   return forms;
 }
 
+constexpr const char* params_text = "params: {p: 0.75, q: 0.2, reach: 5, weights: [0.5, 0.1], counts: [2, 3]}\n";
+
 constexpr const char* shared_text = R"yaml(
-params: {rate: 0.75}
 globals: {total: 0, born: 0, g0: 0, g1: 1, g2: 2, g3: 3}
 define:
   (maybe v): v
@@ -207,7 +224,7 @@ std::string WorldMaker::species_text(std::size_t layer, const std::string& name,
 }
 
 std::string WorldMaker::any_world() {
-  std::string text = shared_text + settings() + "layers:\n";
+  std::string text = params_text + (shared_text + settings()) + "layers:\n";
   std::vector<bool> crowded;
   for (int count = 1 + below(3); count > 0; --count) {
     const std::size_t id = layers_.size();
@@ -268,6 +285,30 @@ std::string WorldMaker::world_in_lanes() {
   return text + start + (text.ends_with("}}\n") ? "  - {map: f}\n" : "");
 }
 
+std::string WorldMaker::world_of_params() {
+  layers_ = {{one_of({"sync", "sync", "sync", "random", "scan"}), {"back", "one", "two"}}};
+  std::string text = params_text + settings() + "layers: {cells: {background: back, update: " + layers_[0].update + "}}\n";
+  const bool has_field = below(2) == 0;
+  text += "species:\n";
+  for (const std::string& name : layers_[0].species) {
+    text += fmt::format("  {}:\n{}    rules:\n", name, has_field ? "    fields: {v: (* p (x))}\n" : "");
+    text += fill_in("      - when: |\n          <tuned>\n        do: |\n          (become " +
+                        one_of({"<name>", "<name>", "<table>"}) + ")\n",
+                    2);
+    if (has_field) text += fill_in("      - (set v (+ (* v <param>) <param>))\n", 1);
+  }
+  return text + (has_field ? "measures: {v: (sum (around v anywhere))}\n" : "") + "start: {fill: {one: 0.3, two: 0.2}}\n";
+}
+
+std::pair<std::string, std::string> WorldMaker::param_setting() {
+  const auto share = [&] { return one_of({"0", "0.1", "0.2", "0.4", "0.5", "1"}); };
+  const std::string name = one_of({"p", "p", "p", "q", "q", "reach", "weights", "counts"});
+  if (name == "reach") return {name, one_of({"0", "1", "5", "5.5"})};
+  if (name == "counts") return {name, one_of({"[3]", "[2 3]", "[0 1]"})};
+  const std::string first = share();
+  return {name, name == "weights" ? fmt::format("[{} {}]", first, share()) : first};
+}
+
 std::string WorldMaker::world_of_scans() {
   std::string text = below(2) == 0 ? world_in_lanes() : "params: {rate: 0.2}\n" + finite_world();
   text += "measures:\n";
@@ -290,6 +331,11 @@ std::string WorldMaker::world_of_measures() {
 std::string WorldMaker::mistyped_world(int rarity) {
   mistake_rarity_ = rarity;
   return any_world();
+}
+
+int trials(int usual) {
+  const char* factor = std::getenv("GRIDRULE_TRIALS");
+  return factor != nullptr ? usual * std::stoi(factor) : usual;
 }
 
 std::string with_numbers(const std::string& world, bool as_globals) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace gridrule::testing {
@@ -17,6 +18,10 @@ class WorldMaker {
   std::string finite_world();
   // One or two sync layers that fit vector lanes, with chance, maths and the step. Some fail after a while.
   std::string world_in_lanes();
+  // One layer with wide counts and tables, whose chances and thresholds follow from params.
+  std::string world_of_params();
+  // A name and a value for that world, or for any_world. The values meet at 0, at 1 and at each other.
+  std::pair<std::string, std::string> param_setting();
   // A finite world, or one in lanes, with measures that go through the whole grid.
   std::string world_of_scans();
   // Measures without chance. Each number that they mention is written $N: a literal, or a global that holds it.
@@ -46,6 +51,8 @@ class WorldMaker {
   int mistake_rarity_ = 0;
 };
 
+// How many random worlds to try. GRIDRULE_TRIALS multiplies it, for a longer search.
+int trials(int usual);
 // Fills in each $N.
 std::string with_numbers(const std::string& world, bool as_globals);
 

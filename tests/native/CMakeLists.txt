@@ -1,3 +1,5 @@
 if(GRIDRULE_NATIVE)
   gridrule_tests(native gridrule_native gridrule_reference)
+else()
+  gridrule_skipped_test(native)
 endif()

@@ -1,1 +1,2 @@
 gridrule_tests(open gridrule_formats gridrule_render)
+gridrule_tests_needing(open native GRIDRULE_NATIVE)

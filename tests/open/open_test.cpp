@@ -148,8 +148,7 @@ TEST_CASE("an open plane is a grid whose edges are never reached") {
   }
 }
 
-TEST_CASE("random open worlds have one history under every engine") {
-  if (!has_native_engine()) return;
+TEST_CASE("random open worlds have one history under every engine", "[native]") {
   int failed = 0;
   for (int seed = 0; seed < trials(24); ++seed) {
     OpenWorldMaker maker(seed);
@@ -166,8 +165,7 @@ TEST_CASE("random open worlds have one history under every engine") {
   CHECK(failed > 0);
 }
 
-TEST_CASE("what sleeps on an open plane wakes in time") {
-  if (!has_native_engine()) return;
+TEST_CASE("what sleeps on an open plane wakes in time", "[native]") {
   for (const std::string radius : {"1", "5"}) {
     // Looking far away, to no purpose, takes the rule from tiles to blocks.
     const std::string rules = fmt::format(
@@ -193,8 +191,7 @@ TEST_CASE("what sleeps on an open plane wakes in time") {
   }
 }
 
-TEST_CASE("still and blinking cells cost nothing, and a glider leaves nothing behind") {
-  if (!has_native_engine()) return;
+TEST_CASE("still and blinking cells cost nothing, and a glider leaves nothing behind", "[native]") {
   Simulation blinker(compile(open_life("{map: [OOO, ..., ..., ..., OO., OO.]}")), with_seed(1, EngineChoice::native));
   blinker.advance(1'000'000'000'001);
   CHECK(text_of(blinker) == ".O\n.O\n.O\n..\n..\nOO\nOO\n");
