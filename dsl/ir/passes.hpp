@@ -13,6 +13,9 @@ Register describe_result(Op op, const Register& a, const Register& b, const Regi
 
 void remove_dead_code(Function& function);
 
+// With only the registers that it uses, in that order. Other values of params then leave their places as they are.
+Function renumbered(Function function);
+
 Usage usage_of(const Function& function);
 
 std::string to_text(const Program& program, const Function& function);

@@ -21,7 +21,7 @@ Engine::Engine(World& world, Plan plan, const EngineOptions& options)
       program_(world.program()),
       plan_(std::move(plan)),
       options_(options),
-      routines_(program_, world.layout(), plan_, options.choice, options.vectors),
+      routines_(program_, world.layout(), plan_, options.choice, options.vectors, options.code_store),
       frame_(workspaces_.emplace_back(world).frame) {}
 
 void Engine::throw_if_failed() {

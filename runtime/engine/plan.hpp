@@ -25,12 +25,12 @@ struct LayerPlan {
   std::shared_ptr<const tally::Turn> tallied;  // If it counts over a wide neighbourhood, what is compiled in its place.
 };
 
-struct MachineCode;
+struct FunctionCode;
 
 struct Plan {
   std::vector<LayerPlan> layers;
   Layout layout;
-  std::vector<std::shared_ptr<MachineCode>> code;  // By function, if it is shared with other runs.
+  std::shared_ptr<std::vector<FunctionCode>> code;  // If it is shared with other runs.
 
   [[nodiscard]] std::vector<ir::LayerId> packed_layers() const;
 };

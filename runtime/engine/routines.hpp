@@ -12,6 +12,9 @@
 
 namespace gridrule {
 
+class CodeStore;
+struct SharedCode;
+
 enum class EngineChoice : std::uint8_t { automatic, reference, native, hashlife };
 
 template <class Code>
@@ -24,7 +27,7 @@ struct Routine {
 class Routines {
  public:
   Routines(const ir::Program& program, const Layout& layout, const Plan& plan, EngineChoice choice,
-           native::Vectors vectors);
+           native::Vectors vectors, std::shared_ptr<CodeStore> store);
 
   [[nodiscard]] const ir::Usage& usage(ir::FunctionId function) const { return program_.functions[function].usage; }
   [[nodiscard]] bool compiled_any() const { return compiled_any_; }
@@ -42,21 +45,21 @@ class Routines {
     std::unique_ptr<reference::Interpreter> interpreter;
     Routine<TurnCode> turn;
     Routine<RowsCode> rows;
-    std::shared_ptr<MachineCode> machine_code;
     std::shared_ptr<const void> rows_context;
   };
 
   const reference::Interpreter* interpreter(ir::FunctionId function);
-  void compile_tallied(ir::FunctionId function, const LayerPlan& plan, double repeats);
-  MachineCode& machine_code(ir::FunctionId function);
-  bool compiling_pays(ir::FunctionId function, double calls, double repeats);
-  template <class Code, class Compile>
-  void compile(Routine<Code>& routine, ir::FunctionId function, double calls, double repeats, const Compile& make);
+  [[nodiscard]] Kernel rows_kernel(ir::FunctionId function, const LayerPlan& plan) const;
+  bool compiling_pays(ir::FunctionId function, SharedCode& shared, double calls, double repeats) const;
+  template <class Code, class MakeKernel>
+  void compile(Routine<Code>& routine, ir::FunctionId function, double calls, double repeats, const MakeKernel& make);
 
   const ir::Program& program_;
   const Layout& layout_;
   EngineChoice choice_;
   native::Vectors vectors_;
+  std::shared_ptr<CodeStore> store_;
+  std::shared_ptr<std::vector<FunctionCode>> code_;
   std::vector<Entry> entries_;
   std::shared_ptr<native::Compiler> compiler_;  // Shared, so that a build without it needs no destructor.
   bool compiled_any_ = false;

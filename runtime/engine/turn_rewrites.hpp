@@ -8,7 +8,7 @@ namespace gridrule {
 // Species whose rules differ only in constants share one arm, so that the processor need not guess who is next.
 void merge_species(ir::Function& function);
 
-// With all such rewrites. The values of params decide only those of the result's, so its code serves any.
+// With all such rewrites.
 ir::Function rewrite_for_turns(const ir::Program& program, ir::FunctionId function);
 
 }  // namespace gridrule

@@ -28,7 +28,7 @@ EngineOptions available(EngineOptions options) {
 Plan plan_for(const ProgramPtr& program, const SimulationOptions& options) {
   const bool native = available(options.engine).choice != EngineChoice::reference;
   const auto& store = options.engine.code_store;
-  return native && store ? store->plan_for(program, options.engine.vectors) : make_plan(*program, native);
+  return native && store ? store->plan_for(program) : make_plan(*program, native);
 }
 
 Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {

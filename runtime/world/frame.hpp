@@ -40,7 +40,7 @@ using ServiceCode = Word (*)(Frame* frame, Word a, Word b, Word c, Word d, Word 
 ServiceCode service_code(ir::Service service);
 
 // One call of a function. When it fails it fills in `frame->failure` and returns at once.
-// `context` is the interpreter's code, or for machine code the data of the function's `registers`.
+// `context` is the interpreter's code, or for machine code the values of the function's parameters.
 using TurnCode = void (*)(Frame* frame, Word x, Word y, Word slot, std::uint64_t key, const void* context);
 
 // A sync layer's function for every cell of the rows [top, bottom), with the key actor_key(phase_key, y * width + x).

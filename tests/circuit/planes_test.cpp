@@ -40,11 +40,11 @@ ir::Grid nth_grid(std::size_t n) {
 // A world of random cells, and its rule's machine code.
 class Trial {
  public:
-  Trial(const ir::Program& program, const Circuit& circuit, Vectors vectors)
+  Trial(const ir::Program& program, const std::shared_ptr<const Circuit>& circuit, Vectors vectors)
       : program_(program),
         world_(program, make_layout(program, {0}), std::uint64_t{1} << 32),
-        compiler_(program, world_.layout(), vectors),
-        code_(compiler_.plane_rows(circuit)),
+        compiler_(vectors),
+        code_(compiler_.rows({Kernel::Form::plane_rows, &program, world_.layout(), {}, circuit})),
         written_(ir::usage_of(program.functions[0]).stored_next) {
     // The code must do without the margin at a wrapped edge, so that is left stale.
     for (const ir::ColumnId column : {species_column, field_column}) {
@@ -112,7 +112,7 @@ Result compare(const Rule& rule, ir::Grid grid, Vectors vectors) {
   const ir::Program program = program_of(rule, grid);
   const Derivation derived = derive(program, 0, program.functions[0]);
   if (!derived.circuit) return Result::no_circuit;
-  Trial trial(program, *derived.circuit, vectors);
+  Trial trial(program, derived.circuit, vectors);
   trial.check_rows(grid.height / 2, grid.height / 2);
   trial.check_rows(grid.height / 3, grid.height / 3 + 1);
   return trial.check_rows(0, grid.height) ? Result::stepped : Result::failed;
@@ -152,7 +152,7 @@ TEST_CASE("random rules match the interpreter") {
 TEST_CASE("planes too large for the caches match the interpreter") {
   for (const Word width : {1024, 1090}) {
     const ir::Program program = program_of(generations({3}, {2, 3}), {width, 100'000, true, true});
-    Trial trial(program, *derive(program, 0, program.functions[0]).circuit, Vectors::host);
+    Trial trial(program, derive(program, 0, program.functions[0]).circuit, Vectors::host);
     CHECK(trial.check_rows(0, 150));
   }
 }
@@ -165,7 +165,7 @@ TEST_CASE("only a cell of the rows asked for can fail") {
                     b.become(b.look({0, -1}));
                   }};
   const ir::Program program = program_of(rule, {67, 45, false, false});
-  Trial trial(program, *derive(program, 0, program.functions[0]).circuit, Vectors::host);
+  Trial trial(program, derive(program, 0, program.functions[0]).circuit, Vectors::host);
   CHECK(trial.check_rows(1, 44));
   CHECK_FALSE(trial.check_rows(44, 45));
 }

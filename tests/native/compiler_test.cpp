@@ -153,12 +153,12 @@ TEST_CASE("code follows a crowd's columns as they move, and reads parameters as 
   ir::Function function = herd.breed(5000);
   World world(herd.program, make_layout(herd.program, {}), 1 << 24);
   Workspace workspace(world);
-  Compiler compiler(herd.program, world.layout(), Vectors::host);
-  const TurnCode code = compiler.turn(function);
+  Compiler compiler(Vectors::host);
+  const TurnCode code = compiler.turn({Kernel::Form::turn, &herd.program, world.layout(), function});
   for (ir::Register& reg : function.registers) {
     if (reg.origin == ir::Register::Origin::parameter) reg.value = ir::word_of(0.25);
   }
-  code(&workspace.frame, 2, 1, 0, 0, function.registers.data());
+  code(&workspace.frame, 2, 1, 0, 0, parameters_of(function).data());
   REQUIRE(world.population(Herd::sheep) == 5000);
   CHECK(world.crowd(0).x(5000) == 2);
   CHECK(ir::real_of(world.storage().element(Herd::energy, 5000)) == 5000.25);
@@ -169,8 +169,8 @@ TEST_CASE("code returns when a service runs out of memory") {
   const ir::Function function = herd.breed(1'000'000);
   World world(herd.program, make_layout(herd.program, {}), 1 << 16);
   Workspace workspace(world);
-  Compiler compiler(herd.program, world.layout(), Vectors::host);
-  compiler.turn(function)(&workspace.frame, 0, 0, 0, 0, function.registers.data());
+  Compiler compiler(Vectors::host);
+  compiler.turn({Kernel::Form::turn, &herd.program, world.layout(), function})(&workspace.frame, 0, 0, 0, 0, parameters_of(function).data());
   CHECK(workspace.frame.failure.site == Failure::out_of_memory);
   // The slot of a failed birth is 0, so going on would have overwritten this.
   CHECK(ir::real_of(world.storage().element(Herd::energy, 0)) == 0.5);

@@ -134,17 +134,19 @@ Verdict compare_engines(const ir::Program& program, const Trial& trial) {
   const ir::Function& function = program.functions.back();
   const Layout layout = make_layout(program, trial.packed ? std::vector{packable_layer} : std::vector<ir::LayerId>{});
   const reference::Interpreter interpreter(program, function);
-  Compiler compiler(program, layout, trial.vectors);
+  Compiler compiler(trial.vectors);
+  const Kernel kernel{trial.entry == Entry::lane_rows ? Kernel::Form::lane_rows : Kernel::Form::scalar_rows, &program,
+                      layout, function};
+  const std::vector<Word> parameters = parameters_of(function);
   Run expected(program, layout, trial.seed);
   Run actual(program, layout, trial.seed);
   if (trial.entry == Entry::turn) {
     expected.turns(reference::Interpreter::turn, &interpreter);
-    actual.turns(compiler.turn(function), function.registers.data());
+    actual.turns(compiler.turn(kernel), parameters.data());
     if (expected.failure() != actual.failure()) return {"the failures differ"};
   } else {
     expected.rows(reference::Interpreter::rows, &interpreter);
-    actual.rows(trial.entry == Entry::lane_rows ? compiler.lane_rows(function) : compiler.scalar_rows(function),
-                function.registers.data());
+    actual.rows(compiler.rows(kernel), parameters.data());
     if (expected.failed() != actual.failed()) return {"only one engine fails"};
     if (expected.failed()) return {.failed = true};
   }

@@ -67,38 +67,42 @@ RowsCode compile_rows(Jit& jit, const Subject& subject, unsigned lanes) {
   });
 }
 
+RowsCode compile_scalar_rows(Jit& jit, const Kernel& kernel) {
+  return compile_rows(jit, {*kernel.program, kernel.layout, kernel.function, no_variation(kernel.function)}, 1);
+}
+
+RowsCode compile_lane_rows(Jit& jit, const Kernel& kernel) {
+  const ir::Program& program = *kernel.program;
+  const auto [rewritten, fixed] = rewrite_for_lanes(kernel.function, variation_in_lanes(program, kernel.function));
+  const Variation variation = variation_in_lanes(program, rewritten);
+  const unsigned lanes = lane_count(program, rewritten, variation, jit.vector_bits());
+  return lanes == 1 ? compile_scalar_rows(jit, kernel)
+                    : compile_rows(jit, {program, kernel.layout, rewritten, variation, fixed}, lanes);
+}
+
 }  // namespace
 
-Compiler::Compiler(const ir::Program& program, const Layout& layout, Vectors vectors)
-    : program_(program), layout_(layout), vectors_(vectors) {}
+Compiler::Compiler(Vectors vectors) : jit_(std::make_unique<Jit>(vectors)) {}
 
 Compiler::~Compiler() = default;
 
-Jit& Compiler::jit() {
-  if (!jit_) jit_ = std::make_unique<Jit>(vectors_);
-  return *jit_;
-}
-
-TurnCode Compiler::turn(const ir::Function& function) {
-  return jit().compile_turn([&](llvm::IRBuilder<>& builder, llvm::Function& code) {
-    Emitter emit(builder, jit(), 1);
-    const Variation variation = no_variation(function);
-    Translator(emit, {program_, layout_, function, variation}, code, CodeKind::turn)
+TurnCode Compiler::turn(const Kernel& kernel) {
+  return jit_->compile_turn([&](llvm::IRBuilder<>& builder, llvm::Function& code) {
+    Emitter emit(builder, *jit_, 1);
+    const Variation variation = no_variation(kernel.function);
+    Translator(emit, {*kernel.program, kernel.layout, kernel.function, variation}, code, CodeKind::turn)
         .translate(code.getArg(1), code.getArg(2), code.getArg(3), code.getArg(4));
     emit->CreateRetVoid();
   });
 }
 
-RowsCode Compiler::scalar_rows(const ir::Function& function) {
-  return compile_rows(jit(), {program_, layout_, function, no_variation(function)}, 1);
-}
-
-RowsCode Compiler::lane_rows(const ir::Function& function) {
-  const auto [rewritten, fixed] = rewrite_for_lanes(function, variation_in_lanes(program_, function));
-  const Variation variation = variation_in_lanes(program_, rewritten);
-  const unsigned lanes = lane_count(program_, rewritten, variation, jit().vector_bits());
-  return lanes == 1 ? scalar_rows(function)
-                    : compile_rows(jit(), {program_, layout_, rewritten, variation, fixed}, lanes);
+RowsCode Compiler::rows(const Kernel& kernel) {
+  switch (kernel.form) {
+    case Kernel::Form::lane_rows: return compile_lane_rows(*jit_, kernel);
+    case Kernel::Form::plane_rows: return compile_plane_rows(*jit_, kernel);
+    case Kernel::Form::tile_rows: return compile_tile_rows(*jit_, kernel);
+    default: return compile_scalar_rows(*jit_, kernel);
+  }
 }
 
 }  // namespace gridrule::native

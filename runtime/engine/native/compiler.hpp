@@ -6,7 +6,7 @@
 #include <string>
 
 #include "dsl/ir/program.hpp"
-#include "runtime/engine/circuit/circuit.hpp"
+#include "runtime/engine/native/kernel.hpp"
 #include "runtime/world/frame.hpp"
 
 namespace gridrule::native {
@@ -19,30 +19,18 @@ std::optional<std::string> obstacle_to_lanes(const ir::Program& program, const i
 
 class Jit;
 
-// The code lasts as long as the compiler, which needs the program and layout only while it compiles.
+// The code lasts as long as the compiler.
 class Compiler {
  public:
-  Compiler(const ir::Program& program, const Layout& layout, Vectors vectors);
+  explicit Compiler(Vectors vectors);
   Compiler(const Compiler&) = delete;
   Compiler& operator=(const Compiler&) = delete;
   ~Compiler();
 
-  TurnCode turn(const ir::Function& function);
-  RowsCode scalar_rows(const ir::Function& function);
-  // Only for a function without an obstacle that uses no planes, or one that keeps to its own cell.
-  RowsCode lane_rows(const ir::Function& function);
-  // Only when every column that the circuit uses is kept as planes.
-  RowsCode plane_rows(const circuit::Circuit& circuit);
-  // For an open plane, as tile_job.hpp says.
-  RowsCode tile_rows(const circuit::Circuit& circuit);
+  TurnCode turn(const Kernel& kernel);
+  RowsCode rows(const Kernel& kernel);
 
  private:
-  // Made on first use, so that a run that compiles nothing never starts LLVM.
-  Jit& jit();
-
-  const ir::Program& program_;
-  const Layout& layout_;
-  Vectors vectors_;
   std::unique_ptr<Jit> jit_;
 };
 

@@ -50,4 +50,7 @@ class Jit {
   int functions_ = 0;
 };
 
+RowsCode compile_plane_rows(Jit& jit, const Kernel& kernel);
+RowsCode compile_tile_rows(Jit& jit, const Kernel& kernel);
+
 }  // namespace gridrule::native

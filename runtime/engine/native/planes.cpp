@@ -241,11 +241,11 @@ class PlaneWriter {
 
 }  // namespace
 
-RowsCode Compiler::plane_rows(const circuit::Circuit& circuit) {
-  const Pipeline pipeline = circuit::make_pipeline(circuit);
-  return jit().compile_rows([&](llvm::IRBuilder<>& builder, llvm::Function& function) {
-    Emitter emit(builder, jit(), 1);
-    PlaneWriter(emit, function, layout_, pipeline).write();
+RowsCode compile_plane_rows(Jit& jit, const Kernel& kernel) {
+  const Pipeline pipeline = circuit::make_pipeline(*kernel.circuit);
+  return jit.compile_rows([&](llvm::IRBuilder<>& builder, llvm::Function& function) {
+    Emitter emit(builder, jit, 1);
+    PlaneWriter(emit, function, kernel.layout, pipeline).write();
   });
 }
 

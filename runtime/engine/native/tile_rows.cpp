@@ -303,11 +303,11 @@ class TileWriter {
 
 }  // namespace
 
-RowsCode Compiler::tile_rows(const circuit::Circuit& circuit) {
-  const Pipeline pipeline = circuit::make_pipeline(circuit);
-  const CellCode code(program_, 0);
-  return jit().compile_rows([&](llvm::IRBuilder<>& builder, llvm::Function& function) {
-    Emitter emit(builder, jit(), 1);
+RowsCode compile_tile_rows(Jit& jit, const Kernel& kernel) {
+  const Pipeline pipeline = circuit::make_pipeline(*kernel.circuit);
+  const CellCode code(*kernel.program, 0);
+  return jit.compile_rows([&](llvm::IRBuilder<>& builder, llvm::Function& function) {
+    Emitter emit(builder, jit, 1);
     TileWriter(emit, function, code, pipeline).write();
   });
 }

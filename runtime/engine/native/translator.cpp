@@ -23,8 +23,12 @@ Translator::Translator(Emitter& emit, const Subject& subject, llvm::Function& co
       tables_(emit),
       values_(function_.registers.size()) {
   if (kind == CodeKind::turn) cell_counts_ = find_cell_counts(function_, subject.layout);
+  for (std::size_t reg = 0; reg < function_.registers.size(); ++reg) {
+    if (function_.registers[reg].origin == ir::Register::Origin::parameter)
+      parameters_.push_back(static_cast<ir::Reg>(reg));
+  }
   // This lets the loads of parameters leave loops.
-  code.addDereferenceableParamAttr(code.arg_size() - 1, function_.registers.size() * sizeof(ir::Register));
+  code.addDereferenceableParamAttr(code.arg_size() - 1, parameters_.size() * sizeof(Word));
 }
 
 void Translator::translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, llvm::Value* key) {
@@ -58,7 +62,7 @@ Value Translator::held(std::size_t variable) {
 Value Translator::operand(ir::Reg reg) {
   const ir::Register& description = function_[reg];
   if (description.origin == ir::Register::Origin::parameter) {
-    const std::size_t offset = static_cast<std::size_t>(reg) * sizeof(ir::Register) + offsetof(ir::Register, value);
+    const std::size_t offset = (std::ranges::lower_bound(parameters_, reg) - parameters_.begin()) * sizeof(Word);
     return {emit_.load_fixed(emit_->getDoubleTy(), emit_.at_offset(context_, offset))};
   }
   if (description.origin != ir::Register::Origin::constant) return value(reg);

@@ -68,6 +68,7 @@ class Translator {
   CodeKind kind_;
   llvm::Value* frame_;
   llvm::Value* context_;
+  std::vector<ir::Reg> parameters_;  // In their order in the context.
   Columns columns_;
   Tables tables_;
   std::map<ir::Reg, CellCount> cell_counts_;

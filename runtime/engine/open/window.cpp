@@ -69,7 +69,7 @@ Window::Window(const World& open, Word width, Word height, const EngineOptions& 
 
 Window::Window(const World& open, const std::shared_ptr<const ir::Program>& program, const EngineOptions& options)
     : Window(open, program,
-             options.code_store ? options.code_store->plan_for(program, options.vectors) : make_plan(*program, true),
+             options.code_store ? options.code_store->plan_for(program) : make_plan(*program, true),
              options) {}
 
 Window::Window(const World& open, std::shared_ptr<const ir::Program> program, Plan plan, const EngineOptions& options)

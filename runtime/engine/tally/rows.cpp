@@ -235,7 +235,7 @@ bool Rows::run(Frame* frame, Word top, Word bottom, std::uint64_t phase_key, con
   for (Word y = top; y < bottom; y += rows_in_a_strip) {
     const Word end = std::min(y + rows_in_a_strip, bottom);
     for (std::size_t i = 0; i < counters.size(); ++i) columns[first + i] = count(counters[i], y, end);
-    if (!rows.code(&with_totals, y, end, phase_key, rows.turn->function.registers.data())) return false;
+    if (!rows.code(&with_totals, y, end, phase_key, rows.parameters)) return false;
   }
   return true;
 }

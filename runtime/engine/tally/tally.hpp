@@ -40,6 +40,7 @@ struct Rows {
   std::shared_ptr<const Turn> turn;
   Layout layout;
   RowsCode code = nullptr;  // Of Turn::function.
+  const void* parameters = nullptr;
 
   static bool run(Frame* frame, Word top, Word bottom, std::uint64_t phase_key, const void* context);
 };

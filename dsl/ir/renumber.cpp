@@ -1,0 +1,35 @@
+#include <functional>
+#include <utility>
+
+#include "dsl/ir/passes.hpp"
+
+namespace gridrule::ir {
+namespace {
+
+void renumber(Block& block, const std::function<void(Reg&)>& move) {
+  for (Instruction& instruction : block) {
+    for (Reg& operand : instruction.operands) move(operand);
+    if (instruction.result != Reg::none) move(instruction.result);
+    for (Block& inner : instruction.blocks) renumber(inner, move);
+  }
+}
+
+}  // namespace
+
+Function renumbered(Function function) {
+  const std::vector<Register> before = std::exchange(function.registers, {});
+  std::vector<Reg> places(before.size(), Reg::none);
+  const auto move = [&](Reg& reg) {
+    const auto index = static_cast<std::size_t>(reg);
+    if (places[index] == Reg::none) {
+      places[index] = static_cast<Reg>(function.registers.size());
+      function.registers.push_back(before[index]);
+    }
+    reg = places[index];
+  };
+  for (Reg argument : {Reg::x, Reg::y, Reg::slot, Reg::key}) move(argument);
+  renumber(function.body, move);
+  return function;
+}
+
+}  // namespace gridrule::ir
