@@ -170,6 +170,7 @@ void repeat(Lowering& low, Reg count, const std::function<void(Reg index)>& body
   const Reg salt = low.new_salt();
   low.code.repeat(count, [&](Reg index) {
     const Temporarily draws(low.draws, low.round(salt, index));
+    const Temporarily inside(low.in_loop, true);
     low.freeing_lists([&] { body(index); });
   });
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/lacks.hpp"
 #include "dsl/check/operators.hpp"
 #include "dsl/check/tracing.hpp"
 #include "dsl/check/views.hpp"
@@ -146,11 +147,14 @@ Value Lowering::call_function(const Expr& call, const document::Function& functi
                        fmt::format("write ({})", form),
                        {{function.name.span, "it is defined here"}}}});
   }
-  std::vector<Value> arguments = Call{*this, call}.values();
+  std::vector<Excused> arguments;
+  arguments.reserve(call.items.size());
+  for (std::size_t i = 0; i < call.items.size(); ++i)
+    arguments.push_back(excusing_nil(*this, [&] { return Call{*this, call}.value(i); }));
   const Temporarily own_names(locals, nullptr);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    arguments[i].optional = true;  // The body may test for a nil that only other callers pass.
-    bind(function.arguments[i].text, arguments[i]);
+    arguments[i].value.optional = true;  // The body may test for a nil that only other callers pass.
+    bind(function.arguments[i].text, arguments[i].value, arguments[i].lacks);
   }
   try {
     return lower(function.body);
@@ -226,9 +230,9 @@ View& Lowering::viewer(const Span& span, std::string_view what) const {
          "look over the whole layer with 'anywhere', or stand somewhere: (with (cell X Y) ...)");
 }
 
-void Lowering::bind(std::string name, std::optional<Value> value) {
-  locals =
-      std::make_shared<const Local>(Local{std::move(name), std::move(value), locals, locals ? locals->count + 1 : 1});
+void Lowering::bind(std::string name, std::optional<Value> value, std::vector<Lack> lacks) {
+  locals = std::make_shared<const Local>(
+      Local{std::move(name), std::move(value), std::move(lacks), locals, locals ? locals->count + 1 : 1});
 }
 
 Reg Lowering::new_salt() { return child_key(code, draws.salt, code.whole(static_cast<Word>(draws.made++))); }

@@ -46,12 +46,14 @@ struct View {
   std::optional<std::set<int>> started;
   Range layers;  // Every layer that the same expression may be evaluated on.
   View* outer = nullptr;
+  std::optional<ir::Var> lacks_field;  // Of a candidate of `where` or `around`: a flag, set by reading such a field.
 };
 
 // What a sync layer's cell will hold when the turn ends.
 struct Pending {
   std::map<ir::ColumnId, ir::Var> columns;
   std::set<ir::ColumnId> written;
+  std::set<ir::ColumnId> changed;  // Those that may have been written on the way to the code being lowered.
 };
 
 // The source of an expression's draws: a salt for the round of each enclosing loop, and the draws made in that round.
@@ -84,7 +86,7 @@ class Lowering {
   // A variable, species or direction. Nothing if there is no such name.
   std::optional<Value> look_up(std::string_view name, const Span& span);
   [[noreturn]] void refuse_name(std::string_view name, const Span& span) const;
-  void bind(std::string name, std::optional<Value> value);
+  void bind(std::string name, std::optional<Value> value, std::vector<Lack> lacks = {});
 
   // 64 random bits, of their own for this place in the rule and this round of its loops.
   Reg draw();
@@ -116,7 +118,10 @@ class Lowering {
   std::string_view asker;           // The operator or key that needs the value, for messages.
   std::string_view actionless;      // Unless empty, the place where an action would be an error.
   std::string_view constant_for;    // Unless empty, what must be known before the run.
+  std::string_view storing;         // Unless empty, the variable in which the value will be stored.
+  bool as_spot = false;             // The View was entered by `with`, though it may be the actor's own.
   bool in_condition = false;
+  bool in_loop = false;  // That is not unrolled.
   Draws draws;
   std::int64_t rounds = 1;           // Of the constant loops around it.
   std::int64_t unrolled_rounds = 1;  // Of those that were unrolled.
@@ -128,6 +133,7 @@ class Lowering {
   std::set<const Expr*> traced_parts;
   int lists_made = 0;
   int lists_kept = 0;
+  int lacks_noted = 0;
   // The depth guard: one level deeper until the end of the scope.
   [[nodiscard]] Temporarily<int> deeper(const Span& span);
 
@@ -142,7 +148,8 @@ class Lowering {
   Value param(int index, const Span& span);
 
   int depth_ = 0;
-  std::map<int, std::optional<Value>> params_;  // Empty while it is being evaluated.
+  // By the reader's layer too, whose geometry a param has. Empty while it is being evaluated.
+  std::map<std::pair<int, ir::LayerId>, std::optional<Value>> params_;
 };
 
 // Adds a function to the program, and the mistakes in it to the model's diagnostics.

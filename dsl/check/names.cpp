@@ -5,6 +5,8 @@
 #include <numbers>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/geometry.hpp"
+#include "dsl/check/lacks.hpp"
 #include "dsl/check/lowering.hpp"
 #include "dsl/check/operators.hpp"
 #include "dsl/check/queries.hpp"
@@ -28,6 +30,7 @@ std::optional<Value> Lowering::look_up_local(std::string_view name, const Span& 
     if (local->name != name) continue;
     if (!local->value) give_up();
     if (!constant_for.empty() && !is_constant(code, *local->value)) require_running(span, name);
+    for (const Lack& lack : local->lacks) note_lack(*this, lack);
     return followed(*this, *local->value);
   }
   return std::nullopt;
@@ -58,7 +61,7 @@ std::optional<Value> Lowering::look_up_built_in(std::string_view name, const Spa
   if (name == "outside") return make(code, Kind::species, {code.whole(ir::outside)});
   if (name == "anywhere") {
     require_running(span, name);
-    return anywhere(*this, view != nullptr ? view->layer : 0);
+    return anywhere(*this, viewers_layer(*this));
   }
   if (name == "@neighbours" || name == "@neighbors")
     return neighbours ? *neighbours : filtered_neighbours(*this, nullptr, span);
@@ -67,11 +70,12 @@ std::optional<Value> Lowering::look_up_built_in(std::string_view name, const Spa
 
 Value Lowering::param(int index, const Span& span) {
   const document::Param& declared = model.document.params[index];
-  if (const auto earlier = params_.find(index); earlier != params_.end()) {
+  const std::pair key(index, viewers_layer(*this));
+  if (const auto earlier = params_.find(key); earlier != params_.end()) {
     if (earlier->second) return *earlier->second;
     refuse(span, fmt::format("the param '{}' depends on itself", declared.name.text), "give it a value of its own");
   }
-  params_[index];
+  params_[key];
   const Temporarily own_names(locals, nullptr);
   const Temporarily no_record(record, std::nullopt);
   const Temporarily own_draws(draws, draws);  // So that where a param is first read moves nobody's draws.
@@ -82,9 +86,9 @@ Value Lowering::param(int index, const Span& span) {
     if (value.kind == Kind::number && code.is(value.absent, 0)) {
       value = number(code, code.parameter(ir::real_of(*code.known(code.to_real(value.reg())))));
     }
-    return *(params_[index] = value);
+    return *(params_[key] = value);
   } catch (const InputError&) {
-    params_.erase(index);
+    params_.erase(key);
     throw;
   }
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/geometry.hpp"
 #include "dsl/check/queries.hpp"
 #include "dsl/check/views.hpp"
 #include "dsl/ir/compass.hpp"
@@ -28,15 +29,23 @@ Value table_of(Lowering& low, const std::vector<ir::Offset>& directions) {
                  {.form = List::Form::computed, .places = code.whole(std::ssize(directions)), .item_at = item_at});
 }
 
-std::vector<ir::Offset> rings(Metric metric, double radius) {
+// How many square rings hold the offsets within a radius, given its whole part.
+Reg ring_count(ir::Builder& code, Metric metric, Reg radius) {
+  if (metric != Metric::hexagonal_disc) return radius;
+  // A disc of hexagons reaches 2 / sqrt(3) of its radius along each axis, which is just under 37 / 32.
+  const Reg reach = code.pure(Op::div, code.mul(code.add(radius, code.whole(1)), code.whole(37)), code.whole(32));
+  return code.select(code.equal(radius, 0), radius, reach);
+}
+
+std::vector<ir::Offset> rings(Metric metric, double radius, Word count = 1) {
   std::vector<ir::Offset> within;
-  for (Word ring = 1; static_cast<double>(ring) <= radius; ++ring) {
+  for (Word ring = 1; ring <= count; ++ring) {
     ir::Offset at{0, -ring};
     ir::Offset heading{1, 0};
     for (Word i = 0; i < 8 * ring; ++i) {
-      const bool inside = metric == Metric::diamond
-                              ? static_cast<double>(std::abs(at.dx) + std::abs(at.dy)) <= radius
-                              : static_cast<double>(at.dx * at.dx + at.dy * at.dy) <= radius * radius;
+      const Word squared = at.dx * at.dx + at.dy * at.dy - (metric == Metric::hexagonal_disc ? at.dx * at.dy : 0);
+      const bool inside = metric == Metric::diamond ? static_cast<double>(std::abs(at.dx) + std::abs(at.dy)) <= radius
+                                                    : static_cast<double>(squared) <= radius * radius;
       if (metric == Metric::square || inside) within.push_back(at);
       if (std::abs(at.dx) == std::abs(at.dy)) heading = {-heading.dy, heading.dx};
       at = {at.dx + heading.dx, at.dy + heading.dy};
@@ -64,8 +73,8 @@ Item ring_item(ir::Builder& code, Metric metric, Reg radius, Word most, Reg plac
   Reg inside = code.flag(true);
   if (metric == Metric::diamond)
     inside = code.pure(Op::real_at_most, code.to_real(code.add(size(dx), size(dy))), radius);
-  if (metric == Metric::disc) {
-    inside = code.pure(Op::real_at_most, code.to_real(code.add(code.mul(dx, dx), code.mul(dy, dy))),
+  if (metric >= Metric::disc) {
+    inside = code.pure(Op::real_at_most, squared_length(code, {dx, dy}, metric == Metric::hexagonal_disc),
                        code.pure(Op::real_mul, radius, radius));
   }
   return {make(code, Kind::direction, {dx, dy}), inside};
@@ -76,9 +85,9 @@ Item ring_item(ir::Builder& code, Metric metric, Reg radius, Word most, Reg plac
 Value offsets_within(Lowering& low, Metric metric, const Value& radius, const Expr& written) {
   ir::Builder& code = low.code;
   const Reg real = real_of(code, radius);
-  const Reg whole = checked_length(low, radius, largest_radius, written);
+  const Reg whole = ring_count(code, metric, checked_length(low, radius, largest_radius, written));
   if (code.known(real) && *code.known(whole) <= largest_tabulated_radius) {
-    return nil_with(code, radius, table_of(low, rings(metric, ir::real_of(*code.known(real)))));
+    return nil_with(code, radius, table_of(low, rings(metric, ir::real_of(*code.known(real)), *code.known(whole))));
   }
   const Reg count = code.mul(code.mul(whole, code.add(whole, code.whole(1))), code.whole(4));
   const auto item_at = [&code, metric, real, most = code.range(whole).hi](Reg place) {
@@ -95,11 +104,7 @@ Value neighbourhood(Lowering& low, ir::LayerId layer) {
   const bool is_word = written != nullptr && (written->kind == Expr::Kind::name || written->kind == Expr::Kind::text);
   if (written == nullptr || (is_word && written->text == "moore")) return table_of(low, rings(Metric::square, 1));
   if (is_word && written->text == "von-neumann") return table_of(low, rings(Metric::diamond, 1));
-  if (is_word && written->text == "hex") {
-    std::vector<ir::Offset> six = rings(Metric::square, 1);
-    std::erase_if(six, [](ir::Offset offset) { return offset.dx * offset.dy < 0; });
-    return table_of(low, six);
-  }
+  if (is_word && written->text == "hex") return table_of(low, rings(Metric::hexagonal_disc, 1));
   if (is_word && !low.model.names.contains(written->text)) {
     refuse(written->span, "there is no neighbourhood '" + written->text + "'",
            did_you_mean(written->text, {"moore", "von-neumann", "hex"},

@@ -28,6 +28,12 @@ Value outcome(const Call& call, Value result) {
   return result;
 }
 
+Assignment assigned(const Call& call, const document::Name& name, std::size_t index) {
+  const Temporarily target(call.low.storing, name.text);
+  const Temporarily as_oneself(call.low.as_spot, false);
+  return assignment(call.low, name, call.value(index), call[index]);
+}
+
 Value lower_set(const Call& call) {
   const document::Name name = call.name(0, "a field or a global");
   for (const Local* local = call.low.locals.get(); local != nullptr && !call.low.model.names.contains(name.text);
@@ -37,8 +43,7 @@ Value lower_set(const Call& call) {
              "declare it as a field to change it");
     }
   }
-  return outcome(call, truth(call.code, set_variable(call.low, assignment(call.low, name, call.value(1), call[1]),
-                                                     call.expr.operator_span)));
+  return outcome(call, truth(call.code, set_variable(call.low, assigned(call, name, 1), call.expr.operator_span)));
 }
 
 std::vector<Assignment> given_fields(const Call& call, std::size_t first, const Value& species) {
@@ -67,7 +72,7 @@ std::vector<Assignment> given_fields(const Call& call, std::size_t first, const 
     if (std::ranges::any_of(given, [&](const Assignment& earlier) { return earlier.name.text == name.text; })) {
       refuse(name.span, fmt::format("'{}' is given twice", name.text), "remove one of them");
     }
-    given.push_back(assignment(low, name, call.value(i + 1), call[i + 1]));
+    given.push_back(assigned(call, name, i + 1));
   }
   return given;
 }

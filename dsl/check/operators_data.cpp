@@ -6,6 +6,7 @@
 
 #include "dsl/check/arithmetic.hpp"
 #include "dsl/check/convert.hpp"
+#include "dsl/check/lacks.hpp"
 #include "dsl/check/merge.hpp"
 #include "dsl/check/operators.hpp"
 #include "dsl/ir/colour.hpp"
@@ -73,8 +74,8 @@ Value variable(const Call& call, std::size_t index, bool may_be_missing) {
 }
 
 Value lower_field(const Call& call) {
-  Value value = variable(call, 0, call.size() == 2);
-  if (call.size() == 1) return value;
+  if (call.size() == 1) return variable(call, 0, false);
+  Value value = excusing_nil(call.low, [&] { return variable(call, 0, true); }).value;
   Value result = branch(
       call.low, is_nil(call.code, value), [&] { return call.low.lower(call[1]); }, [&] { return value; }, call.expr);
   result.optional = result.optional || call.low.record;

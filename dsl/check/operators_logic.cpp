@@ -1,16 +1,30 @@
+#include <algorithm>
 #include <array>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/lacks.hpp"
 #include "dsl/check/merge.hpp"
 #include "dsl/check/operators.hpp"
 
 namespace gridrule::check {
 namespace {
 
+bool holds_nil(const Expr& expr) {
+  return std::any_of(expr.items.begin(), expr.items.end(),
+                     [](const Expr& item) { return item.kind == Expr::Kind::nil; });
+}
+
+Value excused_argument(const Call& call, std::size_t index) {
+  return excusing_nil(call.low, [&] { return call.value(index); }).value;
+}
+
 // Holds if it holds for each argument and the next.
 template <class Test>
 Value chain(const Call& call, const Test& test) {
-  const std::vector<Value> values = call.values();
+  std::vector<Value> values;
+  values.reserve(call.size());
+  for (std::size_t i = 0; i < call.size(); ++i)
+    values.push_back(holds_nil(call.expr) ? excused_argument(call, i) : call.value(i));
   Reg all = call.code.flag(true);
   for (std::size_t i = 0; i + 1 < values.size(); ++i)
     all = call.code.both(all, test(values[i], values[i + 1], call[i], call[i + 1]));
@@ -40,7 +54,7 @@ Value lower_between(const Call& call) {
 
 Value lower_in(const Call& call) {
   ir::Builder& code = call.code;
-  const Value value = call.value(0);
+  const Value value = holds_nil(call[1]) ? excused_argument(call, 0) : call.value(0);
   const ir::Var found = code.variable(code.flag(false), ir::flag_range);
   stream_of(call.low, call[1], call[1]).each([&](const Item& item) {
     code.set(found, code.either(code.get(found), code.both(item.present, equal(call.low, value, item.value, call[1]))));
@@ -74,7 +88,8 @@ Value connective(const Call& call) {
   const auto operand = [&](std::size_t i) {
     const bool last = i + 1 == call.size();
     low.in_condition = call.as_condition;
-    Value value = low.lower(call[i]);
+    const Producer produce = [&] { return low.lower(call[i]); };
+    Value value = IsAnd || last ? produce() : excusing_nil(low, produce).value;
     if (!last) Lowering::require_reachable(value, call[i + 1].span);
     if (!last || (call.as_condition && value.kind != Kind::never)) low.require_condition(value, call[i]);
     return value;
@@ -112,9 +127,9 @@ Value lower_let(const Call& call) {
   Lowering& low = call.low;
   const Temporarily scope(low.locals, low.locals);
   for (const auto& [name, written] : bindings_of(call)) {
-    const Value value = low.lower(*written);
-    Lowering::require_reachable(value, call[1].span);
-    low.bind(name, value);
+    const Excused named = excusing_nil(low, [&low, expr = written] { return low.lower(*expr); });
+    Lowering::require_reachable(named.value, call[1].span);
+    low.bind(name, named.value, named.lacks);
   }
   return low.sequence(call.from(1));
 }
@@ -167,7 +182,7 @@ constexpr auto logic_rows = std::to_array<Operator>({
     {"let", "[NAME VALUE ...] BODY...", 2, many, Effect::none, "Names values for the body. Each sees those before it.",
      "(let [food (find plant)] (with food energy))", lower_let},
     {"condition.Is_Null", "X", 1, 1, Effect::none, "Whether X is nil.", "(condition.Is_Null (find plant))",
-     [](const Call& call) { return truth(call.code, is_nil(call.code, call.value(0))); }},
+     [](const Call& call) { return truth(call.code, is_nil(call.code, excused_argument(call, 0))); }},
     {"condition.Is_True", "X", 1, 1, Effect::none, "Whether X is exactly true.", "(condition.Is_True (> energy 1))",
      lower_is_true},
     {"boolean.Tautology", "", 0, 0, Effect::none, "True.", "(boolean.Tautology)", always<true>},

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/geometry.hpp"
 #include "dsl/check/operators.hpp"
 #include "dsl/check/queries.hpp"
 #include "dsl/check/views.hpp"
@@ -40,19 +41,7 @@ Stream stream_find_all(const Call& call) {
   return candidates(call.low, what, where_of(call), call.expr);
 }
 
-Stream stream_around(const Call& call) {
-  return mapped(candidates(call.low, {}, where_of(call), call.expr), false, [call](const Item& candidate) {
-    ir::Builder& code = call.code;
-    Item item{seen_by(call.low, candidate, call[0])};
-    if (item.value.kind >= Kind::where) refuse_kind(call.low, item.value, "a value", call[0]);
-    item.present = code.both(candidate.present, code.invert(is_nil(code, item.value)));
-    if (item.value.kind != Kind::nil && item.value.is_false == Reg::none) {
-      item.value.absent = code.flag(false);
-      item.value.optional = false;
-    }
-    return item;
-  });
-}
+Stream stream_around(const Call& call) { return values_around(call.low, call[0], where_of(call), call.expr); }
 
 Value highest(const Call& call, const Stream& spots, const std::function<Reg(const Item&)>& score) {
   const Stream scored = mapped(spots, true, [&](Item item) {
@@ -72,7 +61,8 @@ Value lower_nearest(const Call& call) {
   ir::Builder& code = call.code;
   return highest(call, stream_find_all(call), [&](const Item& candidate) {
     const Value way = direction_to(call.low, candidate.value, call.expr.span);
-    return code.pure(Op::negate, squared_length(code, way));
+    return code.pure(Op::negate,
+                     squared_length(code, straightest(call.low, {way.x(), way.y()}), on_hexagons(call.low)));
   });
 }
 
@@ -86,10 +76,12 @@ constexpr auto query_rows = std::to_array<Operator>({
      query<find_candidate>},
     {"find-all", "WHAT [WHERE]", 1, 2, Effect::reads_world, "The spots of all matches, in the order of WHERE.",
      "(find-all plant (moore 2))", nullptr, stream_find_all},
-    {"where", "CONDITION", 1, 1, Effect::reads_world, "As WHAT: those in whose View the condition holds.",
+    {"where", "CONDITION", 1, 1, Effect::reads_world,
+     "As WHAT: those in whose View the condition holds, and who have the fields that it reads.",
      "(count (where (> energy 5)))", lower_where},
     {"around", "VALUE [WHERE]", 1, 2, Effect::reads_world,
-     "The value in each occupant's View, as a list without the nils.", "(sum (around energy))", nullptr, stream_around},
+     "The value in the View of each occupant that has the fields that it reads, as a list without the nils.",
+     "(sum (around energy))", nullptr, stream_around},
     {"best", "NUMBER [WHERE]", 1, 2, Effect::chance,
      "The spot in whose View the number is greatest, ties at random, or nil.", "(best energy)", lower_best},
     {"nearest", "WHAT [WHERE]", 1, 2, Effect::chance, "The spot of the closest match, ties at random, or nil.",

@@ -4,16 +4,14 @@
 
 #include "dsl/check/arithmetic.hpp"
 #include "dsl/check/convert.hpp"
+#include "dsl/check/geometry.hpp"
 #include "dsl/check/operators.hpp"
 #include "dsl/check/queries.hpp"
 #include "dsl/check/variables.hpp"
 #include "dsl/check/views.hpp"
-#include "dsl/ir/compass.hpp"
 
 namespace gridrule::check {
 namespace {
-
-ir::LayerId viewers_layer(const Call& call) { return call.low.view != nullptr ? call.low.view->layer : 0; }
 
 template <Reg Point::* Axis>
 Value coordinate(const Call& call) {
@@ -31,15 +29,19 @@ Value side(const Call& call) {
   return number(call.code, call.code.whole(call.low.program.grid.*Side));
 }
 
-Value whole_pair(const Call& call, Range range, const std::function<Value(Point)>& make_from) {
+Value whole_pair(const Call& call, Op to_whole, Range range, const std::function<Value(Point)>& make_from) {
   const Value first = call.number(0);
   const Value second = call.number(1);
-  const Value made = make_from({floored(call.low, first, range), floored(call.low, second, range)});
+  const auto whole = [&](Reg reg) {
+    return call.code.to_whole(call.code.is_real(reg) && to_whole != Op::floor ? call.code.pure(to_whole, reg) : reg,
+                              range);
+  };
+  const Value made = make_from({whole(first.reg()), whole(second.reg())});
   return nil_with(call.code, first, nil_with(call.code, second, made));
 }
 
 Value lower_offset(const Call& call) {
-  return whole_pair(call, offsets,
+  return whole_pair(call, Op::round, offsets,
                     [&](Point offset) { return make(call.code, Kind::direction, {offset.x, offset.y}); });
 }
 
@@ -49,8 +51,8 @@ Value lower_cell(const Call& call) {
     refuse(call.expr.span, "on an open plane, a turn looks only at cells near its own",
            "use (offset DX DY), or let 'each-step' copy what is needed into a global");
   }
-  return whole_pair(call, open ? exact_numbers : offsets,
-                    [&](Point point) { return spot_at(call.low, point, viewers_layer(call)); });
+  return whole_pair(call, Op::floor, open ? exact_numbers : offsets,
+                    [&](Point point) { return spot_at(call.low, point, viewers_layer(call.low)); });
 }
 
 Value lower_with(const Call& call) {
@@ -79,6 +81,7 @@ Value lower_with(const Call& call) {
   }
   const Value spot = convert(low, subject, Kind::spot, call[0]);
   const Reg exists = is_present(code, spot);
+  const Temporarily entered(low.as_spot, true);
   if (low.view != nullptr && !low.program.layers[low.view->layer].crowd && code.is(spot.layer(), low.view->layer)) {
     const Point own = point_of(low, *low.view);
     const Temporarily no_record(low.record, std::nullopt);
@@ -99,6 +102,7 @@ Value lower_my(const Call& call) {
                         "names from 'let' need no 'my': they stay visible"));
   }
   const Temporarily own_view(low.view, own);
+  const Temporarily as_oneself(low.as_spot, false);
   const Temporarily own_names(low.locals, nullptr);
   const Temporarily no_record(low.record, std::nullopt);
   low.model.used.insert(name.text);
@@ -144,7 +148,8 @@ Value lower_on(const Call& call) {
 
 template <Metric Measured>
 Value within_radius(const Call& call) {
-  return offsets_within(call.low, Measured, call.size() == 1 ? call.number(0) : number(call.code, 1.0), call.expr);
+  const Metric metric = Measured == Metric::disc && on_hexagons(call.low) ? Metric::hexagonal_disc : Measured;
+  return offsets_within(call.low, metric, call.size() == 1 ? call.number(0) : number(call.code, 1.0), call.expr);
 }
 
 Value lower_ray(const Call& call) {
@@ -164,52 +169,24 @@ Value lower_ray(const Call& call) {
 }
 
 Value lower_turn(const Call& call) {
-  ir::Builder& code = call.code;
   const Value way = call.as(Kind::direction, 0);
-  const Value eighths = call.number(1);
-  ir::Table points{.entries = std::vector<Word>(9)};
-  ir::Table dx;
-  ir::Table dy;
-  for (Word point = 0; point < ir::compass_points; ++point) {
-    const ir::Offset offset = ir::named_directions.at(point).offset;
-    points.entries[offset.dy * 3 + offset.dx + 4] = point;
-    dx.entries.push_back(offset.dx);
-    dy.entries.push_back(offset.dy);
-  }
-  const Reg square = code.add(code.add(code.mul(way.y(), code.whole(3)), way.x()), code.whole(4));
-  const Reg on_compass = code.both(code.both(code.within(way.x(), {-1, 1}), code.within(way.y(), {-1, 1})),
-                                   code.invert(code.equal(square, 4)));
-  const Reg sum = code.add(code.lookup(code.add_table(points), square), floored(call.low, eighths, exact_numbers));
-  const Reg point = code.both(sum, code.whole(ir::compass_points - 1));
-  const Value turned =
-      make(code, Kind::direction, {code.lookup(code.add_table(dx), point), code.lookup(code.add_table(dy), point)});
-  return nil_with(code, way, nil_with(code, eighths, nil_if(code, code.invert(on_compass), turned)));
+  const Value amount = call.number(1);
+  return nil_with(call.code, amount, turned(call.low, way, floored(call.low, amount, exact_numbers)));
 }
 
-Value short_offset(const Call& call) {
-  Value way = call.as(Kind::direction, 0);
-  const Point offset = shortest(call.low, {way.x(), way.y()});
-  way.parts = {offset.x, offset.y, Reg::none, Reg::none};
-  way.is_false = Reg::none;
-  return way;
-}
-
-Value lower_toward(const Call& call) {
-  Value way = short_offset(call);
-  for (std::size_t part = 0; part < 2; ++part) way.parts.at(part) = call.code.clamp(way.parts.at(part), {-1, 1});
-  return way;
-}
+Value lower_toward(const Call& call) { return step_toward(call.low, call.as(Kind::direction, 0), call.expr); }
 
 Value lower_distance(const Call& call) {
   ir::Builder& code = call.code;
-  const Value way = short_offset(call);
-  return nil_with(code, way, apply(code, Op::sqrt, number(code, squared_length(code, way))));
+  const Value way = call.as(Kind::direction, 0);
+  const Reg squared = squared_length(code, straightest(call.low, {way.x(), way.y()}), on_hexagons(call.low));
+  return nil_with(code, way, apply(code, Op::sqrt, number(code, squared)));
 }
 
-template <std::size_t Part>
+template <Reg Point::* Axis>
 Value offset_part(const Call& call) {
-  const Value way = short_offset(call);
-  return nil_with(call.code, way, exact_number(call.code, way.parts[Part]));
+  const Value way = call.as(Kind::direction, 0);
+  return nil_with(call.code, way, exact_number(call.code, shortest(call.low, {way.x(), way.y()}).*Axis));
 }
 
 constexpr auto view_rows = std::to_array<Operator>({
@@ -232,10 +209,10 @@ constexpr auto view_rows = std::to_array<Operator>({
      lower_on},
     {"cell", "X Y", 2, 2, Effect::reads_world, "The spot at a position, on the viewer's layer.", "(toward (cell 0 0))",
      lower_cell},
-    {"offset", "DX DY", 2, 2, Effect::none, "The direction DX to the right and DY down.", "(look (offset 2 -1))",
-     lower_offset},
+    {"offset", "DX DY", 2, 2, Effect::none, "The direction DX to the right and DY down, each rounded to the nearest.",
+     "(look (offset 2 -1))", lower_offset},
     {"neighbours neighbors", "", 0, 0, Effect::none, "The directions of the layer's neighbourhood.",
-     "(pick (neighbours))", [](const Call& call) { return neighbourhood(call.low, viewers_layer(call)); }},
+     "(pick (neighbours))", [](const Call& call) { return neighbourhood(call.low, viewers_layer(call.low)); }},
     {"moore", "RADIUS", 0, 1, Effect::none, "The directions in a square, ring by ring, clockwise from north.",
      "(count plant (moore 2))", within_radius<Metric::square>},
     {"von-neumann", "RADIUS", 0, 1, Effect::none, "The directions in a diamond, in the same order.",
@@ -245,13 +222,14 @@ constexpr auto view_rows = std::to_array<Operator>({
     {"ray", "DIRECTION N", 2, 2, Effect::none, "The first N multiples of a direction.", "(find plant (ray heading 4))",
      lower_ray},
     {"turn", "DIRECTION EIGHTHS", 2, 2, Effect::none,
-     "A compass direction, turned clockwise; nil for any other direction.", "(turn heading 2)", lower_turn},
-    {"toward", "SPOT", 1, 1, Effect::none, "The one step that leads toward a spot.",
+     "A compass direction, turned clockwise; nil for any other direction. On hex it turns by sixths.",
+     "(turn heading 2)", lower_turn},
+    {"toward", "SPOT", 1, 1, Effect::none, "The direction of the neighbour that leads toward a spot; here, once there.",
      "(move (toward (nearest plant (disc 5))))", lower_toward},
     {"distance", "SPOT", 1, 1, Effect::none, "How far a spot is, in a straight line.", "(distance (cell 0 0))",
      lower_distance},
-    {"dx", "SPOT", 1, 1, Effect::none, "How far to the right a spot is.", "(dx heading)", offset_part<0>},
-    {"dy", "SPOT", 1, 1, Effect::none, "How far down a spot is.", "(dy heading)", offset_part<1>},
+    {"dx", "SPOT", 1, 1, Effect::none, "How far to the right a spot is.", "(dx heading)", offset_part<&Point::x>},
+    {"dy", "SPOT", 1, 1, Effect::none, "How far down a spot is.", "(dy heading)", offset_part<&Point::y>},
 });
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "dsl/check/arithmetic.hpp"
 #include "dsl/check/convert.hpp"
+#include "dsl/check/geometry.hpp"
 #include "dsl/check/stored.hpp"
 #include "dsl/check/views.hpp"
 
@@ -27,6 +28,39 @@ Reg meets(Lowering& low, const Item& candidate, const Expr& condition) {
                                low, candidate, [&] { return truth(low.code, low.condition(condition)); }, condition));
 }
 
+// In it, or in a function that it calls.
+bool mentions_self(const Model& model, const Expr& expr) {
+  if (expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::text) return expr.text == "self";
+  const auto called = expr.kind == Expr::Kind::call ? model.functions.find(expr.text) : model.functions.end();
+  if (called != model.functions.end() && !called->second.endless && mentions_self(model, called->second.source->body))
+    return true;
+  return std::ranges::any_of(expr.items, [&](const Expr& item) { return mentions_self(model, item); });
+}
+
+Reg is_unnamed_background(Lowering& low, const Value& spot) {
+  ir::Builder& code = low.code;
+  const auto id = static_cast<ir::LayerId>(*code.known(spot.layer()));
+  const ir::SpeciesId background = low.program.layers[id].background;
+  if (low.program.species[background].declared) return code.flag(false);
+  return code.equal(species_of(low, {.layer = id, .x = spot.x(), .y = spot.y(), .slot = spot.slot()}), background);
+}
+
+// What `where` or `around` sees in a candidate's View, which is not present if they pass the candidate over.
+Item examined(Lowering& low, const Item& candidate, bool from_anywhere, const Producer& body, const Expr& written) {
+  ir::Builder& code = low.code;
+  const ir::Var lacks_field = code.variable(code.flag(false), ir::flag_range);
+  const Producer noting_lacks = [&] {
+    low.view->lacks_field = lacks_field;
+    return body();
+  };
+  Item seen{in_candidate_view(low, candidate, noting_lacks, written)};
+  Reg passed_over = code.get(lacks_field);
+  if (from_anywhere && !mentions_self(low.model, written))
+    passed_over = code.either(passed_over, is_unnamed_background(low, candidate.value));
+  seen.present = code.both(candidate.present, code.invert(passed_over));
+  return seen;
+}
+
 // The layers that the places are on, which is where everything but a named species is sought.
 Range layers_of(Lowering& low, const Value& where, const Expr& written) {
   std::optional<Range> layers;
@@ -40,7 +74,7 @@ Range layers_of(Lowering& low, const Value& where, const Expr& written) {
       layers = Range{std::min(own.lo, layers.value_or(own).lo), std::max(own.hi, layers.value_or(own).hi)};
     }
   });
-  const Word viewers = low.view != nullptr ? low.view->layer : 0;
+  const Word viewers = viewers_layer(low);
   return layers.value_or(Range{viewers, viewers});
 }
 
@@ -52,6 +86,7 @@ class Search {
         code_(low.code),
         what_(std::move(what)),
         written_(written),
+        from_anywhere_(where.list->whole_layer.has_value()),
         default_layers_(layers_of(low, where, written)) {
     for (ir::LayerId id = 0; id < std::ssize(low.program.layers); ++id) {
       const ir::Layer& layer = low.program.layers[id];
@@ -164,7 +199,10 @@ class Search {
   [[nodiscard]] Reg matches(const Item& occupant, ir::LayerId id, Reg is_default) const {
     if (what_.where) {
       const Temporarily names(low_.locals, what_.where->locals);
-      return meets(low_, occupant, *what_.where->origin);
+      const Expr& condition = *what_.where->origin;
+      const Item seen =
+          examined(low_, occupant, from_anywhere_, [&] { return truth(code_, low_.condition(condition)); }, condition);
+      return code_.both(seen.present, is_true(code_, seen.value));
     }
     if (!what_.species) return occupant.present;
     const Value& spot = occupant.value;
@@ -197,6 +235,7 @@ class Search {
   ir::Builder& code_;
   Sought what_;
   const Expr& written_;
+  bool from_anywhere_;
   Range default_layers_;
   std::vector<ir::LayerId> layers_;
 };
@@ -347,6 +386,21 @@ Value find_candidate(Lowering& low, const Sought& what, const Value& where, cons
 
 Value seen_by(Lowering& low, const Item& candidate, const Expr& expr) {
   return in_candidate_view(low, candidate, [&] { return low.lower(expr); }, expr);
+}
+
+Stream values_around(Lowering& low, const Expr& expr, const Value& where, const Expr& written) {
+  const bool from_anywhere = where.list->whole_layer.has_value();
+  return mapped(candidates(low, {}, where, written), false, [&low, &expr, from_anywhere](const Item& candidate) {
+    ir::Builder& code = low.code;
+    Item item = examined(low, candidate, from_anywhere, [&] { return low.lower(expr); }, expr);
+    if (item.value.kind >= Kind::where) refuse_kind(low, item.value, "a value", expr);
+    item.present = code.both(item.present, code.invert(is_nil(code, item.value)));
+    if (item.value.kind != Kind::nil && item.value.is_false == Reg::none) {
+      item.value.absent = code.flag(false);
+      item.value.optional = false;
+    }
+    return item;
+  });
 }
 
 Value filtered_neighbours(Lowering& low, const Expr* condition, const Span& span) {

@@ -46,9 +46,14 @@ void run_all(Lowering& low, std::span<const Expr> actions, std::string_view key,
 
 void fire(Lowering& low, const document::Rule& rule) {
   trace(low, {Traced::fired});
+  // No later rule comes after this one's changes.
+  std::set<ir::ColumnId> none;
+  std::set<ir::ColumnId>& changed = low.pending ? low.pending->changed : none;
+  const Temporarily own_changes(changed, changed);
   Diagnostics& diagnostics = low.model.diagnostics;
   std::vector<Assignment> assignments;
   for (const document::Binding& binding : rule.set) {
+    const Temporarily target(low.storing, binding.name.text);
     diagnostics.attempt(
         [&] { assignments.push_back(assignment(low, binding.name, low.top(binding.value, "set"), binding.value)); });
   }
@@ -94,6 +99,7 @@ void take_turn(Lowering& low, ir::LayerId layer, Range ids, const std::optional<
   const Temporarily own_names(low.locals, nullptr);
   // So that adding one species leaves the draws of the others alone.
   const Temporarily own_draws(low.draws, Draws{.salt = low.code.whole(0)});
+  if (low.pending) low.pending->changed.clear();
   if (event) {
     const auto& rules = event_of(species, *event)->rules;
     bind_needed_lets(low, species, expressions_of(rules));

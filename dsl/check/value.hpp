@@ -69,9 +69,16 @@ struct Value {
   [[nodiscard]] Reg slot() const { return parts[3]; }
 };
 
+// That a query's candidate lacks a field, where `flag` is 1.
+struct Lack {
+  ir::Var noted_in{};
+  Reg flag = Reg::none;
+};
+
 struct Local {
   std::string name;
   std::optional<Value> value;  // Empty if its expression had a mistake.
+  std::vector<Lack> lacks;     // That made it nil. They are noted when the name is read.
   Locals outer;
   int count = 1;  // With the outer ones.
 };

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "dsl/check/convert.hpp"
+#include "dsl/check/lacks.hpp"
 #include "dsl/check/lists.hpp"
 #include "dsl/source/limits.hpp"
 
@@ -172,6 +173,13 @@ auto pending_column(const Lowering& low, ir::ColumnId column) {
   return low.pending->columns.at(column);
 }
 
+// In a sync turn, a newborn sees its own fields, and changes to a field add up. All else is the state before the pass.
+bool reads_latest(const Lowering& low, const View& view, std::string_view field, ir::ColumnId column) {
+  if (!low.pending) return false;
+  const bool adds_up = &view == low.actor && !low.as_spot && field == low.storing;
+  return view.started || (adds_up && (low.in_loop || low.pending->changed.contains(column)));
+}
+
 void start_fields_of(Lowering& low, const Newborn& newborn, ir::SpeciesId species) {
   ir::Builder& code = low.code;
   View view{.layer = newborn.layer,
@@ -225,15 +233,16 @@ Value read_field(Lowering& low, std::string_view name, const Span& span) {
   ir::Builder& code = low.code;
   const View& view = low.viewer(span, name);
   const auto field = field_in_view(low, view, name, span);
+  const Reg has = field ? has_field(low, species_of(low, view), view.layer, *field) : code.flag(false);
+  if (view.lacks_field) note_lack(low, {*view.lacks_field, code.invert(has)});
   if (!field) return nil(code);
-  const Reg has = has_field(low, species_of(low, view), view.layer, *field);
   if (view.started && code.is(has, 1) && !view.started->contains(*field)) {
     refuse(span, fmt::format("'{}' has no value yet", name),
            "fields start in the order written, so declare it earlier");
   }
   const Value value = decode(low, low.program.layers[view.layer].fields[*field], [&](ir::ColumnId column) {
-    return low.pending && view.started ? code.get(pending_column(low, column))
-                                       : code.load(column, place_of(low, view, false));
+    return reads_latest(low, view, name, column) ? code.get(pending_column(low, column))
+                                                 : code.load(column, place_of(low, view, false));
   });
   return view.species && code.is(has, 1) ? value : nil_if(code, code.invert(has), value);
 }
@@ -288,6 +297,7 @@ Assignment assignment(Lowering& low, const document::Name& name, const Value& va
 void set_pending(Lowering& low, ir::ColumnId column, Reg value) {
   low.code.set(pending_column(low, column), value);
   low.pending->written.insert(column);
+  low.pending->changed.insert(column);
 }
 
 Reg assign(Lowering& low, const Assignment& assignment) {

@@ -44,14 +44,6 @@ Value exact_number(ir::Builder& code, Reg whole) {
   return number(code, code.range(whole).within(exact_numbers) ? whole : code.to_real(whole));
 }
 
-Reg squared_length(ir::Builder& code, const Value& way) {
-  constexpr Range squarable{-(1 << 30), 1 << 30};
-  if (code.range(way.x()).within(squarable) && code.range(way.y()).within(squarable))
-    return code.to_real(code.add(code.mul(way.x(), way.x()), code.mul(way.y(), way.y())));
-  const auto squared = [&](Reg whole) { return code.pure(Op::real_mul, code.to_real(whole), code.to_real(whole)); };
-  return code.pure(Op::real_add, squared(way.x()), squared(way.y()));
-}
-
 Value spot_at(Lowering& low, Point point, ir::LayerId layer, Reg slot) {
   return make(low.code, Kind::spot,
               {point.x, point.y, low.code.whole(layer), slot != Reg::none ? slot : low.code.whole(0)});

@@ -20,8 +20,6 @@ Point shortest(Lowering& low, Point offset);
 
 // A position or an offset as a number. On an open plane it may be too large to stay whole.
 Value exact_number(ir::Builder& code, Reg whole);
-// Of a direction, as a real.
-Reg squared_length(ir::Builder& code, const Value& way);
 
 Value spot_at(Lowering& low, Point point, ir::LayerId layer, Reg slot = Reg::none);
 Value spot_toward(Lowering& low, const Value& direction, const Span& span);

@@ -6,9 +6,9 @@
 
 #include "dsl/ir/passes.hpp"
 #include "runtime/engine/code_store.hpp"
+#include "runtime/engine/deadline.hpp"
 #include "runtime/engine/tally/tally.hpp"
 #include "runtime/engine/turn_rewrites.hpp"
-#include "runtime/engine/deadline.hpp"
 
 namespace gridrule {
 namespace {

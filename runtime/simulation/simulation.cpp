@@ -150,6 +150,12 @@ std::uint64_t Simulation::key_at(std::int64_t step, Phase phase, std::uint64_t i
   return ir::child_key(step_key, index << phase_bits | static_cast<std::uint64_t>(phase));
 }
 
+std::uint64_t Simulation::key_by_name(Phase phase, ir::FunctionId function) const {
+  std::uint64_t named = key(phase);
+  for (const unsigned char letter : program_->functions[function].name) named = ir::child_key(named, letter);
+  return named;
+}
+
 void Simulation::start() {
   step_ = program_->first_step;
   world_.storage().set_element(program_->step_column, 0, step_);
@@ -188,7 +194,7 @@ void Simulation::count_steps(std::int64_t taken) {
 
 bool Simulation::should_stop() {
   const auto& stop = program_->stop;
-  return stop && explaining("in 'stop'", [&] { return engine_.observe(*stop, key(Phase::observer, *stop)).is_true(); });
+  return stop && explaining("in 'stop'", [&] { return engine_.observe(*stop, key(Phase::stop)).is_true(); });
 }
 
 void Simulation::advance(std::int64_t steps, Deadline deadline) {
@@ -278,7 +284,7 @@ Named<ir::Datum> Simulation::globals() const {
 
 ir::Datum Simulation::measure(std::size_t index) {
   const ir::FunctionId function = program_->measures[index].function;
-  return explaining("in a measure", [&] { return engine_.observe(function, key(Phase::observer, function)); });
+  return explaining("in a measure", [&] { return engine_.observe(function, key_by_name(Phase::measure, function)); });
 }
 
 Named<ir::Datum> Simulation::measures() {
@@ -313,7 +319,7 @@ const std::string& Simulation::glyph(const Shown& shown) const {
 ir::Datum Simulation::look(const ir::Look& how, const Shown& shown) {
   if (how.fixed) return *how.fixed;
   const ir::FunctionId function = how.function;
-  const std::uint64_t cell_key = cell_key_in(program_->grid, key(Phase::observer, function), shown.cell);
+  const std::uint64_t cell_key = cell_key_in(program_->grid, key_by_name(Phase::look, function), shown.cell);
   return explaining("while drawing", [&] { return engine_.observe(function, cell_key, shown.cell, shown.slot); });
 }
 
@@ -331,7 +337,7 @@ std::optional<ir::Colour> Simulation::colour(const Shown& shown) {
 std::vector<double> Simulation::colours(ir::SpeciesId species, std::span<const Cell> cells) {
   const ir::FunctionId function = program_->species[species].colour.value().function;
   return explaining("while drawing",
-                    [&] { return engine_.observe_numbers(function, key(Phase::observer, function), cells); });
+                    [&] { return engine_.observe_numbers(function, key_by_name(Phase::look, function), cells); });
 }
 
 ir::Datum evaluate(const std::string& rule, const std::string& context, const SimulationOptions& options) {

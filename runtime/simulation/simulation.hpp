@@ -141,11 +141,24 @@ class Simulation {
   std::string row_text(Word y);
 
  private:
-  enum class Phase : std::uint8_t { layer, each_step, event, observer, globals, backgrounds, placement, setup };
+  enum class Phase : std::uint8_t {
+    layer,
+    each_step,
+    event,
+    stop,
+    globals,
+    backgrounds,
+    placement,
+    setup,
+    measure,
+    look
+  };
 
   Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan);
   [[nodiscard]] std::uint64_t key_at(std::int64_t step, Phase phase, std::uint64_t index) const;
   [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const { return key_at(step_, phase, index); }
+  // Which no other part of the file can change, as a function's number can.
+  [[nodiscard]] std::uint64_t key_by_name(Phase phase, ir::FunctionId function) const;
   void start();
   [[nodiscard]] bool only_turns() const { return !program_->each_step && !program_->stop && !before_step_; }
   void walk(std::int64_t steps);

@@ -80,6 +80,26 @@ TEST_CASE("a store of machine code serves other params, and never the wrong code
   CHECK(compiles("cyclic", "colours=10"));
 }
 
+TEST_CASE("a turn with a wide count reads its own params from stored code", "[native]") {
+  const EngineOptions sharing{.choice = EngineChoice::native, .code_store = std::make_shared<CodeStore>()};
+  Count alive = 0;
+  for (const char* setting : {"a=0", "a=0.1", "a=0.2"}) {
+    document::Document document = read_text(R"yaml(
+params: {a: 0.3}
+world: {size: [64, 64], edges: wrap, background: dead}
+species:
+  dead: {rules: [{when: (and (> (count alive (moore 8)) 20) (chance (* a 0.5))), do: (become alive)}]}
+  alive: {rules: [{when: (chance (+ a 0.1)), do: (become dead)}]}
+start: {fill: {alive: 0.2}}
+)yaml");
+    apply({.params = {setting}}, document);
+    Simulation simulation(compile(document), {.seed = 84016449315, .engine = sharing});
+    simulation.advance(30);
+    alive = simulation.populations().back().second;
+  }
+  CHECK(static_cast<int>(alive) == 1017);
+}
+
 TEST_CASE("species with like rules share their code, and keep their own history", "[native]") {
   // In each, K is another number for each species.
   const std::array rules{

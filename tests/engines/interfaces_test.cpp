@@ -64,7 +64,8 @@ TEST_CASE("params that change during a random world's run never bring the wrong 
   for (int seed = 0; seed < trials(15); ++seed) {
     const std::string text = world_for(100 + seed);
     INFO(seed << "\n" << text);
-    const Model model = (100 + seed) % 3 == 2 ? Model::parse(text).with_size(6, 5) : Model::parse(text).with_size(33, 18);
+    const Model model =
+        (100 + seed) % 3 == 2 ? Model::parse(text).with_size(6, 5) : Model::parse(text).with_size(33, 18);
     Run compiled(model, {.seed = 1, .engine = "native"});
     Run plain(model, {.seed = 1, .engine = "reference"});
     WorldMaker settings(seed);
@@ -100,7 +101,8 @@ TEST_CASE("a random world comes back from every stored format with its history")
     for (const char* flags : {"--out a.yaml", "--out a.json", "--ruler --out b.json"})
       printed_by(folder, fmt::format("export {} {}", world, flags));
     printed_by(folder, "export a.json --out again.yaml");
-    for (const std::string& file : std::array<std::string, 5>{"a.yaml", "a.json", "b.json", "again.yaml", code_of(world)})
+    for (const std::string& file :
+         std::array<std::string, 5>{"a.yaml", "a.json", "b.json", "again.yaml", code_of(world)})
       CHECK(outcome_of(folder, file + " --steps 4") == expected);
 
     printed_by(folder, fmt::format("run {} --steps 2 --out saved.yaml --out saved.json", world));

@@ -287,7 +287,8 @@ std::string WorldMaker::world_in_lanes() {
 
 std::string WorldMaker::world_of_params() {
   layers_ = {{one_of({"sync", "sync", "sync", "random", "scan"}), {"back", "one", "two"}}};
-  std::string text = params_text + settings() + "layers: {cells: {background: back, update: " + layers_[0].update + "}}\n";
+  std::string text =
+      params_text + settings() + "layers: {cells: {background: back, update: " + layers_[0].update + "}}\n";
   const bool has_field = below(2) == 0;
   text += "species:\n";
   for (const std::string& name : layers_[0].species) {
@@ -297,7 +298,8 @@ std::string WorldMaker::world_of_params() {
                     2);
     if (has_field) text += fill_in("      - (set v (+ (* v <param>) <param>))\n", 1);
   }
-  return text + (has_field ? "measures: {v: (sum (around v anywhere))}\n" : "") + "start: {fill: {one: 0.3, two: 0.2}}\n";
+  return text + (has_field ? "measures: {v: (sum (around v anywhere))}\n" : "") +
+         "start: {fill: {one: 0.3, two: 0.2}}\n";
 }
 
 std::pair<std::string, std::string> WorldMaker::param_setting() {

@@ -1,8 +1,10 @@
 // Runs the files beside this one, and the tests of every example.
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <tuple>
 
 #include "dsl/check/operators.hpp"
 #include "dsl/document/bundled.hpp"
@@ -111,6 +113,39 @@ TEST_CASE("the examples have no warnings, and pass their tests") {
     CHECK_FALSE(document.description.empty());
     run_tests_of(document);
   }
+}
+
+TEST_CASE("walkers who take any angle do not drift") {
+  Simulation simulation(compile_text(R"yaml(
+world: {size: [200, 200], update: random, capacity: many}
+species:
+  w: {rules: ["(let [a (random 0 (* 2 pi))] (move (offset (cos a) (sin a))))"]}
+setup: ["(for [k (range 1000)] (spawn w (cell 100 100)))"]
+measures: {across: (mean (around (x) anywhere)), down: (mean (around (y) anywhere))}
+)yaml"),
+                        with_seed(1));
+  simulation.advance(100);
+  for (const auto& [name, mean] : simulation.measures()) CHECK(std::abs(mean.number - 100) < 1);
+}
+
+TEST_CASE("the draws of stop, measures and looks do not depend on the rest of the file") {
+  const auto observed = [](const std::string& species, const std::string& keys, const std::string& measures) {
+    Simulation simulation(compile_text("world: {size: [4, 4]}\nstop: (chance 0.02)\nstart: {map: [a], at: [1, 1]}\n"
+                                       "species: {" +
+                                       species + "a: {colour: (rgb (random 0 255) 0 0), " + keys +
+                                       "}}\n"
+                                       "measures: {" +
+                                       measures + "z: (random)}\n"),
+                          with_seed(1));
+    simulation.advance(999);
+    const ir::Datum measure = simulation.measures().back().second;
+    return std::tuple(simulation.step(), measure.number, simulation.colour(simulation.shown_at({1, 1})));
+  };
+  const auto plain = observed("", "", "");
+  CHECK(std::get<0>(plain) == 173);
+  CHECK(observed("b: {colour: (rgb 0 (x) 0)}, ", "", "") == plain);
+  CHECK(observed("", "display: (random), events: {click: [(die)]}", "") == plain);
+  CHECK(observed("", "fields: {f: 1}", "stop: (random), y: (random), ") == plain);
 }
 
 TEST_CASE("a test fails when its expectation does not hold") {

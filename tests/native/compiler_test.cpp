@@ -170,7 +170,8 @@ TEST_CASE("code returns when a service runs out of memory") {
   World world(herd.program, make_layout(herd.program, {}), 1 << 16);
   Workspace workspace(world);
   Compiler compiler(Vectors::host);
-  compiler.turn({Kernel::Form::turn, &herd.program, world.layout(), function})(&workspace.frame, 0, 0, 0, 0, parameters_of(function).data());
+  compiler.turn({Kernel::Form::turn, &herd.program, world.layout(), function})(&workspace.frame, 0, 0, 0, 0,
+                                                                               parameters_of(function).data());
   CHECK(workspace.frame.failure.site == Failure::out_of_memory);
   // The slot of a failed birth is 0, so going on would have overwritten this.
   CHECK(ir::real_of(world.storage().element(Herd::energy, 0)) == 0.5);

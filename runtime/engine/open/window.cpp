@@ -68,8 +68,7 @@ Window::Window(const World& open, Word width, Word height, const EngineOptions& 
     : Window(open, std::make_shared<const ir::Program>(window_program(open.program(), width, height)), options) {}
 
 Window::Window(const World& open, const std::shared_ptr<const ir::Program>& program, const EngineOptions& options)
-    : Window(open, program,
-             options.code_store ? options.code_store->plan_for(program) : make_plan(*program, true),
+    : Window(open, program, options.code_store ? options.code_store->plan_for(program) : make_plan(*program, true),
              options) {}
 
 Window::Window(const World& open, std::shared_ptr<const ir::Program> program, Plan plan, const EngineOptions& options)

@@ -6,7 +6,7 @@ species:
     rules: [(set age (+ age 1))]
     events:
       click: ["(for [way [here e w]] (spawn fading way))"]
-  # Reads see the old state, and writes apply in order.
+  # Reads see the old state, but for a field in its own new value.
   stale:
     fields: {a: 1, b: 0}
     rules:
@@ -41,9 +41,9 @@ species:
       click: [(set level 3)]
       key z: [(set level (or (with w level) 1))]
 tests:
-  - name: every read sees the state before the turn
+  - name: another field's value sees the state before the turn
     start: {map: s}
-    expect: {that: "(= (with (cell 1 0) [a b]) [2 1])"}
+    expect: {that: "(= (with (cell 1 0) [a b]) [6 1])"}
   - name: set evaluates every value and then stores them
     start: {map: t}
     expect: {that: "(= (with (cell 1 0) [a b]) [2 1])"}
