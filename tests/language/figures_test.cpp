@@ -178,7 +178,7 @@ measures:
   among("(best 1)", "empty", 8);
   among("(nearest empty)", "empty [n e s w]", 4);
   among("(find empty (moore 4))", "empty (moore 4)", 74);
-  among("(best 1 anywhere)", "(where true) anywhere", 81);
+  among("(best 1 anywhere)", "[empty dot rock] anywhere", 81);
   among("(find empty anywhere)", "empty anywhere", 75);
   among("(find dot anywhere)", "dot anywhere", 4);
   among("(find [dot rock] anywhere)", "[dot rock] anywhere", 6);

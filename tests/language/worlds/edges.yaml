@@ -12,7 +12,7 @@ tests:
   - name: on a narrow torus one cell counts again and again
     world: {size: [2, 1], edges: wrap}
     start: {map: "o "}
-    expect: {that: "(= (around (count dot) anywhere) [2 6])"}
+    expect: {that: "(= (around (count dot) [(cell 0 0) (cell 1 0)]) [2 6])"}
   - name: ways go the short way round a torus, where cells wrap too
     world: {edges: wrap}
     expect: {that: "(= (with (cell -7 10) [(x) (y) (dx (cell 6 0)) (dy (cell 0 3)) (distance (cell 4 0))]) [0 0 -1 -2 3])"}
