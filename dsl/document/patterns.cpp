@@ -1,5 +1,8 @@
 #include "dsl/document/patterns.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -16,7 +19,15 @@ namespace gridrule::document {
 Pattern read_inline_pattern(const Data& data, PatternFormat format, std::uint64_t max_memory) {
   if (data.kind != Data::Kind::text) refuse_kind(data, "a pattern's text", "write it in quotes, or in a '|' block");
   const auto locate = [&](std::size_t begin, std::size_t end) { return data.span_of(begin, end); };
-  return read_pattern({data.text, locate}, format, max_memory);
+  try {
+    return read_pattern({data.text, locate}, format, max_memory);
+  } catch (const InputError& error) {
+    if (std::ranges::count(written(data.span), '\n') == 0 || written(data.span).starts_with('|')) throw;
+    Diagnostic folded = error.diagnostics().front();
+    folded.notes.push_back({data.span, fmt::format("YAML joins these lines into one; write them below '{}: |'",
+                                                   format == PatternFormat::rle ? "rle" : "macrocell")});
+    throw InputError({folded});
+  }
 }
 
 Placement placement_of(Pattern pattern, const Span& span) {
@@ -27,6 +38,7 @@ Placement placement_of(Pattern pattern, const Span& span) {
 Placement read_placement_file(const std::string& path, const Span& named_at, std::uint64_t max_memory) {
   const bool is_map = lower_case(path).ends_with(".txt");
   if (!is_map && !format_by_name(path)) {
+    placing_at(named_at, [&] { refuse_other_files(path, {}); });
     refuse(named_at, "a file's ending says how to read it, and this one is not known",
            "a map's name ends in .txt, and a pattern's in .rle, .cells, .lif, .life, .mc or .mcl, perhaps with .gz");
   }

@@ -69,6 +69,23 @@ std::string species_text(const Automaton& automaton, int index) {
   return text;
 }
 
+// `opening` lacks only its last argument and its bracket.
+std::string closed(std::string opening, std::string_view argument) {
+  for (const char letter : argument) {
+    opening += letter;
+    if (letter == '\n') opening += "     ";
+  }
+  // Before a comment on the last line.
+  const std::size_t comment = opening.find("  ;", opening.rfind('\n') + 1);
+  return opening.insert(std::min(comment, opening.size()), ")");
+}
+
+std::string_view remark_on(Inversion inversion) {
+  if (inversion == Inversion::never) return "";
+  return inversion == Inversion::always ? " As in Golly, every cell is kept inverted, since the rule has B0."
+                                        : " As in Golly, every cell is inverted at odd steps, since the rule has B0.";
+}
+
 }  // namespace
 
 std::string species_name(int state, int states) {
@@ -78,14 +95,7 @@ std::string species_name(int state, int states) {
 
 std::string negation(const std::string& condition) {
   if (condition == always || condition == never) return condition == always ? never : always;
-  std::string text = "(not ";
-  for (const char letter : condition) {
-    text += letter;
-    if (letter == '\n') text += "     ";
-  }
-  // Before a comment on the last line.
-  const std::size_t comment = text.find("  ;", text.rfind('\n') + 1);
-  return text.insert(std::min(comment, text.size()), ")");
+  return closed("(not ", condition);
 }
 
 Counts tidied(Counts counts) {
@@ -142,6 +152,20 @@ std::vector<Automaton::State> ageing_states(int states, const std::string& born,
   return all;
 }
 
+std::vector<Automaton::State> alternating_states(std::vector<Automaton::State> even,
+                                                 const std::vector<Automaton::State>& odd) {
+  for (std::size_t state = 0; state < even.size(); ++state) {
+    std::vector<Automaton::Change> changes;
+    for (const int parity : {0, 1}) {
+      const std::string now = fmt::format("(= (mod (step) 2) {})", parity);
+      for (const auto& [when, into] : (parity == 0 ? even : odd)[state].changes)
+        changes.push_back({when.empty() ? now : closed(fmt::format("(and {}\n     ", now), when), into});
+    }
+    even[state].changes = std::move(changes);
+  }
+  return even;
+}
+
 std::string colour_text(const Rgb& colour) { return fmt::format("#{:02x}", fmt::join(colour, "")); }
 
 void colour_by_gradient(std::vector<Automaton::State>& states, const Rgb& first, const Rgb& last) {
@@ -156,8 +180,9 @@ void colour_by_gradient(std::vector<Automaton::State>& states, const Rgb& first,
 
 std::string world_text(const Automaton& automaton, const std::optional<BoundedGrid>& grid) {
   // The rule is said twice, so that it is still known when a pattern's name replaces the world's.
-  std::string text = fmt::format("name: \"{0}\"\ndescription: \"{1}\\nRule: {0}\"\n\nworld:\n",
-                                 for_quotes(automaton.name), for_quotes(automaton.description));
+  std::string text =
+      fmt::format("name: \"{0}\"\ndescription: \"{1}{2}\\nRule: {0}\"\n\nworld:\n", for_quotes(automaton.name),
+                  for_quotes(automaton.description), remark_on(automaton.inversion));
   // On the open plane this is the area of a soup, which should be several neighbourhoods across.
   const std::int64_t roomy = std::clamp<std::int64_t>(12 * automaton.least_side, 64, 2048);
   text += fmt::format("  size: [{}, {}]\n", grid ? grid->width : roomy, grid ? grid->height : roomy / 2);

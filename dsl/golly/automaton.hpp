@@ -37,7 +37,10 @@ struct Automaton {
   std::string neighbourhood;  // Empty for the default.
   std::vector<Definition> definitions;
   std::vector<State> states;
-  bool births_from_nothing = false;
+  bool births_from_nothing = false;  // And no inversion prevents it.
+  Inversion inversion = Inversion::never;
+  bool is_attached = false;
+  std::vector<Diagnostic> warnings;
   std::int64_t least_side = 1;  // Golly makes a smaller bounded grid this large.
 
   [[nodiscard]] std::string species(int state) const { return species_name(state, static_cast<int>(states.size())); }
@@ -56,6 +59,9 @@ std::string filled(const std::vector<std::string>& words, const std::string& ind
 
 // State 0 is born into state 1, which, unless it survives, ages through the others and back to 0.
 std::vector<Automaton::State> ageing_states(int states, const std::string& born, const std::string& survives);
+// Two states, with the changes of `even` at even steps and those of `odd` at the others.
+std::vector<Automaton::State> alternating_states(std::vector<Automaton::State> even,
+                                                 const std::vector<Automaton::State>& odd);
 
 std::string colour_text(const Rgb& colour);
 // Of every state but 0.

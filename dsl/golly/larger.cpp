@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <string_view>
 
 #include "dsl/golly/scanner.hpp"
@@ -23,26 +24,50 @@ constexpr auto larger_examples = "such rules look like R5,C0,M1,S34..58,B34..45,
 // In these, {0} stands for the range.
 struct Shape {
   char letter = 0;
-  std::string_view cells;   // A list of directions;
-  std::string_view weight;  // or what each `way` in the square counts for.
+  std::int64_t (*total)(std::int64_t range) = nullptr;  // Of its cells' weights.
+  std::string_view cells;                               // A list of directions;
+  std::string_view weight;                              // or what each `way` in the square counts for.
 };
+
+template <int Rays>
+std::int64_t cells_on_rays(std::int64_t range) {
+  return Rays * range;
+}
+
+// For a shape whose rings grow evenly, with so many cells in the first.
+template <int First>
+std::int64_t cells_in_rings(std::int64_t range) {
+  return First * range * (range + 1) / 2;
+}
+
+// Within the range, or with `Halves` 1 half a cell more.
+template <int Halves>
+std::int64_t cells_in_circle(std::int64_t range) {
+  std::int64_t quarter = 0;
+  for (std::int64_t y = 0; y <= range; ++y)
+    quarter += static_cast<std::int64_t>(std::sqrt(static_cast<double>(range * (range + Halves) - y * y)));
+  return 4 * quarter;
+}
+
+std::int64_t gaussian_total(std::int64_t range) { return (range + 1) * (range + 1) * (range + 1) * (range + 1); }
+
 constexpr auto shapes = std::to_array<Shape>({
-    {'m', "(moore {0})"},
-    {'n', "(von-neumann {0})"},
-    {'c', "(disc {0}.5)"},
-    {'2', "(disc {0})"},
-    {'+', "(join (ray n {0}) (ray e {0}) (ray s {0}) (ray w {0}))"},
-    {'x', "(join (ray ne {0}) (ray se {0}) (ray sw {0}) (ray nw {0}))"},
-    {'*',
+    {'m', cells_in_rings<8>, "(moore {0})"},
+    {'n', cells_in_rings<4>, "(von-neumann {0})"},
+    {'c', cells_in_circle<1>, "(disc {0}.5)"},
+    {'2', cells_in_circle<0>, "(disc {0})"},
+    {'+', cells_on_rays<4>, "(join (ray n {0}) (ray e {0}) (ray s {0}) (ray w {0}))"},
+    {'x', cells_on_rays<4>, "(join (ray ne {0}) (ray se {0}) (ray sw {0}) (ray nw {0}))"},
+    {'*', cells_on_rays<8>,
      "(join (ray n {0}) (ray ne {0}) (ray e {0}) (ray se {0})\n      (ray s {0}) (ray sw {0}) (ray w {0}) (ray nw "
      "{0}))"},
-    {'a', "(join (ray n {0}) (ray e {0}) (ray se {0}) (ray s {0}) (ray w {0}) (ray nw {0}))"},
-    {'3', "(join (ray n {0}) (ray se {0}) (ray w {0}))"},
-    {'h', "", "(if (<= (abs (- (dx way) (dy way))) {0}) 1 0)"},
-    {'#', "", "(if (or (= (abs (dx way)) 1) (= (abs (dy way)) 1)) 1 0)"},
-    {'b', "", "(mod (+ (dx way) (dy way)) 2)"},
-    {'d', "", "(mod (+ (dx way) (dy way) 1) 2)"},
-    {'g', "", "(* (- (+ {0} 1) (abs (dx way))) (- (+ {0} 1) (abs (dy way))))"},
+    {'a', cells_on_rays<6>, "(join (ray n {0}) (ray e {0}) (ray se {0}) (ray s {0}) (ray w {0}) (ray nw {0}))"},
+    {'3', cells_on_rays<3>, "(join (ray n {0}) (ray se {0}) (ray w {0}))"},
+    {'h', cells_in_rings<6>, "", "(if (<= (abs (- (dx way) (dy way))) {0}) 1 0)"},
+    {'#', cells_on_rays<8>, "", "(if (or (= (abs (dx way)) 1) (= (abs (dy way)) 1)) 1 0)"},
+    {'b', cells_in_rings<4>, "", "(mod (+ (dx way) (dy way)) 2)"},
+    {'d', cells_in_rings<4>, "", "(mod (+ (dx way) (dy way) 1) 2)"},
+    {'g', gaussian_total, "", "(* (- (+ {0} 1) (abs (dx way))) (- (+ {0} 1) (abs (dy way))))"},
 });
 
 std::string hrot_text(const Counts& counts) {
@@ -50,6 +75,30 @@ std::string hrot_text(const Counts& counts) {
   parts.reserve(counts.size());
   for (const auto& [lo, hi] : counts) parts.push_back(lo == hi ? std::to_string(lo) : fmt::format("{}-{}", lo, hi));
   return fmt::format("{}", fmt::join(parts, ","));
+}
+
+bool has_count(const Counts& counts, std::int64_t count) {
+  return std::ranges::any_of(counts, [&](const auto& range) { return range.first <= count && count <= range.second; });
+}
+
+// Those from 0 to `most` that are not among them. Any above `most` stay.
+Counts other_counts(const Counts& counts, std::int64_t most) {
+  Counts others;
+  std::int64_t next = 0;
+  for (const auto& [lo, hi] : tidied(counts)) {
+    others.emplace_back(next, std::min(lo - 1, most));
+    others.emplace_back(std::max(lo, most + 1), hi);
+    next = hi + 1;
+  }
+  others.emplace_back(next, most);
+  return tidied(others);
+}
+
+// The same counts of dead cells.
+Counts mirrored(const Counts& counts, std::int64_t most) {
+  Counts images;
+  for (const auto& [lo, hi] : counts) images.emplace_back(std::max<std::int64_t>(most - hi, 0), most - lo);
+  return tidied(images);
 }
 
 class Larger {
@@ -171,6 +220,17 @@ class Larger {
     weights_.insert(weights_.begin() + std::ssize(weights_) / 2, 0);
   }
 
+  // A list of weights has one for the middle cell, so M adds nothing to it.
+  [[nodiscard]] std::int64_t middle_count() const { return neighbourhood_[0] == 'W' ? 0 : middle_.value_or(0); }
+
+  // What a full neighbourhood counts for, without M. Negative weights are left out, as they are in Golly.
+  [[nodiscard]] std::int64_t greatest_count() const {
+    if (weights_.empty()) return shape_->total(range_);
+    std::int64_t total = 0;
+    for (const int weight : weights_) total += std::max(weight, 0);
+    return total * (state_weights_.empty() ? 1 : *std::ranges::max_element(state_weights_));
+  }
+
   [[nodiscard]] std::string name() const {
     const int states = states_ == 2 && middle_ ? 0 : states_;
     if (middle_ && born_.size() == 1 && survives_.size() == 1) {
@@ -179,8 +239,8 @@ class Larger {
     }
     Counts others = survives_;
     for (auto& [lo, hi] : others) {
-      lo = std::max<std::int64_t>(lo - middle_.value_or(0), 0);
-      hi -= middle_.value_or(0);
+      lo = std::max<std::int64_t>(lo - middle_count(), 0);
+      hi -= middle_count();
     }
     return fmt::format("R{},C{},S{},B{}{}", range_, states_, hrot_text(tidied(others)), hrot_text(tidied(born_)),
                        neighbourhood_ == "M" ? "" : ",N" + neighbourhood_);
@@ -218,17 +278,40 @@ class Larger {
     return "(score)";
   }
 
+  void define_states(Automaton& automaton) const {
+    const auto states = [&](const Counts& born, const Counts& survives) {
+      return ageing_states(states_, is_among("live", tidied(born)), is_among("live", tidied(survives)));
+    };
+    if (!has_count(born_, 0) || states_ > 2) {
+      automaton.births_from_nothing = has_count(born_, 0);
+      automaton.states = states(born_, survives_);
+      return;
+    }
+    const std::int64_t most = greatest_count();
+    const Counts unborn = other_counts(born_, most);
+    const Counts dying = other_counts(survives_, most);
+    if (has_count(survives_, most)) {
+      Counts survives = mirrored(unborn, most);
+      if (middle_count() == 1 && has_count(survives_, most + 1)) survives.emplace_back(most + 1, most + 1);
+      automaton.inversion = Inversion::always;
+      automaton.states = states(mirrored(dying, most), survives);
+    } else {
+      automaton.inversion = Inversion::at_odd_steps;
+      automaton.states =
+          alternating_states(states(unborn, dying), states(mirrored(survives_, most), mirrored(born_, most)));
+    }
+  }
+
   [[nodiscard]] Automaton finish() const {
     Automaton automaton{.name = name(),
                         .description = "Cells are born, and survive, by the live cells over a wide neighbourhood.",
-                        .births_from_nothing = !born_.empty() && tidied(born_)[0].first == 0,
                         .least_side = 2 * range_};
     const std::string count = define_count(automaton);
-    automaton.states = ageing_states(states_, is_among("live", tidied(born_)), is_among("live", tidied(survives_)));
+    define_states(automaton);
     if (states_ > 2) colour_by_gradient(automaton.states, yellow, red);
     for (int state = 0; state < 2; ++state) {
       const int worth = state_weights_.empty() ? state : state_weights_[state];
-      const std::int64_t own = own_weight_ * worth + middle_.value_or(0) * state;
+      const std::int64_t own = own_weight_ * worth + middle_count() * state;
       automaton.states[state].live = own == 0 ? count : fmt::format("(+ {} {})  ; itself included", count, own);
     }
     return automaton;

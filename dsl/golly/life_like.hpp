@@ -33,6 +33,8 @@ LifeLike read_life_like(const Span& rule);
 std::string canonical(const LifeLike& rule);
 // The same rule on the neighbourhood that spells it best.
 LifeLike simplest(const LifeLike& rule);
+// Golly has no inversion for Wolfram numbers or Generations, and none that alternates for History.
+Inversion inversion_of(const LifeLike& rule);
 Automaton automaton_of(const LifeLike& rule);
 
 // Those in which just so many of `neighbours` are alive.

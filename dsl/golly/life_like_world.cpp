@@ -96,19 +96,44 @@ std::string neighbourhood_of(Ring neighbours) {
   return neighbours == von_neumann ? "von-neumann" : "";
 }
 
+// The rule for cells that are stored inverted before the step, after it, or both.
+LifeLike inverted(const LifeLike& rule, bool before, bool after) {
+  LifeLike stored = rule;
+  for (Ring ring = 0; ring <= moore; ++ring) {
+    stored.born[ring] = (before ? rule.survives[moore ^ ring] : rule.born[ring]) != after;
+    stored.survives[ring] = (before ? rule.born[moore ^ ring] : rule.survives[ring]) != after;
+  }
+  return stored;
+}
+
+std::vector<Automaton::State> states_of(const LifeLike& rule) {
+  const std::string live = species_name(1, rule.states);
+  return ageing_states(rule.states, condition(rule.born, rule.neighbours, live),
+                       condition(rule.survives, rule.neighbours, live));
+}
+
 }  // namespace
 
+Inversion inversion_of(const LifeLike& rule) {
+  if (!rule.born[0] || rule.states > 2 || rule.neighbours == row_above) return Inversion::never;
+  if (rule.survives[moore]) return Inversion::always;
+  return rule.history ? Inversion::never : Inversion::at_odd_steps;
+}
+
 Automaton automaton_of(const LifeLike& rule) {
+  const Inversion inversion = inversion_of(rule);
+  const LifeLike first = inverted(rule, inversion == Inversion::always, inversion != Inversion::never);
   Automaton automaton{.name = canonical(rule),
                       .description = description_of(rule),
                       .neighbourhood = neighbourhood_of(rule.neighbours),
-                      .births_from_nothing = rule.born[0]};
+                      .births_from_nothing = first.born[0],
+                      .inversion = inversion};
   if (rule.history) {
-    add_history(automaton, rule);
+    add_history(automaton, first);
+  } else if (inversion == Inversion::at_odd_steps) {
+    automaton.states = alternating_states(states_of(first), states_of(inverted(rule, true, false)));
   } else {
-    const std::string live = species_name(1, rule.states);
-    automaton.states = ageing_states(rule.states, condition(rule.born, rule.neighbours, live),
-                                     condition(rule.survives, rule.neighbours, live));
+    automaton.states = states_of(first);
   }
   return automaton;
 }

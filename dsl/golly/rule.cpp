@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <system_error>
 
 #include "dsl/golly/larger.hpp"
@@ -46,7 +47,16 @@ std::optional<BoundedGrid> read_grid(Scanner text, std::int64_t least_side) {
   return BoundedGrid{std::max(grid.width, least_side), std::max(grid.height, least_side), grid.wraps};
 }
 
-// The .rule files that can be named, in the order of their folders.
+// The last two are from before Golly had .rule files.
+constexpr std::array<std::string_view, 3> rule_endings{".rule", ".table", ".tree"};
+
+std::ptrdiff_t rank_of_ending(const fs::path& file) {
+  return std::ranges::find(rule_endings, file.extension().string()) - rule_endings.begin();
+}
+
+bool has_rule_ending(const fs::path& file) { return rank_of_ending(file) < std::ssize(rule_endings); }
+
+// The files that can be named, in the order of their endings, and then of their folders.
 std::vector<fs::path> rule_files(std::vector<fs::path> folders) {
   folders.insert(folders.end(), {"/usr/local/share/golly/Rules", "/usr/share/golly/Rules"});
   std::vector<fs::path> files;
@@ -55,22 +65,21 @@ std::vector<fs::path> rule_files(std::vector<fs::path> folders) {
     std::error_code error;
     for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; entry != end;
          entry.increment(error)) {
-      if (entry->path().extension() == ".rule") files.push_back(folder / entry->path().filename());
+      if (has_rule_ending(entry->path())) files.push_back(folder / entry->path().filename());
     }
     std::sort(files.begin() + earlier, files.end());
   }
+  std::stable_sort(files.begin(), files.end(),
+                   [](const fs::path& a, const fs::path& b) { return rank_of_ending(a) < rank_of_ending(b); });
   return files;
 }
 
 // Case matters only among files that differ in nothing else, since it does not on the machines of many authors.
-std::optional<fs::path> file_named(std::string name, const std::vector<fs::path>& files) {
+std::vector<fs::path> files_named(std::string name, std::vector<fs::path> files) {
   std::ranges::replace(name, '/', '_');
-  auto found = std::ranges::find_if(files, [&](const fs::path& file) { return file.stem() == name; });
-  if (found == files.end()) {
-    found = std::ranges::find_if(files,
-                                 [&](const fs::path& file) { return same_but_for_case(file.stem().string(), name); });
-  }
-  return found != files.end() ? std::optional(*found) : std::nullopt;
+  std::erase_if(files, [&](const fs::path& file) { return !same_but_for_case(file.stem().string(), name); });
+  std::stable_partition(files.begin(), files.end(), [&](const fs::path& file) { return file.stem() == name; });
+  return files;
 }
 
 bool begins_with_number(Scanner text, std::string_view letter) { return text.accept(letter) && text.at_digit(); }
@@ -100,23 +109,34 @@ bool looks_like_notation(const Span& rule) {
          text.find_first_not_of("0123456789BSWbsw") == std::string_view::npos;
 }
 
-Automaton read_file(const fs::path& path) { return read_rule_file(pattern_source(path.string(), read_bytes(path))); }
+RuleFile read_file(const fs::path& path) {
+  const SourcePtr source = golly_source(path.string(), read_bytes(path));
+  return read_rule_file({source, 0, source->text.size()});
+}
 
-Automaton read_automaton(const Span& rule, const RuleOptions& options) {
+// `found` has the pattern's own file, if that is of this name.
+Automaton read_automaton(const Span& rule, std::vector<RuleFile> found, const RuleOptions& options) {
   const std::string name(written(rule));
-  if (options.may_be_path && name.ends_with(".rule")) return read_file(name);
+  if (options.may_be_path && has_rule_ending(name)) return automaton_of(std::vector{read_file(name)});
+  if (!found.empty() && found[0].has_transitions()) {
+    Automaton automaton = automaton_of(found);
+    automaton.is_attached = true;
+    return automaton;
+  }
   try {
     return is_larger(rule) ? read_larger(rule) : automaton_of(read_life_like(rule));
   } catch (const InputError&) {
     const std::vector<fs::path> files = rule_files(options.folders);
-    if (const auto file = file_named(name, files)) {
-      Automaton automaton = read_file(*file);
-      automaton.name = file->stem().string();
-      return automaton;
+    for (const fs::path& file : files_named(name, files)) {
+      found.push_back(read_file(file));
+      found.back().name = file.stem().string();
+      if (found.back().has_transitions()) return automaton_of(found);
     }
     refuse_other_families(rule);
     if (looks_like_notation(rule)) throw;
+    if (!found.empty()) return automaton_of(found);
     std::vector<std::string> names{"LifeHistory"};
+    if (options.attached) names.push_back(read_rule_file(*options.attached).name);
     for (const fs::path& file : files) names.push_back(file.stem().string());
     refuse(rule, fmt::format("{} is no rule string, and there is no {}", in_quotes(name), in_quotes(name + ".rule")),
            did_you_mean(name, names, "put that file beside the pattern, or name its folder with --rules-dir"));
@@ -132,13 +152,30 @@ std::string suffix_of(const BoundedGrid& grid) {
 Translation translate(const Span& rule, const RuleOptions& options) {
   Scanner text(rule);
   const Span name = text.take_until(":");
-  Automaton automaton = read_automaton(name, options);
+  std::vector<RuleFile> own;
+  if (options.attached) own.push_back(read_rule_file(*options.attached));
+  const bool is_another = !own.empty() && !same_but_for_case(own[0].name, written(name));
+  Automaton automaton = read_automaton(name, is_another ? std::vector<RuleFile>() : own, options);
+  if (is_another && !options.may_be_path) {
+    automaton.warnings.push_back(
+        {own[0].start,
+         fmt::format("this rule is not used, since the pattern's is {}", in_quotes(automaton.name)),
+         fmt::format("to use it, write 'rule = {}' in the header", own[0].name),
+         {},
+         Severity::warning});
+  }
   const std::optional<BoundedGrid> grid = read_grid(text, automaton.least_side);
   if (automaton.births_from_nothing && !grid && !options.has_own_edges) {
-    refuse(name, "with B0, cells are born from nothing, and the whole of an endless plane would fill in one step",
+    refuse(name, "with B0 an endless plane would fill in one step, and this kind of rule cannot be kept inverted",
            fmt::format("give it a bounded grid, as in {}:T100,100", automaton.name));
   }
-  return {world_text(automaton, grid), static_cast<int>(automaton.states.size()), grid, std::move(automaton.name)};
+  return {.world = world_text(automaton, grid),
+          .states = static_cast<int>(automaton.states.size()),
+          .grid = grid,
+          .canonical = automaton.name,
+          .inversion = automaton.inversion,
+          .is_attached = automaton.is_attached,
+          .warnings = automaton.warnings};
 }
 
 }  // namespace gridrule::golly

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "dsl/source/source.hpp"
+#include "dsl/source/diagnostic.hpp"
 
 namespace gridrule::golly {
 
@@ -20,6 +20,9 @@ struct BoundedGrid {
 // ":T30,20"
 std::string suffix_of(const BoundedGrid& grid);
 
+// Under B0 an empty plane fills. Golly keeps it empty, by storing every cell inverted whenever it would be full.
+enum class Inversion : std::uint8_t { never, always, at_odd_steps };
+
 struct RuleOptions {
   // Where NAME.rule is sought, in order. Golly's own folder comes after them, if it is installed.
   std::vector<std::filesystem::path> folders;
@@ -27,14 +30,19 @@ struct RuleOptions {
   bool may_be_path = false;
   // The caller will replace `edges: open`, so a rule whose background does not rest is not refused.
   bool has_own_edges = false;
+  // The text of a .rule file that came with the pattern. If it has the rule's name, it comes before all else.
+  std::optional<Span> attached;
 };
 
 struct Translation {
   // YAML with no `start`, ending in a newline. Its species are `dead` and `alive`, or `state0`, `state1`, ...
   std::string world;
   int states = 2;
-  std::optional<BoundedGrid> grid;  // Without one, the world has `edges: open`.
-  std::string canonical;            // Without the grid's suffix. It is also the world's `name`.
+  std::optional<BoundedGrid> grid;         // Without one, the world has `edges: open`.
+  std::string canonical;                   // Without the grid's suffix. It is also the world's `name`.
+  Inversion inversion = Inversion::never;  // The world's cells are those that Golly stores.
+  bool is_attached = false;
+  std::vector<Diagnostic> warnings;
 };
 
 // Throws InputError, pointing into `rule` or into the .rule file.

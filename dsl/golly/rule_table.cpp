@@ -70,7 +70,8 @@ class TableReader {
     return {states_,
             neighbourhood_->in_the_language,
             {"Each row is the states of the cells listed, then the next state. The first row to match is taken.",
-             "(next)", body}};
+             "(next)", body},
+            warnings_};
   }
 
  private:
@@ -100,10 +101,12 @@ class TableReader {
   }
 
   void read_line(Scanner text) {
-    const std::string_view line = written(text.rest());
-    if (line.find(':') != std::string_view::npos) return read_setting(text);
+    // Any words may follow a row, so only the first tells what a line is.
+    Scanner rest = text;
+    const std::string first = lower_case(written(rest.take_until(",: \t")));
+    if (rest.peek() == ':' && !text.at_digit()) return read_setting(text);
     require_head(text.rest());
-    if (line.find('=') != std::string_view::npos && text.accept("var")) return read_variable(text);
+    if (first == "var" && rest.peek() != ',') return read_variable(rest);
     read_row(text);
   }
 
@@ -115,7 +118,6 @@ class TableReader {
     const std::size_t setting = read_choice(key, "a setting of a table", {"n_states", "neighborhood", "symmetries"});
     if (setting == 0) {
       states_ = static_cast<int>(text.number("the number of states", 2, max_species));
-      text.expect_end();
     } else if (setting == 1) {
       std::vector<std::string> names;
       std::ranges::transform(neighbourhoods(), std::back_inserter(names), &Neighbourhood::name);
@@ -135,28 +137,28 @@ class TableReader {
   }
 
   void read_variable(Scanner& text) {
-    const Span name = text.take_until("= \t");
+    const Span name = text.take_until("={ \t");
     if (name.begin == name.end) text.refuse_next("the variable's name", "write var a={0,1}");
-    text.expect("=", "'='", "write var a={0,1}");
-    const bool in_braces = text.accept("{");
-    std::vector<int> states = read_states(text);
-    if (in_braces) text.expect("}", "'}'", "write var a={0,1}");
-    text.expect_end();
+    // To Golly, all of the punctuation is as good as a blank.
+    std::vector<int> states;
+    do {
+      while (text.accept("=") || text.accept("{") || text.accept(",")) continue;
+      read_states(text, states);
+      while (text.accept("}") || text.accept(",")) continue;
+    } while (!text.at_end());
     const std::string spelling(written(name));
     variables_[spelling].push_back({free_name(spelling), std::move(states)});
   }
 
   // Up to a closing brace, each once.
-  std::vector<int> read_states(Scanner& text) {
-    std::vector<int> states;
+  void read_states(Scanner& text, std::vector<int>& states) {
     do {
       const Entry entry = entry_of(text.take_until(", \t}"));
       for (const int state : entry.variable != nullptr ? entry.variable->states : entry.states) {
         if (std::ranges::find(states, state) == states.end()) states.push_back(state);
       }
-      text.accept(",");
-    } while (!text.at_end() && text.peek() != '}');
-    return states;
+      while (text.accept(",")) continue;
+    } while (!text.at_end() && text.peek() != '}' && text.peek() != '{');
   }
 
   Entry entry_of(const Span& word) {
@@ -170,17 +172,34 @@ class TableReader {
     return {word, nullptr, {static_cast<int>(text.number("a state", 0, states_ - 1))}};
   }
 
+  // No more than a row has. Golly takes no notice of what follows them.
   std::vector<Entry> read_entries(Scanner& text) {
-    const bool has_bare_digits = written(text.rest()).find_first_not_of("0123456789") == std::string_view::npos;
+    constexpr std::string_view digits = "0123456789";
+    const std::size_t wanted = neighbourhood_->cells.size() + 1;
+    const std::size_t leading = written(text.rest()).find_first_not_of(digits);
+    const bool has_bare_digits = leading >= wanted && !variables_.contains(written(Scanner(text).take_until(", \t")));
     std::vector<Entry> entries;
-    for (; !text.at_end(); text.accept(",")) {
+    while (!text.at_end() && entries.size() < wanted) {
+      const bool is_last = entries.size() + 1 == wanted;
       const Span start = text.here();
+      const std::string_view word = written(Scanner(text).take_until(is_last ? ",; \t" : ", \t"));
       if (text.accept("{")) {
-        entries.push_back({start, nullptr, read_states(text)});
+        read_states(text, entries.emplace_back(Entry{start}).states);
         text.expect("}", "'}'");
+      } else if (is_last && text.at_digit() && !has_bare_digits && !variables_.contains(word)) {
+        entries.push_back(entry_of(text.take(std::min(word.find_first_not_of(digits), word.size()))));
       } else {
-        entries.push_back(entry_of(has_bare_digits ? text.take() : text.take_until(", \t")));
+        entries.push_back(entry_of(text.take(has_bare_digits ? 1 : word.size())));
       }
+      while (text.accept(",")) continue;
+    }
+    const bool has_more = text.at_digit() || variables_.contains(written(Scanner(text).take_until(", \t")));
+    if (has_more && warnings_.empty()) {
+      warnings_.push_back({text.rest(),
+                           fmt::format("a row has {} entries, and any more are ignored, as in Golly", wanted),
+                           "is the table's neighborhood the right one?",
+                           {},
+                           Severity::warning});
     }
     return entries;
   }
@@ -219,6 +238,7 @@ class TableReader {
   std::set<std::string> names_;
   int renamed_ = 0;
   std::string rows_;
+  std::vector<Diagnostic> warnings_;
 };
 
 }  // namespace

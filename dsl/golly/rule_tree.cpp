@@ -36,7 +36,6 @@ void read_setting(Scanner& text, Head& head) {
   } else {
     text.refuse_next("num_states=, num_neighbors=, num_nodes= or a node");
   }
-  text.expect_end();
 }
 
 // `depths` has those of the nodes before it.

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "dsl/pattern/pattern.hpp"
+#include "dsl/pattern/reading.hpp"
 #include "dsl/source/bytes.hpp"
 #include "dsl/source/character.hpp"
 
@@ -74,12 +75,18 @@ std::string unzipped(const std::string& name, std::string bytes, std::uint64_t m
   return text;
 }
 
-SourcePtr pattern_source(std::string name, std::string bytes) {
+SourcePtr golly_source(std::string name, std::string bytes) {
   // A soup's megabytes are worth not copying.
   if (plain_ascii_length(bytes) == bytes.size() && bytes.find('\r') == std::string::npos)
     return std::make_shared<const Source>(Source{std::move(name), std::move(bytes)});
   const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  return make_source(std::move(name), is_utf16 ? bytes : with_latin1_recoded(bytes));
+  const SourcePtr source = make_source(name, is_utf16 ? bytes : with_latin1_recoded(bytes));
+  return make_source(std::move(name), pattern::with_plain_spaces(source->text, false));
+}
+
+SourcePtr pattern_source(std::string name, std::string bytes) {
+  refuse_other_files(name, bytes);
+  return golly_source(std::move(name), std::move(bytes));
 }
 
 Pattern read_pattern_file(const std::string& name, std::string bytes, std::uint64_t max_memory) {

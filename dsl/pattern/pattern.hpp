@@ -37,6 +37,7 @@ struct Pattern {
   std::map<int, Span> first_uses;  // Of each state above 0.
 
   std::optional<Span> rule;
+  std::optional<Span> rule_file;  // The text of a .rule file, after the cells.
   std::optional<Board> board;
   std::int64_t generation = 0;
   std::string name;
@@ -50,7 +51,7 @@ struct PatternText {
   std::function<Span(std::size_t begin, std::size_t end)> locate;
 };
 
-Pattern read_pattern(const PatternText& text, PatternFormat format, std::uint64_t max_memory);
+Pattern read_pattern(const PatternText& given, PatternFormat format, std::uint64_t max_memory);
 // In the format that its text shows, else the one that its name does, else as RLE.
 Pattern read_pattern(const SourcePtr& source, std::uint64_t max_memory);
 
@@ -59,9 +60,17 @@ std::optional<PatternFormat> format_by_name(std::string_view name);
 // By the first lines. No world file looks like a pattern.
 std::optional<PatternFormat> format_by_text(std::string_view text);
 
+// Gives each state above 0 another such.
+void renumber_states(Pattern& pattern, const std::function<int(int)>& renumber);
+
+// Says what a file is, if its name or its first bytes show it to be a script, a picture, a rule or the like.
+void refuse_other_files(const std::string& name, std::string_view bytes);
 // The bytes themselves, unless they are gzipped.
 std::string unzipped(const std::string& name, std::string bytes, std::uint64_t max_memory);
-// Bytes that are not UTF-8 are taken as Latin-1, in which old files have their comments.
+// Bytes that are not UTF-8 are taken as Latin-1, in which old files have their comments. A web page's spaces are made
+// plain.
+SourcePtr golly_source(std::string name, std::string bytes);
+// The same, after `refuse_other_files`.
 SourcePtr pattern_source(std::string name, std::string bytes);
 // From a file's bytes, gzipped or not.
 Pattern read_pattern_file(const std::string& name, std::string bytes, std::uint64_t max_memory);

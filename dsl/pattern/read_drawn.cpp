@@ -3,6 +3,7 @@
 
 #include "dsl/pattern/reading.hpp"
 #include "dsl/pattern/sketch.hpp"
+#include "dsl/source/limits.hpp"
 
 namespace gridrule::pattern {
 namespace {
@@ -34,17 +35,22 @@ class Drawing {
 
 void read_remark(Reading& reading, std::string_view text) {
   if (take(text, "Name:")) return reading.set_name(text);
-  std::string_view rule = text;
-  // The format has no place for a rule, so gridrule writes it in a comment.
-  const bool is_rule =
-      take(rule, "Rule:") && !trimmed(rule).empty() && trimmed(rule).find(' ') == std::string_view::npos;
-  is_rule ? reading.set_rule(rule) : reading.add_comment(text);
+  // The format has no place for a rule or a generation, so gridrule writes them in comments.
+  std::string_view value = text;
+  const auto is = [&](std::string_view key) {
+    return take(value = text, key) && !trimmed(value).empty() && trimmed(value).find(' ') == std::string_view::npos;
+  };
+  if (is("Rule:")) {
+    reading.set_rule(value);
+  } else if (is("Gen=")) {
+    reading.pattern.generation = reading.take_number(value, "the generation", 0, max_steps);
+  } else {
+    reading.add_comment(text);
+  }
 }
 
-Cell take_cell(const Reading& reading, std::string_view line) {
-  const Cell cell{reading.take_position(line, "an x"), reading.take_position(line, "a y")};
-  reading.expect_end(line);
-  return cell;
+Cell take_cell(const Reading& reading, std::string_view& line) {
+  return {reading.take_position(line, "an x"), reading.take_position(line, "a y")};
 }
 
 }  // namespace
@@ -81,15 +87,20 @@ void read_life(Reading& reading) {
   Cell next;
   for (std::string_view rest = reading.input.text; !rest.empty();) {
     std::string_view line = trimmed(take_line(rest));
-    if (line.empty() || line == "#N" || take(line, "#Life")) continue;
-    if (line == "#P" || line.starts_with("#P ")) {
-      next = line == "#P" ? next : take_cell(reading, line.substr(2));
-    } else if (line.starts_with("#R ")) {
-      reading.set_rule(line.substr(2));
+    if (line.empty() || take(line, "#Life")) continue;
+    if (line == "#N") {
+      reading.pattern.rule.reset();
+    } else if (is_block_heading(line)) {
+      line.remove_prefix(2);
+      if (!line.empty()) next = take_cell(reading, line);
+    } else if (const auto rule = rule_after("#R", line)) {
+      reading.set_rule(*rule);
     } else if (line.starts_with('#')) {
       reading.add_hash_comment(line);
     } else if (line.find_first_of("+-0123456789") == 0) {
-      drawing.add_cell(take_cell(reading, line), line);
+      std::string_view unread = line;
+      drawing.add_cell(take_cell(reading, unread), line);
+      reading.expect_end(unread);
     } else {
       drawing.add_row(next, line);
       ++next.y;

@@ -26,6 +26,8 @@ class MacrocellReader {
     std::string_view line;
     while (line.empty() && !rest.empty()) line = trimmed(take_line(rest));
     if (!line.starts_with("[M2]")) reading_.refuse(line, "a macrocell file begins with [M2]", "get a whole copy");
+    if (line.find('$') != std::string_view::npos)
+      reading_.refuse(line, "this macrocell file's lines have been joined into one", "give each square its own line");
     while (!rest.empty()) {
       line = trimmed(take_line(rest));
       if (!line.empty()) line.starts_with('#') ? read_remark(line) : read_square(line);
@@ -42,15 +44,17 @@ class MacrocellReader {
   };
 
   void read_remark(std::string_view line) {
-    if (line.starts_with("#R")) return reading_.set_rule(line.substr(2));
-    if (line.starts_with("#FRAME")) {
+    if (line.starts_with("#R")) {
+      reading_.set_rule(line.substr(2));
+    } else if (line.starts_with("#FRAME")) {
       has_timeline_ = true;
-      return;
+    } else if (line.starts_with("#G")) {
+      line.remove_prefix(2);
+      reading_.pattern.generation = reading_.take_number(line, "the generation", 0, max_steps);
+      reading_.expect_end(line);
+    } else {
+      reading_.add_hash_comment(line);
     }
-    if (!line.starts_with("#G")) return reading_.add_hash_comment(line);
-    line.remove_prefix(2);
-    reading_.pattern.generation = reading_.take_number(line, "the generation", 0, max_steps);
-    reading_.expect_end(line);
   }
 
   void read_square(std::string_view line) {

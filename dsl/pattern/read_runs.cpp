@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "dsl/pattern/reading.hpp"
 #include "dsl/pattern/sketch.hpp"
@@ -33,12 +34,17 @@ class Runs {
 
   // Gives what follows the closing '!', if the line has it.
   std::optional<std::string_view> read(std::string_view line) {
-    while (!(line = skim(line)).empty()) {
+    while (!(line = count_ == 0 && prefix_.empty() ? skim(line) : line).empty()) {
       if (line.front() == '!') return line.substr(1);
-      if (blanks.find(line.front()) == std::string_view::npos) {
-        take_run(line);
-      } else {
+      if (blanks.find(line.front()) != std::string_view::npos) {
         line.remove_prefix(1);
+      } else if (is_digit(line.front())) {
+        take_digit(line);
+      } else if (is_prefix(line)) {
+        prefix_ = line.substr(0, 1);
+        line.remove_prefix(1);
+      } else {
+        take_run(line);
       }
     }
     return std::nullopt;
@@ -46,6 +52,7 @@ class Runs {
 
   // Gives the box of all the cells that were drawn, dead or alive.
   Box finish() {
+    if (count_ != 0) reading_.refuse(counted_, "this count has no letter after it", "has the file been cut short?");
     pass_on();
     reading_.pattern.cells = sketch_.finish();
     return Box::between(origin_, past_);
@@ -97,28 +104,37 @@ class Runs {
     waiting_ = 0;
   }
 
-  std::int64_t take_count(std::string_view& rest) const {
-    if (!is_digit(rest.front())) return 1;
-    const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789"));
-    if (digits.front() == '0') reading_.refuse(digits, "a count cannot begin with 0", "a live cell is the letter o");
-    const std::int64_t count = reading_.take_number(rest, "a count", 1, 2 * max_pattern_position);
-    if (rest.empty() || rest.front() == '!' || blanks.find(rest.front()) != std::string_view::npos) {
-      reading_.refuse(digits, "this count has no letter straight after it",
-                      "join it to its letter, on one line; or the file has been cut short");
-    }
-    return count;
+  void take_digit(std::string_view& rest) {
+    if (count_ == 0) counted_ = rest.substr(0, rest.find_first_not_of("0123456789"));
+    count_ = 10 * count_ + (rest.front() - '0');
+    if (count_ == 0) reading_.refuse(counted_, "a count cannot begin with 0", "a live cell is the letter o");
+    if (count_ > 2 * max_pattern_position)
+      reading_.refuse(counted_, fmt::format("a count is a whole number from 1 to {}", 2 * max_pattern_position));
+    rest.remove_prefix(1);
+  }
+
+  // From 1 up; or 0 for a letter that is no prefix.
+  [[nodiscard]] int prefix_number(char letter) const {
+    const int index = letter - (is_rle_ ? 'p' : 'a');
+    return index >= 0 && index < prefix_count ? index + 1 : 0;
+  }
+
+  [[nodiscard]] bool is_prefix(std::string_view rest) const {
+    if (prefix_number(rest.front()) == 0) return false;
+    const std::string_view text = reading_.input.text;
+    const std::size_t next = text.find_first_not_of(" \t\n", rest.data() + 1 - text.data());
+    return next != std::string_view::npos && is_state_letter(text[next]);
   }
 
   std::uint8_t take_state(std::string_view& rest) {
     const char first = rest.front();
-    const int prefix = first - (is_rle_ ? 'p' : 'a');
-    const bool may_be_prefix = prefix >= 0 && prefix < prefix_count;
-    const std::string_view letters =
-        rest.substr(0, may_be_prefix && rest.size() > 1 && is_state_letter(rest[1]) ? 2 : 1);
+    const std::string_view prefix = std::exchange(prefix_, {});
+    const std::string_view letters(prefix.empty() ? rest.data() : prefix.data(),
+                                   prefix.empty() ? 1 : rest.data() + 1 - prefix.data());
     int state = 0;
-    if (is_state_letter(letters.back())) {
-      state = (letters.size() > 1 ? letter_count * (prefix + 1) : 0) + letters.back() - 'A' + 1;
-    } else if (is_rle_ && (first == 'o' || (first >= 'x' && first <= 'z'))) {
+    if (is_state_letter(first)) {
+      state = (prefix.empty() ? 0 : letter_count * prefix_number(prefix.front())) + first - 'A' + 1;
+    } else if (is_rle_ && first >= 'o' && first <= 'z') {
       state = 1;
     } else if (first != '.' && !(is_rle_ && first == 'b')) {
       reading_.refuse_character(
@@ -128,16 +144,16 @@ class Runs {
     }
     if (state >= max_species) reading_.refuse(letters, fmt::format("this is state {}, and the last is 255", state));
     reading_.note_state(state, letters);
-    if (!may_be_prefix)
+    if (prefix.empty() && prefix_number(first) == 0)
       symbols_[static_cast<unsigned char>(first)] = {.states = state * 0x0101010101010101U, .unknown = 0};
-    rest.remove_prefix(letters.size());
+    rest.remove_prefix(1);
     return static_cast<std::uint8_t>(state);
   }
 
   void take_run(std::string_view& rest) {
     pass_on();
-    const std::string_view start = rest.substr(0, 1);
-    const std::int64_t count = take_count(rest);
+    const std::string_view start = count_ != 0 ? counted_ : rest.substr(0, 1);
+    const std::int64_t count = std::max<std::int64_t>(std::exchange(count_, 0), 1);
     if ((rest.front() == '$' ? next_.y : next_.x) + count > max_pattern_position)
       reading_.refuse(start, fmt::format("a pattern may reach {} cells from (0, 0), and this run goes further",
                                          max_pattern_position));
@@ -158,6 +174,10 @@ class Runs {
   std::array<Symbol, 256> symbols_;
   std::array<std::uint8_t, 8192> row_{};
   std::size_t waiting_ = 0;
+  // Of the run being read. Mail and web pages break lines anywhere, even within a count.
+  std::int64_t count_ = 0;
+  std::string_view counted_;
+  std::string_view prefix_;
 };
 
 class RleReader {
@@ -165,6 +185,7 @@ class RleReader {
   explicit RleReader(Reading& reading) : reading_(reading), pattern_(reading.pattern), rest_(reading.input.text) {}
 
   void read() {
+    set_rule_file_aside();
     read_heading();
     Runs runs(reading_, origin_);
     std::optional<std::string_view> afterword;
@@ -190,8 +211,21 @@ class RleReader {
   }
 
  private:
+  void set_rule_file_aside() {
+    for (std::size_t at = rest_.find("@RULE"); at != std::string_view::npos; at = rest_.find("@RULE", at + 1)) {
+      const std::size_t before = rest_.substr(0, at).find_last_not_of(blanks);
+      if (before == std::string_view::npos || (rest_[before] != '\n' && rest_[before] != '!')) continue;
+      const std::size_t line = rest_.rfind('\n', before) + 1;
+      if (rest_[before] == '!' && trimmed(rest_.substr(line, before - line)).starts_with('#')) continue;
+      pattern_.rule_file = reading_.span(rest_.substr(before + 1));
+      rest_ = rest_.substr(0, before + 1);
+      return;
+    }
+  }
+
   void read_heading() {
     bool at_top = true;
+    std::string_view tail;
     for (std::string_view ahead = rest_; !ahead.empty(); rest_ = ahead) {
       const std::string_view line = trimmed(take_line(ahead));
       if (line.empty()) continue;
@@ -201,16 +235,20 @@ class RleReader {
         continue;
       }
       at_top = false;
-      if (line.starts_with("#r ")) {
-        reading_.set_rule(line.substr(2));
+      if (const auto rule = rule_after("#r", line)) {
+        reading_.set_rule(*rule);
       } else if (line.starts_with('#')) {
         reading_.add_hash_comment(line);
       } else if (header_.empty() && is_header(line)) {
-        read_header(header_ = line);
+        tail = read_header(header_ = line);
       } else {
-        return;
+        break;
       }
     }
+    // What ends the header's line is a comment, unless the cells were joined to it.
+    const bool has_rows = is_row_of_runs(tail) && tail.find('$') != std::string_view::npos;
+    if (!tail.empty() && (rest_.empty() || has_rows))
+      rest_ = std::string_view(tail.data(), rest_.data() + rest_.size() - tail.data());
   }
 
   void read_extension(std::string_view line) {
@@ -229,7 +267,8 @@ class RleReader {
     }
   }
 
-  void read_header(std::string_view line) {
+  // Gives the rest of the line.
+  std::string_view read_header(std::string_view line) {
     const auto side = [&](std::string_view key, std::string_view what) {
       if (!take(line, key) || !take(line, "=")) refuse_header(line, fmt::format("expected '{} =' here", key));
       const std::int64_t length = reading_.take_number(line, what, 0, 2 * max_pattern_position);
@@ -237,9 +276,26 @@ class RleReader {
       return length;
     };
     pattern_.declared = {origin_.x, origin_.y, side("x", "the width"), side("y", "the height")};
-    if (trimmed(line).empty()) return;
-    if (!take(line, "rule") || !take(line, "=")) refuse_header(line, "expected 'rule =' here, or the end of the line");
-    reading_.set_rule(line);
+    skip_settings(line);
+    if (line.empty() || line.starts_with('#') || is_row_of_runs(line)) return line;
+    const bool has_rule = take(line, "rule") && (line.starts_with(' ') || line.starts_with('='));
+    if (!has_rule) refuse_header(line, "expected 'rule =' here, or the end of the line");
+    take(line, "=");
+    line = reading_.set_rule(line);
+    skip_settings(line);
+    return line;
+  }
+
+  // Such as ", h = 4", which other programs add. A key of one letter is no misspelling of "rule".
+  static void skip_settings(std::string_view& line) {
+    for (;;) {
+      take(line, ",");
+      line = trimmed(line);
+      std::string_view rest = line.substr(line.empty() ? 0 : 1);
+      if (!take(rest, "=") || line.starts_with('r')) return;
+      rest = trimmed(rest);
+      line = rest.substr(std::min(rest.find_first_of(", \t"), rest.size()));
+    }
   }
 
   [[noreturn]] void refuse_header(std::string_view rest, const std::string& message) const {
@@ -269,6 +325,19 @@ void centre_on_board(Pattern& pattern) {
   pattern.positioned = true;
 }
 
+// MCell's names for Life with a history, and for Life, as tables. Golly knows these by sight too.
+void read_mcell_table(Pattern& pattern, std::string_view rule) {
+  constexpr std::string_view historical = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+  const auto name = [&](std::string_view known) { pattern.rule = Span{make_source("#RULE", known), 0, known.size()}; };
+  if (rule == "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1") name("B3/S23");
+  if (!rule.starts_with(historical)) return;
+  name("LifeHistory");
+  // A longer table has marked cells too, which it numbers in its own way.
+  const std::map<int, int> marked{{3, 5}, {5, 3}, {8, 4}};
+  if (rule.size() > historical.size())
+    renumber_states(pattern, [&](int state) { return marked.contains(state) ? marked.at(state) : state; });
+}
+
 }  // namespace
 
 void read_rle(Reading& reading) { RleReader(reading).read(); }
@@ -277,15 +346,23 @@ void read_mcell(Reading& reading) {
   Pattern& pattern = reading.pattern;
   Runs runs(reading, {});
   bool wraps = false;
+  std::string_view own_rule;
   for (std::string_view rest = reading.input.text; !rest.empty();) {
     std::string_view line = take_line(rest);
+    if (take(line, "#GOLLY")) {
+      reading.set_rule(line);
+      own_rule = {};
+      continue;
+    }
+    if (take(line, "#RULE")) {
+      if (!pattern.rule) reading.set_rule(own_rule = trimmed(line));
+      continue;
+    }
     const std::string_view key = take_word(line);
     if (key == "#L") {
       runs.read(line);
     } else if (key == "#D") {
       reading.add_comment(line);
-    } else if (key == "#GOLLY" || (key == "#RULE" && !pattern.rule)) {
-      reading.set_rule(line);
     } else if (key == "#BOARD") {
       pattern.board = Pattern::Board{.width = reading.take_number(line, "the board's width", 1, max_side)};
       take(line, "x");
@@ -297,6 +374,9 @@ void read_mcell(Reading& reading) {
     }
   }
   runs.finish();
+  read_mcell_table(pattern, own_rule);
+  // Under a rule such as 23/3, the states are only colours.
+  if (!pattern.rule || std::ranges::count(own_rule, '/') == 1) renumber_states(pattern, [](int) { return 1; });
   if (!pattern.board) return;
   pattern.board->wraps = wraps;
   centre_on_board(pattern);

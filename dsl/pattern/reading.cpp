@@ -3,17 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <charconv>
 #include <new>
 #include <utility>
 
 #include "dsl/pattern/survey.hpp"
+#include "dsl/source/bytes.hpp"
 #include "dsl/source/character.hpp"
 #include "dsl/source/text.hpp"
 
 namespace gridrule::pattern {
 namespace {
+
+constexpr std::string_view digits = "0123456789";
 
 void skip_blanks(std::string_view& rest) { rest.remove_prefix(std::min(rest.find_first_not_of(blanks), rest.size())); }
 
@@ -31,10 +35,40 @@ bool has_only(std::string_view line, std::string_view characters) {
   return line.find_first_not_of(characters) == std::string_view::npos;
 }
 
-bool is_row_of_runs(std::string_view line) {
-  line = line.substr(0, line.find('!') == std::string_view::npos ? line.size() : line.find('!') + 1);
-  return line.find_first_of("$!") != std::string_view::npos &&
-         has_only(line, "0123456789bo.$! ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxyz");
+bool begins_with_one_of(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) == 0;
+}
+
+// As "B3" does.
+bool begins_with_part(std::string_view text, std::string_view letters) {
+  return begins_with_one_of(text, letters) && begins_with_one_of(text.substr(1), digits);
+}
+
+// Golly ends a rule at the first blank, but people also write "B3 / S23" and "R5, C0, M1".
+bool continues_rule(std::string_view rule, std::string_view word) {
+  if (word.empty() || word.starts_with("//") || word.starts_with('#') ||
+      word.find_first_of("$!") != std::string_view::npos) {
+    return false;
+  }
+  if (rule.ends_with('/') || rule.ends_with(':') || begins_with_one_of(word, "/:,")) return true;
+  const bool has_slash = rule.find('/') != std::string_view::npos;
+  if (rule.find(':') != std::string_view::npos) return rule.ends_with(',') && begins_with_one_of(word, digits);
+  if (rule.ends_with(',')) {
+    return !has_slash && (begins_with_one_of(rule, digits) || begins_with_part(rule, "Rr")) &&
+           (begins_with_one_of(word, digits) || begins_with_one_of(word, "CMSBNcmsbn"));
+  }
+  const std::string suffix = lower_case(word.substr(0, word.find_first_of(":,")));
+  return suffix == "h" || suffix == "v" || suffix == "history" ||
+         (!has_slash && begins_with_part(rule, "BSbs") && begins_with_part(word, "BSbs"));
+}
+
+// Up to a further setting, such as LifeViewer's ", h = 4". A MAP may end in '=' too.
+std::string_view before_setting(std::string_view text) {
+  for (std::size_t at = text.find('='); at != std::string_view::npos; at = text.find('=', at + 1)) {
+    const std::size_t gap = trimmed(text.substr(0, at)).find_last_of(", \t");
+    if (gap != std::string_view::npos) return text.substr(0, gap);
+  }
+  return text;
 }
 
 void read_as(PatternFormat format, Reading& reading) {
@@ -77,6 +111,47 @@ bool take(std::string_view& rest, std::string_view expected) {
 
 bool is_header(std::string_view line) { return take(line, "x") && take(line, "="); }
 
+bool is_row_of_runs(std::string_view line) {
+  line = line.substr(0, line.find('!') == std::string_view::npos ? line.size() : line.find('!') + 1);
+  return line.find_first_of("$!") != std::string_view::npos &&
+         has_only(line, "0123456789bo.$! ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxyz");
+}
+
+bool is_block_heading(std::string_view line) {
+  return line == "#P" || (line.starts_with("#P") && begins_with_one_of(line.substr(2), " \t+-0123456789"));
+}
+
+std::optional<std::string_view> rule_after(std::string_view mark, std::string_view line) {
+  if (!line.starts_with(mark)) return std::nullopt;
+  line.remove_prefix(mark.size());
+  if (line.starts_with("ule") || line.starts_with("ULE")) {
+    line.remove_prefix(3);
+    if (!take(line, ":")) take(line, "=");
+  } else if (!line.empty() && std::islower(static_cast<unsigned char>(line[0])) != 0 &&
+             !begins_with_part(line, "bsgrw")) {
+    return std::nullopt;
+  }
+  return trimmed(line).empty() ? std::nullopt : std::optional(line);
+}
+
+std::string with_plain_spaces(std::string_view text, bool in_place) {
+  constexpr std::u32string_view without_width = U"\u00ad\u200b\u2060\ufeff";
+  constexpr std::u32string_view wide = U"\u00a0\u202f\u205f\u3000";
+  std::string plain;
+  while (!text.empty()) {
+    const auto [code, bytes, valid] = first_character(text);
+    const std::size_t length = std::max(plain_ascii_length(text), bytes);
+    const bool is_space = (code >= 0x2000 && code <= 0x200a) || wide.find(code) != std::u32string_view::npos;
+    if (!is_space && without_width.find(code) == std::u32string_view::npos) {
+      plain += text.substr(0, length);
+    } else if (in_place || is_space) {
+      plain.append(in_place ? length : 1, ' ');
+    }
+    text.remove_prefix(length);
+  }
+  return plain;
+}
+
 Span Reading::span(std::string_view part) const {
   const auto begin = static_cast<std::size_t>(part.data() - input.text.data());
   return input.locate(begin, begin + part.size());
@@ -100,11 +175,11 @@ std::int64_t Reading::take_number(std::string_view& rest, std::string_view what,
   take(rest, "+");
   std::int64_t number = 0;
   const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
-  const std::string_view digits = rest.substr(0, stop - rest.data());
-  if (digits.empty()) refuse(take_word(rest), fmt::format("expected {} here, as a whole number", what));
+  const std::string_view figures = rest.substr(0, stop - rest.data());
+  if (figures.empty()) refuse(take_word(rest), fmt::format("expected {} here, as a whole number", what));
   if (error != std::errc() || number < least || number > most)
-    refuse(digits, fmt::format("{} is a whole number from {} to {}", what, least, most));
-  rest.remove_prefix(digits.size());
+    refuse(figures, fmt::format("{} is a whole number from {} to {}", what, least, most));
+  rest.remove_prefix(figures.size());
   return number;
 }
 
@@ -127,11 +202,17 @@ void Reading::add_hash_comment(std::string_view line) {
 
 void Reading::set_name(std::string_view text) { pattern.name = without_controls(text); }
 
-void Reading::set_rule(std::string_view text) {
+std::string_view Reading::set_rule(std::string_view text) {
   text = trimmed(text);
-  if (text.ends_with(',')) text = trimmed(text.substr(0, text.size() - 1));
-  if (text.empty()) refuse(text, "the rule is missing here", "write one, such as B3/S23");
-  pattern.rule = span(text);
+  std::string_view rest = before_setting(text);
+  std::string_view rule = take_word(rest);
+  for (std::string_view word = take_word(rest); continues_rule(rule, word); word = take_word(rest))
+    rule = text.substr(0, word.data() + word.size() - text.data());
+  text.remove_prefix(rule.size());
+  if (rule.ends_with(',')) rule = trimmed(rule.substr(0, rule.size() - 1));
+  if (rule.empty()) refuse(rule, "the rule is missing here", "write one, such as B3/S23");
+  pattern.rule = span(rule);
+  return text;
 }
 
 void Reading::note_state(int state, std::string_view part) {
@@ -162,10 +243,10 @@ std::optional<PatternFormat> format_by_text(std::string_view text) {
     if (std::exchange(first, false)) {
       if (line.starts_with("[M2]")) return PatternFormat::macrocell;
       if (line.starts_with("#MCell")) return PatternFormat::mcell;
-      if (take(line, "#Life 1.0")) return PatternFormat::life;
+      if (std::string_view rest = line; take(rest, "#Life") && take(rest, "1.0")) return PatternFormat::life;
       if (line.starts_with('!') && !line.starts_with("!!map")) return PatternFormat::cells;
     }
-    has_blocks = has_blocks || line == "#P" || line.starts_with("#P ");
+    has_blocks = has_blocks || is_block_heading(line);
     if (line.starts_with('#')) continue;
     if (is_header(line) || is_row_of_runs(line)) return PatternFormat::rle;
     if (has_only(line, ".O*")) return has_blocks ? PatternFormat::life : PatternFormat::cells;
@@ -174,7 +255,24 @@ std::optional<PatternFormat> format_by_text(std::string_view text) {
   return std::nullopt;
 }
 
-Pattern read_pattern(const PatternText& text, PatternFormat format, std::uint64_t max_memory) {
+void renumber_states(Pattern& pattern, const std::function<int(int)>& renumber) {
+  std::map<int, Span> uses;
+  for (const auto& [state, span] : pattern.first_uses) uses.emplace(renumber(state), span);
+  if (uses.empty()) return;
+  const auto planes = static_cast<int>(std::bit_width(static_cast<unsigned>(uses.rbegin()->first)));
+  pattern.cells = recoded(pattern.cells, planes, [&](Quadtree::Leaf leaf, std::span<std::uint64_t> words) {
+    for (std::uint64_t cells = occupied(leaf); cells != 0; cells &= cells - 1) {
+      const int bit = std::countr_zero(cells);
+      set_state_in(words, bit, renumber(static_cast<int>(state_in(leaf, bit))));
+    }
+  });
+  pattern.first_uses = std::move(uses);
+}
+
+Pattern read_pattern(const PatternText& given, PatternFormat format, std::uint64_t max_memory) {
+  const bool is_ascii = plain_ascii_length(given.text) == given.text.size();
+  const std::string plain = is_ascii ? "" : pattern::with_plain_spaces(given.text, true);
+  const PatternText text{is_ascii ? given.text : plain, given.locate};
   pattern::Reading reading{text, max_memory, {.format = format}};
   const std::string_view start = text.text.substr(0, 0);
   if (pattern::has_only(text.text, " \t\n")) reading.refuse(start, "there is no pattern here, only empty space");

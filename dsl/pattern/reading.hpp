@@ -19,6 +19,13 @@ std::string_view take_word(std::string_view& rest);
 bool take(std::string_view& rest, std::string_view expected);
 // An RLE header begins "x =".
 bool is_header(std::string_view line);
+bool is_row_of_runs(std::string_view line);
+// "#P 10 10", which places a block of Life 1.05.
+bool is_block_heading(std::string_view line);
+// What follows `mark` in "#R 23/3", "#R23/3" or "#Rule: 23/3". Nothing if the line is another, or is prose.
+std::optional<std::string_view> rule_after(std::string_view mark, std::string_view line);
+// Without the no-break and zero-width spaces of web pages. With `in_place`, every other byte keeps its position.
+std::string with_plain_spaces(std::string_view text, bool in_place);
 
 struct Reading {
   const PatternText& input;
@@ -39,7 +46,8 @@ struct Reading {
   // "#N name", "#O author", "#C comment", and so on.
   void add_hash_comment(std::string_view line);
   void set_name(std::string_view text);
-  void set_rule(std::string_view text);
+  // Gives what follows the rule.
+  std::string_view set_rule(std::string_view text);
   void note_state(int state, std::string_view part);
 };
 

@@ -233,11 +233,13 @@ void write_rle(const Quadtree& cells, const PatternHeading& heading, const TextS
   sink(fmt::format("x = {}, y = {}{}{}\n", frame.width, frame.height,
                    heading.rule.empty() ? "" : ", rule = ", heading.rule));
   RunWriter(cells, {frame.left, frame.top}, sink).write();
+  if (!heading.rule_file.empty()) sink(fmt::format("\n{}\n", heading.rule_file));
 }
 
 void write_cells(const Quadtree& cells, const PatternHeading& heading, const TextSink& sink) {
   sink(fmt::format("!Name: {}\n", heading.name));
   if (!heading.rule.empty()) sink(fmt::format("!Rule: {}\n", heading.rule));
+  if (heading.alternates && heading.generation != 0) sink(fmt::format("!Gen={}\n", heading.generation));
   std::string line;
   for_each_row(cells, heading.frame, [&](std::int64_t, States states) {
     line.clear();

@@ -18,6 +18,8 @@ struct PatternHeading {
   std::int64_t generation = 0;
   // Golly keeps a rule such as B3/S23 in other structures than the rest, and their files differ. One plane only.
   bool life_like = false;
+  bool alternates = false;  // The rule differs at odd generations, so even plaintext must give one.
+  std::string rule_file;    // Only RLE has a place for it.
 };
 
 // Is given the text piece by piece.

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-
 #include <limits>
 
 #include "dsl/golly/rule.hpp"
@@ -45,7 +44,7 @@ bool is_life_like(const std::string& rule) {
   return is("B*/S*") || is("MAP*") || is("W[0-9]*");
 }
 
-Quadtree cells_of_grid(const World& world, const Box& frame) {
+Quadtree cells_of_grid(const World& world, const Box& frame, bool inverted) {
   const ir::Layer& layer = world.program().layers[0];
   Sketch sketch(std::numeric_limits<std::uint64_t>::max());
   std::vector<Word> species(frame.width);
@@ -53,7 +52,7 @@ Quadtree cells_of_grid(const World& world, const Box& frame) {
   for (Word y = 0; y < frame.height; ++y) {
     world.storage().read_row(layer.species, y, species);
     std::transform(species.begin(), species.end(), states.begin(),
-                   [background = layer.background](Word id) { return static_cast<std::uint8_t>(id - background); });
+                   [&](Word id) { return static_cast<std::uint8_t>((id - layer.background) ^ (inverted ? 1 : 0)); });
     sketch.put({frame.left, frame.top + y}, states);
   }
   return sketch.finish();
@@ -70,17 +69,37 @@ PatternExport::PatternExport(PatternFormat format, const Span& asked, const docu
                              const ir::Program& program, const std::vector<std::filesystem::path>& rule_folders)
     : format_(format), asked_(asked), heading_{.name = printable(document.name), .positioned = true} {
   check_holds(format, asked, program);
-  const std::optional<std::string> rule = rule_string_of(document, rule_folders);
-  if (format == PatternFormat::macrocell && rule && rule->find(',') != std::string::npos)
+  const std::optional<RuleString> rule = rule_string_of(document, rule_folders);
+  if (format == PatternFormat::macrocell && rule && rule->text.find(',') != std::string::npos)
     refuse(asked, "Golly reads no macrocell file with a Larger than Life rule", "use .rle");
-  heading_.life_like = states_of(program) <= 2 && (!rule || is_life_like(*rule));
+  heading_.life_like = states_of(program) <= 2 && (!rule || is_life_like(rule->text));
   name_rule(rule, program.grid, states_of(program));
+  if (rule) warn_of_rule(*rule);
 }
 
-void PatternExport::name_rule(const std::optional<std::string>& rule, const ir::Grid& grid, int states) {
-  const auto warn = [&](std::string message, std::string hint) {
-    warnings_.push_back({asked_, std::move(message), std::move(hint), {}, Severity::warning});
-  };
+void PatternExport::warn(std::string message, std::string hint) {
+  warnings_.push_back({asked_, std::move(message), std::move(hint), {}, Severity::warning});
+}
+
+void PatternExport::warn_of_rule(const RuleString& rule) {
+  if (inversion_ != golly::Inversion::never) {
+    warn(fmt::format("the rule {} has B0, so the file's cells are inverted{}, as Golly keeps them", rule.text,
+                     heading_.alternates ? " at odd steps" : ""),
+         "it runs on rightly by itself, but not as this world's --start; a snapshot (.yaml) holds the cells as they "
+         "are");
+  }
+  if (format_ != PatternFormat::rle && !rule.rule_file.empty()) {
+    warn(fmt::format("this file can name the rule {}, but cannot hold its table", in_quotes(rule.text)), "use .rle");
+  } else if (format_ == PatternFormat::cells && heading_.rule != "B3/S23") {
+    warn(fmt::format("Golly reads no rule from a .cells file, and will run this one as B3/S23, not {}", heading_.rule),
+         "gridrule reads it back; for Golly, use .rle");
+  } else if (format_ == PatternFormat::macrocell && heading_.alternates) {
+    warn("Golly reads no macrocell file whose rule inverts the cells at odd steps",
+         "gridrule reads it back; for Golly, use .rle");
+  }
+}
+
+void PatternExport::name_rule(const std::optional<RuleString>& rule, const ir::Grid& grid, int states) {
   if (!rule) {
     return warn(
         "no rule string is known for this world, so the file holds only its cells",
@@ -88,7 +107,10 @@ void PatternExport::name_rule(const std::optional<std::string>& rule, const ir::
             ? fmt::format("--start reads it back; for Golly, add a rule of {0} states to it, such as //{0}", states)
             : "--start reads it back; by itself it runs as Life");
   }
-  heading_.rule = *rule;
+  heading_.rule = rule->text;
+  heading_.rule_file = rule->rule_file;
+  heading_.alternates = rule->inversion == golly::Inversion::at_odd_steps;
+  if (rule->as_written) inversion_ = rule->inversion;
   if (grid.open) return;
   if (grid.wrap_x != grid.wrap_y)
     return warn("Golly has no grid that wraps one way only, so the file does not name one", "--start reads it back");
@@ -116,7 +138,9 @@ void PatternExport::write(const Simulation& simulation, const TextSink& sink) co
   // All of a bounded grid is the frame, so that --start puts each cell back where it was.
   heading.frame =
       plane != nullptr ? plane->bounds() : Box{-(grid.width / 2), -(grid.height / 2), grid.width, grid.height};
-  const Quadtree of_grid = plane != nullptr ? Quadtree() : cells_of_grid(simulation.world(), heading.frame);
+  const bool inverted = inversion_ == golly::Inversion::always ||
+                        (inversion_ == golly::Inversion::at_odd_steps && simulation.step() % 2 == 1);
+  const Quadtree of_grid = plane != nullptr ? Quadtree() : cells_of_grid(simulation.world(), heading.frame, inverted);
   const Quadtree& cells = plane != nullptr ? plane->tree() : of_grid;
   if (plane != nullptr) check_size(cells, heading.frame);
   if (format_ == PatternFormat::macrocell) return write_macrocell(cells, heading, sink);

@@ -8,6 +8,7 @@
 
 #include "dsl/pattern/pattern.hpp"
 #include "dsl/pattern/write.hpp"
+#include "runtime/simulation/rule_string.hpp"
 #include "runtime/simulation/simulation.hpp"
 
 namespace gridrule::formats {
@@ -27,12 +28,15 @@ class PatternExport {
   void write(const Simulation& simulation, const TextSink& sink) const;
 
  private:
-  void name_rule(const std::optional<std::string>& rule, const ir::Grid& grid, int states);
+  void warn(std::string message, std::string hint);
+  void warn_of_rule(const RuleString& rule);
+  void name_rule(const std::optional<RuleString>& rule, const ir::Grid& grid, int states);
   void check_size(const Quadtree& cells, const Box& frame) const;
 
   PatternFormat format_;
   Span asked_;
   PatternHeading heading_;
+  golly::Inversion inversion_ = golly::Inversion::never;  // From the world's cells to the file's.
   std::vector<Diagnostic> warnings_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "dsl/check/check.hpp"
@@ -10,6 +11,8 @@
 #include "dsl/document/read.hpp"
 #include "dsl/golly/rule.hpp"
 #include "dsl/source/text.hpp"
+#include "dsl/syntax/data.hpp"
+#include "runtime/simulation/rule_string.hpp"
 #include "runtime/simulation/simulation.hpp"
 
 namespace gridrule {
@@ -64,6 +67,18 @@ std::string description_of(const Pattern& pattern, const std::string& of_rule) {
   return text.empty() ? of_rule : text + "\n\n" + of_rule;
 }
 
+std::string printable_lines(std::string text) {
+  std::ranges::replace(text, '\t', ' ');
+  text.erase(text.find_last_not_of(" \n") + 1);
+  std::vector<std::string> lines;
+  for (std::size_t at = 0; at <= text.size();) {
+    const std::size_t end = std::min(text.find('\n', at), text.size());
+    lines.push_back(printable(std::string_view(text).substr(at, end - at)));
+    at = end + 1;
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
 }  // namespace
 
 std::uint64_t memory_limit(const Overrides& overrides) { return overrides.max_memory.value_or(default_max_memory()); }
@@ -88,7 +103,12 @@ document::Document pattern_world(const SourcePtr& source, const std::optional<fs
   const bool made_bounded = !made_open && (overrides.size || overrides.edges || pattern.board);
   const golly::Translation rule = golly::translate(named, {.folders = rule_folders(folder, overrides),
                                                            .may_be_path = overrides.rule.has_value(),
-                                                           .has_own_edges = made_bounded});
+                                                           .has_own_edges = made_bounded,
+                                                           .attached = pattern.rule_file});
+  pattern.warnings.insert(pattern.warnings.end(), rule.warnings.begin(), rule.warnings.end());
+  // MCell paints live cells in colours that its rules take no notice of.
+  if (pattern.format == PatternFormat::mcell)
+    renumber_states(pattern, [&](int state) { return state < rule.states ? state : 1; });
   check_states(pattern, rule);
 
   document::Document document = document::read(make_source(fmt::format("<rule {}>", rule.canonical), rule.world),
@@ -96,6 +116,8 @@ document::Document pattern_world(const SourcePtr& source, const std::optional<fs
   document.name = name_of(pattern, source->name);
   // The name was the rule's. By this line `rule_string_of` still finds it, in an export or a snapshot too.
   document.description = description_of(pattern, document.description);
+  if (pattern.rule_file && rule.is_attached)
+    document.description.append(rule_file_label).append(printable_lines(std::string(written(*pattern.rule_file))));
   if (pattern.generation != 0) document.world.first_step = pattern.generation;
 
   std::optional<BoundedGrid> grid = rule.grid;

@@ -85,11 +85,18 @@ std::vector<std::string> claimed_rules(const document::Document& world) {
   const std::string label = "Rule: ";
   std::vector<std::string> claims;
   if (!world.name.empty()) claims.push_back(world.name);
-  if (const std::size_t at = world.description.rfind(label); at != std::string::npos) {
-    const std::string rest = world.description.substr(at + label.size());
+  const std::string prose = world.description.substr(0, world.description.find(rule_file_label));
+  if (const std::size_t at = prose.rfind(label); at != std::string::npos) {
+    const std::string rest = prose.substr(at + label.size());
     claims.push_back(rest.substr(0, rest.find('\n')));
   }
   return claims;
+}
+
+std::optional<Span> attached_rule(const document::Document& world) {
+  const std::size_t at = world.description.find(rule_file_label);
+  if (at == std::string::npos) return std::nullopt;
+  return flag_text("description", world.description.substr(at + rule_file_label.size()));
 }
 
 // Whether a turn depends on nothing but the cell's own state, and which of the eight around it are in state 1.
@@ -204,8 +211,8 @@ std::optional<golly::LifeLike> probe(const ProgramPtr& program) {
 
 }  // namespace
 
-std::optional<std::string> rule_string_of(const document::Document& world,
-                                          const std::vector<std::filesystem::path>& folders) {
+std::optional<RuleString> rule_string_of(const document::Document& world,
+                                         const std::vector<std::filesystem::path>& folders) {
   const document::Edges edges = world.world.edges.value_or(document::Edges{});
   const bool has_wall = !edges.open && (!edges.wrap_x || !edges.wrap_y);
   ProgramPtr program;
@@ -217,18 +224,26 @@ std::optional<std::string> rule_string_of(const document::Document& world,
     return std::nullopt;
   }
   for (const std::string& claim : claimed_rules(world)) {
-    std::optional<std::string> proven;
+    std::optional<RuleString> proven;
     Diagnostics().attempt([&] {
+      const std::optional<Span> attached = attached_rule(world);
       const golly::Translation translation =
-          golly::translate(flag_text("name", claim), {.folders = folders, .has_own_edges = true});
+          golly::translate(flag_text("name", claim), {.folders = folders, .has_own_edges = true, .attached = attached});
       const ProgramPtr translated = on_probing_grid(read_world(make_source(claim, translation.world)), has_wall);
-      if (has_same_turn(*program, *translated)) proven = translation.canonical;
+      if (!has_same_turn(*program, *translated)) return;
+      proven = RuleString{translation.canonical, translation.inversion, false,
+                          attached && translation.is_attached ? attached->source->text : ""};
     });
     if (proven) return proven;
   }
   if (layer.turn && !Sight(*program).is_narrow()) return std::nullopt;
   const std::optional<golly::LifeLike> rule = probe(program);
-  return rule ? std::optional(golly::canonical(golly::simplest(*rule))) : std::nullopt;
+  if (!rule) return std::nullopt;
+  const golly::LifeLike simple = golly::simplest(*rule);
+  const golly::Inversion inversion = golly::inversion_of(simple);
+  // What lies beyond Golly's walls is inverted with the rest, and here it is always dead.
+  if (inversion != golly::Inversion::never && has_wall) return std::nullopt;
+  return RuleString{golly::canonical(simple), inversion, true, {}};
 }
 
 }  // namespace gridrule

@@ -14,7 +14,9 @@ namespace {
 constexpr std::size_t most_digits_of_a_range = 1;
 
 std::string world_of(const SourcePtr& source) {
-  if (source->text.starts_with('@')) return golly::world_text(golly::read_rule_file(source), {{8, 8}});
+  if (source->text.starts_with('@'))
+    return golly::world_text(golly::automaton_of(std::vector{golly::read_rule_file({source, 0, source->text.size()})}),
+                             {{8, 8}});
   const golly::Translation rule = golly::translate({source, 0, source->text.size()});
   const SourcePtr name = make_source("name", rule.canonical);
   ensure(golly::translate({name, 0, name->text.size()}, {.has_own_edges = true}).canonical == rule.canonical,

@@ -23,12 +23,6 @@ const fs::path here = fs::path(GRIDRULE_ROOT) / "tests/golly";
 const fs::path scratch = GRIDRULE_SCRATCH;
 const fs::path installed = "/usr/share/golly/Rules";
 
-bool lacks_golly() {
-  const bool lacks = std::string_view(GRIDRULE_BGOLLY).empty() || !fs::exists(installed);
-  if (lacks) WARN("Golly is not installed, so nothing is compared with it");
-  return lacks;
-}
-
 int trials(int usual) {
   const char* asked = std::getenv("GRIDRULE_TRIALS");
   return asked != nullptr ? std::stoi(asked) : usual;
@@ -105,7 +99,7 @@ TEST_CASE("each spelling gives its canonical rule, or its message") {
   });
 }
 
-TEST_CASE("a damaged .rule file is refused at its line and column") {
+TEST_CASE("a damaged .rule file is refused at its line and column, unless Golly takes it") {
   fs::current_path(scratch);
   // An input is a file of this folder, a piece of its text, and what replaces that.
   check_golden(here / "damage.txt", [](const std::string& edit) {
@@ -113,7 +107,11 @@ TEST_CASE("a damaged .rule file is refused at its line and column") {
     const std::size_t second = edit.rfind('|');
     std::ofstream("damaged.rule") << replaced(text_of(here / edit.substr(0, first)),
                                               edit.substr(first + 1, second - first - 1), edit.substr(second + 1));
-    return golly::translate(flag_text("--rule", "damaged.rule"), {.may_be_path = true}).canonical;
+    const golly::Translation rule = golly::translate(flag_text("--rule", "damaged.rule"), {.may_be_path = true});
+    std::string outcome;
+    for (const Diagnostic& warning : rule.warnings) outcome += render(warning);
+    const bool is_same = rule.world == translated(edit.substr(0, edit.find('.'))).world;
+    return outcome + (is_same ? "the same world" : "another world");
   });
 }
 
@@ -134,8 +132,7 @@ TEST_CASE("a .rule file gives its names and colours, and 256 states have 256 gly
   CHECK(glyphs.size() == 256);
 }
 
-TEST_CASE("random rule strings have bgolly's cells") {
-  if (lacks_golly()) return;
+TEST_CASE("random rule strings have bgolly's cells", "[golly]") {
   for (int trial = 0; trial < trials(8); ++trial) {
     Dice dice(trial);
     compare_with_bgolly(dice, dice.totalistic(), "QuickLife");
@@ -144,11 +141,12 @@ TEST_CASE("random rule strings have bgolly's cells") {
     compare_with_bgolly(dice, fmt::format("W{}", 2 * dice.below(128)), "QuickLife");
     compare_with_bgolly(dice, dice.generations(), "Generations");
     compare_with_bgolly(dice, dice.larger(), "Larger than Life");
+    for (const std::string& rule : {dice.totalistic(true), dice.hensel(true), dice.map(true)})
+      compare_with_bgolly(dice, rule, "QuickLife");
   }
 }
 
-TEST_CASE("random tables have bgolly's cells") {
-  if (lacks_golly()) return;
+TEST_CASE("random tables have bgolly's cells", "[golly]") {
   for (int trial = 0; trial < trials(Dice::table_kinds); ++trial) {
     Dice dice(trial);
     const std::string table = dice.table(trial % Dice::table_kinds);
@@ -158,8 +156,7 @@ TEST_CASE("random tables have bgolly's cells") {
   }
 }
 
-TEST_CASE("Golly's own .rule files have bgolly's cells") {
-  if (lacks_golly()) return;
+TEST_CASE("Golly's own .rule files have bgolly's cells", "[golly]") {
   for (int trial = 0; trial < trials(1); ++trial) {
     Dice dice(trial);
     for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(installed), {})) {
@@ -168,22 +165,87 @@ TEST_CASE("Golly's own .rule files have bgolly's cells") {
   }
 }
 
-TEST_CASE("tables, trees, B0 and History follow their definitions") {
+TEST_CASE("tables, trees and History follow their definitions") {
   compare_with_definition("Sparks", [](const Look& look) {
     const int sparks = total_around(1, [&](int dx, int dy) { return dx * dy == 0 && look(dx, dy) == 1; });
     return look(0, 0) == 0 ? static_cast<int>(sparks == 1) : std::array{0, 2, 0, 3}.at(look(0, 0));
   });
   compare_with_definition("Slide", [](const Look& look) { return look(-1, 0) ^ look(0, 0); });
-  compare_with_definition("B013/S2", [](const Look& look) {
-    const int count = total_around(1, look);
-    return static_cast<int>(look(0, 0) == 1 ? count == 2 : count < 2 || count == 3);
-  });
   compare_with_definition("B36/S23History", [](const Look& look) {
     const int count = total_around(1, [&](int dx, int dy) { return look(dx, dy) % 2; });
     const int barriers = total_around(1, [&](int dx, int dy) { return look(dx, dy) == 6; });
     const bool changes = look(0, 0) % 2 == 1 ? barriers > 0 || count < 2 || count > 3 : count == 3 || count == 6;
     return changes ? std::array{1, 2, 1, 4, 3, 4, 6}.at(look(0, 0)) : look(0, 0);
   });
+}
+
+TEST_CASE("under B0 the cells are those of the rule as written, inverted") {
+  const auto check = [](const std::string& rule, const std::function<bool(bool alive, const Look&)>& next) {
+    INFO(rule);
+    const golly::Translation translation = translated(rule + ":T19,14");
+    const bool always = next(true, [](int, int) { return 1; });
+    CHECK(translation.inversion == (always ? golly::Inversion::always : golly::Inversion::at_odd_steps));
+    const auto inverted = [](Soup soup, bool inverts) {
+      for (std::vector<int>& row : soup) std::ranges::for_each(row, [&](int& state) { state ^= inverts ? 1 : 0; });
+      return soup;
+    };
+    const Soup soup = Dice(rule.size()).soup(19, 14, 2);
+    for (const int steps : {1, 2, 3}) {
+      const Soup plain = run_plainly(inverted(soup, always), true, steps,
+                                     [&](const Look& look) { return next(look(0, 0) == 1, look); });
+      CHECK(run_world(translation.world, soup, steps) == inverted(plain, always || steps % 2 == 1));
+    }
+    CHECK(compile_text(translated(rule).world)->grid.open);
+  };
+  for (const int last : {7, 8}) {
+    check(fmt::format("B013/S2{}", last), [&](bool alive, const Look& look) {
+      const int count = total_around(1, look);
+      return alive ? count == 2 || count == last : count < 2 || count == 3;
+    });
+  }
+  using std::abs;
+  const std::vector<std::pair<std::string, std::function<int(int, int)>>> weights{
+      {"M", [](int x, int y) { return x != 0 || y != 0; }},
+      {"C", [](int x, int y) { return (x != 0 || y != 0) && x * x + y * y <= 12; }},
+      {"2", [](int x, int y) { return (x != 0 || y != 0) && x * x + y * y <= 9; }},
+      {"#", [](int x, int y) { return abs(x) == 1 || abs(y) == 1; }},
+      {"D", [](int x, int y) { return (x != 0 || y != 0) && (x + y) % 2 == 0; }},
+      {"G", [](int x, int y) { return (4 - abs(x)) * (4 - abs(y)); }},
+      {"W7" + std::string(23, '0') + "23" + std::string(23, '0'),
+       [](int x, int y) { return y == 0 && (x == 0 || x == 1) ? 2 + x : 7 * (x + y == -6); }},
+  };
+  for (const auto& entry : weights) {
+    const int full = entry.second(0, 0) + total_around(3, entry.second);
+    for (const int top : {full, full - 1}) {
+      check(fmt::format("R3,C2,S{}-{},B0-{},N{}", full / 2, top, full / 3, entry.first),
+            [&](bool alive, const Look& look) {
+              const int count = entry.second(0, 0) * look(0, 0) +
+                                total_around(3, [&](int dx, int dy) { return entry.second(dx, dy) * look(dx, dy); });
+              return alive ? count >= full / 2 && count <= top : count <= full / 3;
+            });
+    }
+  }
+  const Soup marked = Dice(1).soup(19, 14, 7);
+  CHECK(run_world(translated("B0123478/S01234678History:T19,14").world, marked, 3) ==
+        run_world(translated("LifeHistory:T19,14").world, marked, 3));
+}
+
+TEST_CASE("a B0 rule that Golly cannot invert runs as written") {
+  compare_with_definition("2/013/3", [](const Look& look) {
+    const int count = total_around(1, [&](int dx, int dy) { return look(dx, dy) == 1; });
+    return look(0, 0) == 0 ? static_cast<int>(count < 2 || count == 3) : look(0, 0) == 1 ? 2 - (count == 2) : 0;
+  });
+}
+
+TEST_CASE("M does nothing beside a list of weights") {
+  for (const char* rule : {"R1,C0,M1,S1..3,B2..2,NW111101111", "R1,C0,M1,S1,2-3,B2,NW111101111"}) {
+    const auto next = [](const Look& look) {
+      const int count = total_around(1, look);
+      return static_cast<int>(look(0, 0) == 1 ? count >= 1 && count <= 3 : count == 2);
+    };
+    compare_with_definition(rule, next);
+    compare_with_definition(translated(rule).canonical, next);
+  }
 }
 
 TEST_CASE("HROT's neighbourhoods follow their definitions") {
@@ -220,8 +282,7 @@ TEST_CASE("HROT's neighbourhoods follow their definitions") {
   });
 }
 
-TEST_CASE("running sums count as the reference engine does") {
-  if (!has_native_engine()) return;
+TEST_CASE("running sums count as the reference engine does", "[native]") {
   const std::array counts{
       "(count a (moore {0}))",
       "(count [a outside] (von-neumann {0}))",
@@ -265,11 +326,13 @@ TEST_CASE("the common families reach bit planes") {
   }
 }
 
-std::string rule_of(const std::string& world) { return rule_string_of(read_text(world), {here}).value_or("none"); }
+std::string rule_of(const std::string& world) {
+  return rule_string_of(read_text(world), {here}).value_or(RuleString{"none"}).text;
+}
 
 TEST_CASE("a world's rule string follows from its rules") {
-  CHECK(rule_string_of(read_world("life"), {}) == "B3/S23");
-  CHECK(rule_string_of(read_world("brians-brain"), {}) == "/2/3");
+  CHECK(rule_string_of(read_world("life"), {}).value_or(RuleString()).text == "B3/S23");
+  CHECK(rule_string_of(read_world("brians-brain"), {}).value_or(RuleString()).text == "/2/3");
   for (const char* example : {"wireworld", "forest-fire", "cyclic", "langton", "rule-110", "lenia"})
     CHECK_FALSE(rule_string_of(read_world(example), {}));
 
@@ -277,7 +340,8 @@ TEST_CASE("a world's rule string follows from its rules") {
     const std::string world = translated(rule + ":P9").world;
     CHECK(rule_of(world.substr(world.find("world:"))) == rule);
   }
-  for (const std::string rule : {"Sparks", "Slide", "LifeHistory", "R5,C2,S33-57,B34-45"})
+  for (const std::string rule :
+       {"Sparks", "Slide", "LifeHistory", "R5,C2,S33-57,B34-45", "B03/S23", "B03/S238", "R2,C2,S3,B0-3"})
     CHECK(rule_of(document::write(read_text(translated(rule + ":T20").world), document::Notation::json,
                                   check::operator_names())) == rule);
 

@@ -86,16 +86,16 @@ std::string Dice::shapes(int least) {
   return text;
 }
 
-std::string Dice::totalistic() {
+std::string Dice::totalistic(bool b0) {
   const int most = 4 + 2 * below(3);
   const std::array spellings{"B{0}/S{1}", "{1}/{0}", "s{1}/b{0}", "B{0}S{1}", "b{0}/s{1}"};
-  const std::string born = counts(1, most);
+  const std::string born = (b0 ? "0" : "") + counts(1, most);
   const std::string survives = counts(0, most);
   return fmt::format(fmt::runtime(spellings.at(below(5))), born, survives) + std::array{"V", "H", ""}.at(most / 2 - 2);
 }
 
-std::string Dice::hensel() {
-  const std::string born = shapes(1);
+std::string Dice::hensel(bool b0) {
+  const std::string born = (b0 ? "0" : "") + shapes(1);
   return fmt::format("B{}/S{}", born, shapes(0));
 }
 
@@ -108,9 +108,9 @@ std::string Dice::generations() {
   return fmt::format("{}/{}/{}{}", survives, born, states, std::array{"V", "H", "", ""}.at(kind));
 }
 
-std::string Dice::map() {
+std::string Dice::map(bool b0) {
   const std::string digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text{'M', 'A', 'P', digits[below(32)]};
+  std::string text{'M', 'A', 'P', digits[below(32) + (b0 ? 32 : 0)]};
   for (int left = std::array{84, 20, 4}.at(below(3)); left > 0; --left) text += digits[below(64)];
   return text + digits[below(4) << 4];
 }

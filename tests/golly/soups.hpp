@@ -21,11 +21,11 @@ class Dice {
   // Most of its cells are in a few states, so that rows with several of one state are met.
   Soup soup(int width, int height, int states);
 
-  // Each in one of its spellings, and without B0.
-  std::string totalistic();
-  std::string hensel();
+  // Each in one of its spellings, and without B0 unless that is asked for.
+  std::string totalistic(bool b0 = false);
+  std::string hensel(bool b0 = false);
   std::string generations();
-  std::string map();
+  std::string map(bool b0 = false);
   std::string larger();
   // A .rule file's @TABLE. Every neighbourhood comes with each of its symmetries, as `kind` counts up to table_kinds.
   std::string table(int kind);

@@ -13,7 +13,7 @@ def generation_of(text: str) -> int:
 def rle_cells(text: str) -> Cells:
     position = re.search(r"^#CXRLE Pos=(-?\d+),(-?\d+)", text, re.MULTILINE)
     left, y = (int(position[1]), int(position[2])) if position else (0, 0)
-    body = "".join(line for line in text.splitlines() if not line.startswith(("#", "x ")))
+    body = "".join(line for line in text.splitlines() if not line.startswith(("#", "x "))).split("!")[0]
     x = left
     cells: Cells = {}
     for digits, prefix, letter in re.findall(r"(\d*)([p-y]?)([A-Xbo.$])", body):

@@ -19,6 +19,14 @@ GLIDER: Cells = {(1, 0): 1, (2, 1): 1, (0, 2): 1, (1, 2): 1, (2, 2): 1}
 GLIDER_RLE = (FILES / "glider.rle").read_bytes()
 SPECIES = 'species: {dead: {glyph: "."}, a: {}, b: {}}\n'
 FADE = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
+SPROUT = "@RULE Sprout\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n\t0,1,0,0,0,1  # Beside one.\n"
+PLAIN_B0 = """name: B03/S23
+world: {size: [9, 8], edges: wrap, background: dead}
+species:
+  dead: {glyph: ".", rules: [{when: "(in (count alive) [0 3])", do: (become alive)}]}
+  alive: {glyph: O, rules: [{when: "(not (in (count alive) [2 3]))", do: (become dead)}]}
+start: {rle: bo$2bo$3o!}
+"""
 
 ORDINARY_FORMS = {
     "crlf.rle": GLIDER_RLE.replace(b"\n", b"\r\n"),
@@ -32,9 +40,38 @@ ORDINARY_FORMS = {
     "terse.rle": b"x=3,y=3,rule=23/3,\nbob$bbo$ooo!3o$ and then some text",
     "loose.rle": b"\n  #C [[ ZOOM 4 ]]\n  x = 0, y = 0, rule = b3/s23\n\n  bx$\n#C o\n\t2b y $\n 3z!",
     "boastful.rle": b"#r 23/3\nx = 4000000000, y = 4000000000\n.A$2.A$3A!",
+    "wrapped.rle": b"x = 3, y = 3\nbo$2\nbo$3 \n\no!",
+    "web.rle": "\u00a0x\u00a0=\u00a03,\u2009y = 3, rule\u00a0=\u00a0B3/S23\u00a0\nbo$2\u200bbo$3o!".encode(),
+    "one-line.rle": b"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+    "joined.rle": b"x = 3, y = 3 bo$\n2bo$3o!",
+    "tight-block": b"#P1 0\n*\n#P+0 1 the rest\n..*\n***",
+    "colours.mcl": b"#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .C$..A$2BH",
     "stars.cells": b".*.  \r\n..*\r\n***\r\n\r\n",
     "indented.cells": b"\t.O\n\t..O\n\tOOO",
 }
+
+# The text before a pattern's cells, and the rule that it gives.
+RULES = [
+    ("x = 1, y = 1, rule = B36/S23, h = 4", "B36/S23"),
+    ("x = 1, y = 1, rule = B36/S23 h = 4", "B36/S23"),
+    ("x = 1, y = 1, h = 4, v = 2, rule = B36/S23", "B36/S23"),
+    ("x = 1, y = 1, h = 4", "B3/S23"),
+    ("x = 1, y = 1  # rule = B36/S23", "B3/S23"),
+    ("x = 1, y = 1, rule = B36/S23 nice", "B36/S23"),
+    ("x = 1, y = 1, rule = B36/S23, wow!", "B36/S23"),
+    ("x = 1, y = 1, rule = B36/S23 // 4 of them", "B36/S23"),
+    ("x = 1, y = 1, rule = B36/S23:T8,6 # a = b", "B36/S23:T8,6"),
+    ("x = 1, y = 1, rule = B2 / S34 H : T8, 6 (hexagons)", "B2/S34H:T8,6"),
+    ("x = 1, y = 1, rule = R2, C2, S3, 5, B3, N+,h=4", "R2,C2,S3,5,B3,N+"),
+    ("x = 1, y = 1, rule = MAPA/A/AA==, h = 4", "MAPA/A/AA"),
+    ("x = 1, y = 1, rule B36/S23", "B36/S23"),
+    ("#r23/36", "B36/S23"),
+    ("#rather small", "B3/S23"),
+    ("#Life 1.05\n#R23/36", "B36/S23"),
+    ("#Life 1.05\n#Rb36/s23 HighLife", "B36/S23"),
+    ("#Life 1.05\n#Rule: 23/36", "B36/S23"),
+    ("#Life 1.05\n#R 23/36\n#N\n#Really", "B3/S23"),
+]
 
 # Each file's text, and the place and words of its error.
 DAMAGED = [
@@ -46,7 +83,7 @@ DAMAGED = [
     ("a.rle", "x = 3, y = 1, rule = B9/S23\n3o!", "1:23: error: "),
     ("a.rle", "x = 3, y = 2\r\n3o$\r\no2k!", "3:3: error: 'k' cannot stand"),
     ("a.rle", "x = 3, y = 1\no03o!", "2:2: error: a count cannot begin with 0"),
-    ("a.rle", "x = 3, y = 1\no3\no!", "2:2: error: this count has no letter"),
+    ("a.rle", "x = 3, y = 1\no3\n!", "2:2: error: this count has no letter"),
     ("a.rle", "x = 3, y = 1\no99999999999999999999b!", "2:2: error: a count is a whole number"),
     ("a.rle", "x = 3, y = 1\n4503599627370496bo!", "2:18: error: a pattern may reach"),
     ("a.rle", "x = 3, y = 1\n999999999999o!", "1:1: error: this pattern needs more memory"),
@@ -61,6 +98,7 @@ DAMAGED = [
     ("a.lif", "#Life 1.06\n1 2\n3\n", "3:2: error: expected a y"),
     ("a.lif", "#Life 1.06\n1 2 3\n", "2:5: error: the line should have ended"),
     ("a.mc", "4 0 0 0 0\n", "1:1: error: a macrocell file begins"),
+    ("a.mc", "[M2] *$ 4 1 0 0 0\n", "1:1: error: this macrocell file's lines have been joined"),
     ("a.mc", "[M2]\n.........*$\n", "2:9: error: a leaf is 8x8"),
     ("a.mc", "[M2]\n*$\n4 1 2 0 0\n", "3:5: error: the number of an earlier node"),
     ("a.mc", "[M2]\n*$\n5 1 0 0 0\n", "3:3: error: node 1 is of level 3"),
@@ -74,6 +112,9 @@ PLACED = [
     ("size: [6, 4]", "{rle: 'bA$2bB!'}", "...... ..a... ...b.. ......"),
     ("", "{rle: \"x = 4, y = 2\\nbo!\"}", ".a.. ...."),
     ("size: [4, 2]", "{rle: \"x = 900, y = 1\\n500b2o!\"}", ".aa. ...."),
+    ("", "\n  rle: x = 4, y = 2, rule = B3/S23\n    bo$2\n    o!", ".a.. aa.."),
+    ("", "\n  rle: >\n    x = 2, y = 1\n    bo!", ".a"),
+    ("", "{rle: \"x\u00a0= 4, y = 2\\n\u00a0bo!\"}", ".a.. ...."),
     ("size: [4, 2]", "{rle: '2b2o!', at: [-2, 1]}", ".... aa.."),
     ("size: [4, 3], edges: wrap", "{rle: 'AB$BA!', at: [3, -1]}", "a..b .... b..a"),
     ("size: [5, 3]", "[{fill: {b: 1}}, {rle: 'o$2bo!', at: [1, 1]}]", "bbbbb ba..b b..ab"),
@@ -147,8 +188,108 @@ class Patterns(unittest.TestCase):
         self.assertIn("ok", self.call("check -", given=b"#N x = 3\n" + SPECIES.encode())[0])
 
     def test_other_files_of_golly_are_refused_by_name(self) -> None:
-        self.assertIn("is a zip file", self.refusal(f"check {self.write('a.ZIP', 'PK')}"))
-        self.assertIn("is a rule without any cells", self.refusal(f"check {self.write('A.rule', '@RULE A')}"))
+        for name, content, what in [
+            ("a.ZIP", "PK", "a zip file"),
+            ("A.rule", "@RULE A", "a rule without any cells"),
+            ("A.table", "n_states:2", "a rule without any cells"),
+            ("A.colors", "color = 1 0 0 0", "a rule's colours"),
+            ("a.rle3", "3D version=1 size=30\nx=1 y=1 z=2 rule=3D5..7/6\no/o!", "a three-dimensional pattern"),
+            ("a.rle3.gz", gzip.compress(b"x=1 y=1 z=2"), "a three-dimensional pattern"),
+            ("a.lua", "local g = golly()", "a script"),
+            ("a.gif", b"GIF89a\0\0", "a picture"),
+        ]:
+            self.write(name, content)
+            for words in (f"check {name}", f"run life --start {name}"):
+                self.assertIn(f"'{name}' is {what}", self.refusal(words))
+        self.assertIn("three-dimensional", self.call("check -", 2, (self.folder / "a.rle3").read_bytes())[1])
+
+    def test_a_rule_is_found_among_other_words(self) -> None:
+        for heading, rule in RULES:
+            with self.subTest(heading):
+                self.write("a.rle", heading + ("\n*" if "#Life" in heading else "\no!"))
+                self.assertEqual(len(self.cells("a.rle")), 1)
+                self.assertIn(f"rule = {rule}\n", self.read("out.rle"))
+
+    def test_a_line_may_break_anywhere_in_the_cells(self) -> None:
+        runs = "12.pA$10A2yB!"
+        expected = rle_cells(runs)
+        for at in range(len(runs)):
+            self.write("a.rle", f"x = 0, y = 0, rule = //256\n{runs[:at]}\n{runs[at:]}")
+            self.assertEqual(self.cells("a.rle"), expected)
+
+    def test_mcell_states(self) -> None:
+        historical = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2"
+        for rule, runs, states, named in [
+            (historical, "ABCE", [1, 2, 3, 5], "LifeHistory"),
+            (historical + ",0,4,4", "ABCEH", [1, 2, 5, 3, 4], "LifeHistory"),
+            ("345/2/4", "ABCD", [1, 2, 3, 1], "345/2/4"),
+        ]:
+            self.write("a.mcl", f"#MCell 4.20\n#RULE {rule}\n#L {runs}\n")
+            self.assertEqual(list(self.cells("a.mcl").values()), states)
+            self.assertIn(f"rule = {named}\n", self.read("out.rle"))
+
+    def test_b0_rules_keep_their_cells_as_golly_does(self) -> None:
+        for grid in ("", ":T20,20", ":P20,20"):
+            self.assertEqual(at_origin(self.cells(f"glider.rle --rule B0123478/S01234678{grid} --steps 4")), GLIDER)
+            self.assertIn(f"rule = B0123478/S01234678{grid}\n", self.read("out.rle"))
+        # In one step, all but a lone cell and its neighbours are born.
+        self.write("dot.rle", "x = 1, y = 1, rule = B0/S\no!")
+        self.assertEqual(self.cells("dot.rle --steps 1").keys(), {(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)})
+        self.assertEqual(self.cells("dot.rle --steps 2"), {(0, 0): 1})
+
+    def test_an_odd_step_of_a_b0_rule_goes_on_from_every_file(self) -> None:
+        start = "glider.rle --rule B013/S12"
+        expected = at_origin(self.cells(f"{start} --steps 8"))
+        for name in ("a.rle", "a.cells", "a.mc", "a.yaml"):
+            self.call(f"run {start} --steps 3 --out {name}")
+            self.assertEqual(at_origin(self.cells(f"{name} --steps 5")), expected)
+            self.assertIn("rule = B013/S12\n", self.read("out.rle"))
+
+    def test_a_world_with_b0_as_written_is_inverted_for_golly(self) -> None:
+        for survival in ("2 3", "2 3 8"):
+            self.write("w.yaml", PLAIN_B0.replace("[2 3]", f"[{survival}]"))
+            for steps in (1, 2):
+                self.assertIn("inverted", self.call(f"run w.yaml --steps {steps} --out a.rle --out a.txt")[1])
+                inverted = "8" in survival or steps == 1
+                self.assertEqual(len(self.cells("a.rle")), self.read("a.txt").count("." if inverted else "O"))
+                self.assertEqual(self.cells(f"a.rle --steps {5 - steps}"), self.cells("w.yaml --steps 5"))
+        self.assertIn("no rule string", self.call("export w.yaml --edges wall --out a.rle")[1])
+
+    def test_a_snapshot_with_b0_as_written_keeps_its_history(self) -> None:
+        self.assertEqual(self.summary("b0-as-written.yaml --steps 3")["hash"], "25cac0720c955f52")
+
+    def test_a_rule_inside_a_pattern_comes_first_and_is_written_back(self) -> None:
+        self.write("Sprout.rule", SPROUT.replace("0,1,0,0,0,1", "1,0,0,0,0,0"))
+        self.write("a.rle", f"x = 1, y = 1, rule = Sprout\no!\n\n{SPROUT}")
+        self.assertEqual(len(self.cells("a.rle --steps 1")), 5)
+        self.call("run a.rle --steps 1 --out b.rle --out b.yaml")
+        self.call("export b.yaml --out c.rle")
+        for name in ("b.rle", "c.rle"):
+            self.assertEqual(self.summary(f"{name} --steps 3"), self.summary("a.rle --steps 4"))
+        self.assertIn("cannot hold its table", self.call("export a.rle --out a.mc")[1])
+        self.assertEqual(self.cells("a.rle --rule B3/S23 --steps 1"), {})
+        self.write("other.rle", f"x = 1, y = 1\no!\n{SPROUT}")
+        self.assertIn("3:1: warning: this rule is not used", self.call("check other.rle")[1])
+        self.write("bad.rle", f"x = 1, y = 1, rule = Sprout\no!\n{SPROUT}0,1,2\n")
+        self.assertIn("bad.rle:9:5: error", self.refusal("check bad.rle"))
+
+    def test_the_search_for_a_rule_passes_over_colours_and_finds_old_files(self) -> None:
+        (self.folder / "rules").mkdir()
+        self.write("Fade.rule", "@RULE Fade\n@COLORS\n1 1 2 3\n")
+        self.write("fade.rle", "x = 1, y = 1, rule = Fade\nA!")
+        self.assertIn("no @TABLE", self.refusal("check fade.rle"))
+        tree = "num_states=3\nnum_neighbors=4\nnum_nodes=5\n1 0 2 2\n2 0 0 0\n3 1 1 1\n4 2 2 2\n5 3 3 3\n"
+        for name, text in (("Fade.rule", FADE), ("Fade.table", FADE.split("@TABLE")[1]), ("Fade.tree", tree)):
+            self.write(f"rules/{name}", text)
+            for flag in ("--rules-dir rules", f"--rule rules/{name}"):
+                self.assertEqual(self.cells(f"fade.rle {flag} --steps 1"), {(0, 0): 2})
+            self.call("export fade.rle --rules-dir rules --out w.json")
+            self.assertEqual(json.loads(self.read("w.json"))["species"]["state1"]["colour"], "#010203")
+            (self.folder / "rules" / name).unlink()
+
+    def test_plaintext_warns_of_any_rule_but_life(self) -> None:
+        self.assertEqual(self.call("export glider.rle --seed 1 --out a.cells")[1], "")
+        self.assertIn("Golly reads no rule", self.call("export glider.rle --rule B36/S23 --out a.cells")[1])
 
     def test_damage_has_a_place(self) -> None:
         for name, text, error in DAMAGED:
@@ -240,6 +381,7 @@ class Patterns(unittest.TestCase):
     def test_mistakes_in_placements(self) -> None:
         for start, error in [
             ("\n  rle: |\n    2o$\n    oCo!", "w.yaml:6:6: error: this is state 3"),
+            ("\n  rle: '#N Dot\n    o!'", "write them below 'rle: |'"),
             ("{rle: 'o?'}", "w.yaml:3:16: error: '?' cannot stand"),
             ("{rle: '3o!', at: [2, 0]}", "its left is from 0 to 1"),
             ("{rle: 'o!', layer: sky}", "there is no layer 'sky'"),
