@@ -44,7 +44,14 @@ class Merged {
 
 void leave_out(const Data& /*value*/) {}
 
-Document read_files(Reader& reader, const std::vector<Data>& files) {
+// Every export and snapshot has both of these keys.
+bool may_be_export(const Data& file) {
+  const Data* world = file.find("world");
+  return file.style == Data::Style::plain && file.find("gridrule") != nullptr && world != nullptr &&
+         world->find("seed") != nullptr;
+}
+
+Document read_files(Reader& reader, const std::vector<Data>& files, bool as_first_release) {
   Document world;
   Merged params(world.params);
   Merged functions(world.functions);
@@ -75,6 +82,7 @@ Document read_files(Reader& reader, const std::vector<Data>& files) {
         {"state", leave_out},
     };
     if (&file != &files.back()) reader.named_files.push_back(file.span.source->name);
+    reader.expressions.read_as_first_release(as_first_release && may_be_export(file));
     if (const Data* definitions = file.find("define")) announce_functions(reader, *definitions);
     if (!reader.mistakes.attempt([&] { reader.read_keys(file, "a world file", keys); }))
       reader.gaps.spoil_everything = true;
@@ -101,20 +109,38 @@ void check_rest(Reader& reader, Document world, const ReadOptions& options) {
   }
 }
 
-}  // namespace
+struct Attempt {
+  Document world;
+  bool first_release_differed = false;
+};
 
-Document read(const SourcePtr& source, const ReadOptions& options) {
+Attempt read_once(const SourcePtr& source, const ReadOptions& options, bool as_first_release) {
   return gathering([&](Diagnostics& mistakes) {
     Reader reader{mistakes, ExpressionReader(options.operators), options.folder, options.max_memory};
     const std::vector<Data> files = load_files(source, options.folder, mistakes);
     // There is no telling what a library that failed would have declared.
     reader.gaps.spoil_everything = mistakes.has_errors();
-    Document world = read_files(reader, files);
+    Document world = read_files(reader, files, as_first_release);
     world.source = source;
     world.named_files = std::move(reader.named_files);
     if (options.check_rest && mistakes.has_errors()) check_rest(reader, world, options);
-    return world;
+    return Attempt{std::move(world), reader.expressions.first_release_differed()};
   });
+}
+
+}  // namespace
+
+// The first release exported calls where ruler has data. It exported only sound worlds, so one that is sound only with
+// data there is none of those.
+Document read(const SourcePtr& source, const ReadOptions& options) {
+  Attempt reading = read_once(source, options, true);
+  const auto is_sound = [&](const Document& world) {
+    return Diagnostics().attempt([&] { options.check_rest(world); });
+  };
+  if (reading.first_release_differed && options.check_rest && !is_sound(reading.world)) {
+    if (Document other = read_once(source, options, false).world; is_sound(other)) return other;
+  }
+  return std::move(reading.world);
 }
 
 Expr read_expression(const SourcePtr& source, const std::vector<std::string>& operators) {

@@ -21,6 +21,7 @@ namespace {
 
 using check::Role;
 using document::Context;
+using ListPlace = ExpressionReader::Place;
 
 bool is_word(const Expr& expr) { return expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::text; }
 Expr text_of(std::string text) { return {.kind = Expr::Kind::text, .text = std::move(text)}; }
@@ -82,14 +83,22 @@ class Rewriter {
   void walk_items(Expr& expr) {
     const std::size_t outer_locals = locals_.size();
     const bool was_in_record = std::exchange(in_record_, in_record_ || expr.kind == Expr::Kind::record);
-    for (std::size_t i = 0; i < expr.items.size(); ++i)
-      walk(expr.items[i], is_operator(expr) ? check::role_of(expr.text, i) : Role::value);
+    for (std::size_t i = 0; i < expr.items.size(); ++i) {
+      const ListPlace place = is_operator(expr) ? names_.reader.place_under(expr.text, i) : ListPlace::expression;
+      if (place == ListPlace::table || place == ListPlace::table_bindings) {
+        rewrite_table_part(expr.items[i]);
+      } else {
+        walk(expr.items[i], is_operator(expr) ? check::role_of(expr.text, i) : Role::value);
+      }
+    }
     in_record_ = was_in_record;
     locals_.resize(outer_locals);
   }
 
  protected:
   virtual void rewrite(Expr& expr, Role role) = 0;
+  // There a name and a text are the same word, and neither is a variable.
+  virtual void rewrite_table_part(Expr& /*part*/) {}
 
   [[nodiscard]] const Names& names() const { return names_; }
   [[nodiscard]] bool in_record() const { return in_record_; }
@@ -177,6 +186,13 @@ class ForText final : public Rewriter {
     if (!reads_field || role == Role::variable || expr.items[0].kind != Expr::Kind::name) return;
     if (field_reads_as_name(expr.items[0].text)) expr = Expr(expr.items[0]);
   }
+
+  void rewrite_table_part(Expr& part) override {
+    for (Expr& item : part.items) {
+      if (item.kind == Expr::Kind::text && is_name(item.text)) item.kind = Expr::Kind::name;
+      rewrite_table_part(item);
+    }
+  }
 };
 
 // No bare names, and no list that would read as a call, as far as the meaning can be kept without them.
@@ -189,10 +205,19 @@ class ForLists final : public Rewriter {
   void rewrite(Expr& expr, Role role) override {
     if (role == Role::quoted) return quote(expr, true);
     if (expr.kind == Expr::Kind::name) return rewrite_name(expr, role);
+    if (is_operator(expr)) keep_calls_beneath(expr);
     if (in_record() || !reads_as_call(expr)) return;
     if (role != Role::bindings && is_free("list")) expr = call_of("list", std::move(expr.items));
     // Headed by a function, it could pass for a recursive call.
     if (role == Role::bindings && is_free(expr.items[0].text)) behead(expr);
+  }
+
+  void rewrite_table_part(Expr& part) override { quote(part, false); }
+
+  // Under ruler's name for an operator, a call such as [range, 3] would be data.
+  void keep_calls_beneath(Expr& call) const {
+    if (names().reader.place_under(call.text, 1) != ListPlace::ruler_data || to_lists(call, names().reader)) return;
+    if (std::string name = check::main_name(call.text); is_free(name)) call.text = std::move(name);
   }
 
   void rewrite_name(Expr& name, Role role) const {

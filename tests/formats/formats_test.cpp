@@ -27,7 +27,8 @@ Document with(Document document, const Overrides& overrides) {
 
 // The examples, and worlds that are hard to write down.
 std::vector<std::string> all_worlds() {
-  std::vector<std::string> worlds{fixture("worlds/names.yaml"), fixture("worlds/values.yaml")};
+  std::vector<std::string> worlds{fixture("worlds/names.yaml"), fixture("worlds/values.yaml"),
+                                  fixture("worlds/tables.yaml"), fixture("worlds/lists.yaml")};
   for (const document::BundledFile& example : document::bundled_examples()) worlds.emplace_back(example.name);
   return worlds;
 }
@@ -318,6 +319,65 @@ species:
   CHECK(export_text(from_text(json), {}) == export_text(document, {}));
 }
 
+TEST_CASE("a table's words are texts in JSON, and names in YAML") {
+  const Document document = read_world(fixture("worlds/tables.yaml"));
+  const std::string json = export_text(document, {Notation::json});
+  CHECK(holds(json, R"(["on", "off", "any", "any", "list"])"));
+  CHECK(holds(json, R"([["list", "field", "forest"], "same", "any", "any", "forest"])"));
+  CHECK(holds(export_text(from_text(json), {}), "[[field forest] same any any forest]"));
+}
+
+TEST_CASE("under ruler's names, a list that ruler takes as data is data") {
+  const auto [rule, answer] = GENERATE(table<std::string, std::string>({
+      {R"(["condition.In", ["basic.Field", "a"], ["list", "grid"]])", "true"},
+      {R"(["condition.In", ["basic.Field", "a"], ["on", "off"]])", "false"},
+      {R"(["condition.In", "file.Open", ["file.Open", "file.Close"]])", "true"},
+      {R"(["condition.Equal", ["basic.Field", "ends"], ["min", "max"]])", "true"},
+      {R"(["condition.Equal", ["min", "max"], ["basic.Field", "ends"]])", "true"},
+      {R"(["array.Length", ["range", 5]])", "2"},
+      {R"(["array.Length", [["on", "off"], ["x", "y"]]])", "2"},
+      {R"(["basic.Field", "missing", ["first", "last"]])", R"(["first", "last"])"},
+      {R"(["basic.Value", ["on", "off"]])", R"(["on", "off"])"},
+      // Where a list would be of no use, and under the short names, they are calls.
+      {R"(["condition.Equal", ["+", 1, 2], 3])", "true"},
+      {R"(["condition.In", ["+", 1, 2], [2, 3]])", "true"},
+      {R"(["array.Length", ["join", ["basic.Field", "ends"], ["a"]]])", "3"},
+      {R"(["length", ["range", 5]])", "5"},
+  }));
+  CAPTURE(rule);
+  CHECK(ir::to_json(evaluate(rule, R"({"a": "list", "ends": ["min", "max"]})")) == answer);
+}
+
+TEST_CASE("a world reads ruler's data as data, unless the first release may have exported it") {
+  const auto measured = [](const std::string& keys, const std::string& rule) {
+    const Document document = from_text("{" + keys + R"("species": {"a": {}}, "measures": {"m": )" + rule + "}}");
+    const std::string value = ir::to_json(run(document, 0)->measure(0));
+    const std::string exported = export_text(document, {Notation::json, true});
+    CHECK(ir::to_json(run(from_text(exported), 0)->measure(0)) == value);
+    CHECK(ir::to_json(run(from_text(edited(exported, R"("gridrule": 1,)", "")), 0)->measure(0)) == value);
+    return value;
+  };
+  const std::string as_exported = R"("gridrule": 1, "world": {"seed": 1}, )";
+  CHECK(measured("", R"(["array.Length", ["range", 5]])") == "2");
+  CHECK(measured(as_exported, R"(["array.Length", ["range", 5]])") == "5");
+  CHECK(measured(as_exported, R"(["array.Length", ["on", "off"]])") == "2");
+}
+
+TEST_CASE("a rule may be kept as JSON in a text") {
+  const std::string world = R"(species: {a: {fields: {k: 2}}}
+measures:
+  sum: '["+", 1, ["array.Length", ["on", "off"]]]'
+  sure: '["boolean.Tautology"]'
+  list: '["step"]')";
+  const std::unique_ptr<Simulation> simulation = run(from_text(world), 0);
+  CHECK(ir::to_json(simulation->measure(0)) == "3");
+  CHECK(ir::to_json(simulation->measure(1)) == "true");
+  CHECK(ir::to_json(simulation->measure(2)) == R"(["step"])");
+  CHECK_THROWS_WITH(compile(from_text(edited(world, "Length", "Lenght"))), Catch::Matchers::StartsWith("saved:3:20:"));
+  CHECK_THROWS_WITH(from_text(edited(world, "1, ", "1 ")),
+                    Catch::Matchers::StartsWith("saved:3:17: error: JSON needs"));
+}
+
 TEST_CASE("a long expression is laid out over lines") {
   CHECK(holds(export_text(read_world(std::string("valley")), {}), R"(
   (reproduce to): |-
@@ -392,7 +452,7 @@ TEST_CASE("what version 1 wrote still opens, with the same history") {
     CHECK(run(document, 0)->hash() == at_once);
     CHECK(run(document, 5)->hash() == later);
   }
-  CHECK(opened == 11);
+  CHECK(opened == 15);
 }
 
 }  // namespace gridrule::formats
