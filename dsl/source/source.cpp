@@ -4,11 +4,7 @@
 #include <iconv.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <fstream>
-
-#include <system_error>
+#include <cstdint>
 
 #include "dsl/source/bytes.hpp"
 #include "dsl/source/character.hpp"
@@ -74,25 +70,6 @@ SourcePtr make_source(std::string name, std::string_view bytes) {
     at += character.length;
   }
   return std::make_shared<Source>(Source{std::move(name), std::move(text)});
-}
-
-std::size_t plain_ascii_length(std::string_view bytes) {
-  const auto is_other = [](char byte) { return static_cast<signed char>(byte) <= 0; };
-  return std::find_if(bytes.begin(), bytes.end(), is_other) - bytes.begin();
-}
-
-std::string read_bytes(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) {
-    refuse({}, fmt::format("'{}' is a folder, not a file", path.string()), "name a file in it");
-  }
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse({}, fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(errno)));
-  std::string bytes;
-  if (const std::uintmax_t size = std::filesystem::file_size(path, ignored); !ignored) bytes.reserve(size);
-  for (std::array<char, 1 << 16> piece{}; file.read(piece.data(), piece.size()).gcount() > 0;)
-    bytes.append(piece.data(), file.gcount());
-  return bytes;
 }
 
 SourcePtr read_source(const std::filesystem::path& path) { return make_source(path.string(), read_bytes(path)); }

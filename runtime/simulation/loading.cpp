@@ -7,8 +7,6 @@
 #include <charconv>
 #include <cmath>
 #include <filesystem>
-#include <iostream>
-#include <sstream>
 
 #include "dsl/check/check.hpp"
 #include "dsl/document/bundled.hpp"
@@ -79,11 +77,7 @@ document::Document read_file(const std::string& name, std::string bytes, const s
 }
 
 document::Document read_named(const std::string& world, const Overrides& overrides) {
-  if (world == "-") {
-    std::ostringstream bytes;
-    bytes << std::cin.rdbuf();
-    return read_file("<stdin>", std::move(bytes).str(), std::nullopt, overrides);
-  }
+  if (world == "-") return read_file("<stdin>", read_standard_input(memory_limit(overrides)), std::nullopt, overrides);
   std::error_code unreadable;
   const fs::file_status status = fs::status(world, unreadable);
   const document::BundledFile* example = document::find_bundled(document::bundled_examples(), world);
@@ -92,7 +86,7 @@ document::Document read_named(const std::string& world, const Overrides& overrid
   if (!fs::exists(status) && document::looks_like_code(world))
     return read_text_or_code(make_source("WORLD", world), std::nullopt, overrides);
   if (status.type() == fs::file_type::not_found) refuse_missing(world);
-  return read_file(world, read_bytes(world), fs::absolute(world).parent_path(), overrides);
+  return read_file(world, read_bytes(world, memory_limit(overrides)), fs::absolute(world).parent_path(), overrides);
 }
 
 void set_size(document::Document& document, const Span& size) {

@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
-#include <sstream>
-
 #include "dsl/document/packing.hpp"
+#include "dsl/source/bytes.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/output/atomic_file.hpp"
 #include "runtime/studio/desk/message.hpp"
@@ -29,13 +26,8 @@ Bytes bytes_of(const fs::path& file) {
         fmt::format("{} is over {} MB, which is too large to edit", in_quotes(file.string()), most_request_bytes >> 21),
         "watch it with 'gridrule run'");
   }
-  std::ifstream stream;
-  if (!error) stream.open(file, std::ios::binary);
-  if (!error && !stream) error.assign(errno, std::generic_category());
   if (error) refuse({}, fmt::format("cannot read {}: {}", in_quotes(file.string()), error.message()));
-  std::ostringstream bytes;
-  bytes << stream.rdbuf();
-  return std::move(bytes).str();
+  return read_bytes(file);
 }
 
 std::string version_of(const Bytes& bytes) { return bytes ? fmt::format("{:016x}", document::hash_bytes(*bytes)) : ""; }
