@@ -61,6 +61,7 @@ class YamlReader : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (lacks_colon()) refuse_missing_colon(last_scalar_.span);
     const std::size_t begin = content_begin(mark, anchor);
     const std::string_view word = text_.substr(begin, word_end(begin) - begin);
     const std::string_view name = builder_.expects_key() ? word.substr(0, word.find(':')) : word;
@@ -141,6 +142,12 @@ class YamlReader : public YAML::EventHandler {
   }
   [[nodiscard]] std::optional<Span> innermost_bracket() const {
     return open_.empty() ? std::nullopt : open_.back().bracket;
+  }
+
+  // At the end of the file, yaml-cpp takes a lone word for a key without a value.
+  [[nodiscard]] bool lacks_colon() const {
+    return builder_.expects_value() && !innermost_bracket() && last_scalar_.span.end == read_to_ &&
+           char_at(text_, skip_trivia(text_, read_to_)) != ':';
   }
 
   // Past the node's anchor.

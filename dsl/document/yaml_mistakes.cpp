@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <utility>
 
 #include "dsl/document/lines.hpp"
@@ -159,6 +160,41 @@ void explain_colon(const YamlFailure& failure) {
          "line it up with the keys that it belongs with, and see that the line before has its ': '");
 }
 
+// What stands on the line at `begin`, after any dashes and before any comment.
+std::string_view content_of_line(std::string_view text, std::size_t begin) {
+  std::size_t at = skip(text, begin, " ");
+  while (text.substr(at).starts_with("- ")) at = skip(text, at + 1, " ");
+  const std::string_view line = text.substr(at, line_end(text, at) - at);
+  const std::string_view content = line.substr(0, line.starts_with('#') ? 0 : line.find(" #"));
+  return content.substr(0, content.find_last_not_of(" \t") + 1);
+}
+
+// What was probably meant as the key of a line without a colon: a word, a function's head or a key's event.
+std::string_view key_of_line(std::string_view line) {
+  if (line.starts_with('(')) return line.substr(0, line.find(')') + 1);
+  return line.substr(0, line.find_first_of(" :\n", line.starts_with("key ") ? line.find(' ') + 1 : 0));
+}
+
+// YAML takes a key without its colon for the start of a long text, and may stumble only at the next key.
+void explain_missing_colon(const Span& here, std::size_t from) {
+  const std::string_view text = text_of(here);
+  std::size_t value_column = std::string_view::npos;  // Lines that are indented further go on with a value.
+  for (std::size_t begin = line_begin(text, from); begin <= here.begin && begin < text.size();
+       begin = line_end(text, begin) + 1) {
+    const std::string_view line = content_of_line(text, begin);
+    const auto at = static_cast<std::size_t>(line.data() - text.data());
+    if (line.empty() || at - begin > value_column) continue;
+    value_column = line.ends_with(':') ? std::string_view::npos : at - begin;
+    const std::string_view unbracketed = line.substr(0, line.find_first_of("[{\""));
+    if (line.ends_with(':') || unbracketed.find(": ") != std::string_view::npos) continue;
+    // After a dash, a word may be a whole item, unless keys follow it.
+    if (!is_first_on_line(text, at) && column_of(text, skip_trivia(text, line_end(text, at))) < at - begin) continue;
+    const std::string_view key = key_of_line(line);
+    const bool is_word = !key.empty() && std::isalpha(static_cast<unsigned char>(key.front())) != 0;
+    if (is_word || key.starts_with('(')) refuse_missing_colon({here.source, at, at + line.size()});
+  }
+}
+
 [[noreturn]] void refuse_stray(const Span& here) {
   if (is_first_on_line(text_of(here), here.begin)) {
     refuse(here, "this line does not line up with those before it",
@@ -184,6 +220,7 @@ void explain_failure(const YamlFailure& failure) {
            "close them, and indent all of its lines further than its key, best in a '|' block");
   }
   check_key_signs(here);
+  explain_missing_colon(here, std::min(failure.read_to, failure.last_scalar.span.begin));
   if (failure.message == said::MAP_VALUE) explain_colon(failure);
   if (failure.message == said::END_OF_MAP || failure.message == said::END_OF_SEQ || failure.message == said::FLOW_END) {
     refuse_stray(here);
@@ -202,6 +239,14 @@ void refuse_reserved(const Span& at, bool in_brackets) {
   refuse(value,
          fmt::format("this value needs quotes, because '{}' has a meaning of its own in YAML", text_of(at)[at.begin]),
          std::move(hint));
+}
+
+void refuse_missing_colon(const Span& line) {
+  const std::string_view key = key_of_line(written(line));
+  const bool has_colon = written(line).substr(key.size()).starts_with(':');
+  refuse({line.source, line.begin, line.begin + key.size()},
+         fmt::format("{} is missing after {}", has_colon ? "the space of ': '" : "a ':'", in_quotes(key)),
+         "an entry is written 'key: value'");
 }
 
 void refuse_second_document(const Span& start, const Span& first) {

@@ -21,6 +21,8 @@ struct YamlFailure {
 [[noreturn]] void explain_failure(const YamlFailure& failure);
 // For a value that begins with a character which YAML keeps for itself.
 [[noreturn]] void refuse_reserved(const Span& at, bool in_brackets);
+// `line` begins with what was meant as a key.
+[[noreturn]] void refuse_missing_colon(const Span& line);
 [[noreturn]] void refuse_second_document(const Span& start, const Span& first);
 
 void check_characters(const SourcePtr& source);

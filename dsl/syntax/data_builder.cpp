@@ -104,6 +104,10 @@ bool DataBuilder::expects_key() const {
   return !open_.empty() && open_.back().node.kind == Data::Kind::mapping && open_.back().children.size() % 2 == 0;
 }
 
+bool DataBuilder::expects_value() const {
+  return !open_.empty() && open_.back().node.kind == Data::Kind::mapping && !expects_key();
+}
+
 const Data& DataBuilder::attach(Data node) {
   if (open_.empty()) return root_ = std::move(node);
   Open& parent = open_.back();

@@ -22,6 +22,7 @@ class DataBuilder {
   void add_alias(const Data& original, const Span& alias);
 
   [[nodiscard]] bool expects_key() const;
+  [[nodiscard]] bool expects_value() const;
   Data finish() { return std::move(root_); }
 
  private:

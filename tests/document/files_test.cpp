@@ -1,4 +1,5 @@
 // Libraries and maps that a world names.
+#include "dsl/source/bytes.hpp"
 #include "dsl/source/limits.hpp"
 #include "tests/document/support.hpp"
 
@@ -31,6 +32,38 @@ tests: [{expect: {that: true}}]
   CHECK(world.species[1].name.span.source->name == (folder / "lib.yaml").string());
   CHECK(
       (world.name.empty() && world.globals.empty() && world.start.empty() && world.tests.empty() && !world.world.seed));
+}
+
+TEST_CASE("a file past the limit is refused before it is read") {
+  const TemporaryFolder folder;
+  for (const std::string name : {"big.yaml", "big.txt", "big.rle"}) {
+    folder.write(name, "");
+    fs::resize_file(folder / name, max_file_bytes + 1);
+    folder.write("world.yaml", name == "big.yaml" ? "use: big.yaml" : "start: {file: " + name + "}");
+    CHECK(mentions(refusal([&] { read_path(folder / "world.yaml"); }), name + "' is too large: the limit is 1024 MB"));
+  }
+  CHECK(mentions(refusal([] { read_bytes("/dev/zero"); }), "the limit is 256 MB"));
+
+  folder.write("saved.yaml", "gridrule: 1\nsnapshot:\n");
+  fs::resize_file(folder / "saved.yaml", 3 * max_file_bytes);
+  CHECK(mentions(refusal([&] { read_bytes(folder / "saved.yaml", 2 * max_file_bytes); }), "the limit is 2048 MB"));
+}
+
+TEST_CASE("a key without its colon is marked on its own line") {
+  const auto [text, start] = GENERATE(table<std::string, std::string>({
+      {"species\n  a: {}\n", "1:1"},
+      {"name: x\nworld  # why\n\n  size: [3, 3]\n", "2:1"},
+      {"species:\n  a:\n    glyph o\n    colour: red\n", "3:5"},
+      {"species: {a: {}}\nworld {size: [3, 3]}\n", "2:1"},
+      {"define:\n  (f x) (+ x 1)\n  (g): 1\n", "2:3"},
+      {"species:\n  a:\n    rules:\n      - when (> 1 0)\n        do: (die)\n", "4:9"},
+      {"description: |\n  Some words\nspecies\n  a: {}\n", "3:1"},
+      {"species: {a: {}}\nstart", "2:1"},
+      {"species: {a: {}}\nstart\n\n# the end\n", "2:1"},
+      {"species:\n  a:\n    glyph: o\n    rules\n", "4:5"},
+  }));
+  CAPTURE(text);
+  CHECK_THAT(refusal_of(text), Catch::Matchers::StartsWith("world.yaml:" + start + ": error: a ':' is missing after"));
 }
 
 TEST_CASE("a library that two others use is read once, from their folder") {
