@@ -72,6 +72,28 @@ class Legend {
   std::unordered_map<std::string_view, std::int32_t> entries_;
 };
 
+// Spaces may stand for cells, but hardly in every other column of a map that has a glyph for "nothing here".
+bool looks_spaced(const ir::Program& program, const document::Map& map, const ir::Placement& placement) {
+  bool has_gaps = false;
+  for (const std::vector<std::int32_t>& row : placement.rows) {
+    const auto is_glyph = [](std::int32_t entry) { return entry != leave_as_it_is; };
+    const auto first = std::ranges::find_if(row, is_glyph);
+    const std::ptrdiff_t length = std::find_if(row.rbegin(), row.rend(), is_glyph).base() - first;
+    for (std::ptrdiff_t i = 0; i < length; ++i) {
+      if (is_glyph(first[i]) != (i % 2 == 0)) return false;
+    }
+    has_gaps = has_gaps || length > 1;
+  }
+  const auto is_background = [&](const Entry& entry) {
+    return program.layers[program.species[entry.species].layer].background == entry.species;
+  };
+  const auto is_digits = [](const document::MapRow& row) {
+    return row.text.find_first_not_of(" 0123456789") == std::string::npos;
+  };
+  return has_gaps && (std::ranges::any_of(placement.entries, is_background) ||
+                      (placement.entries.size() > 1 && std::ranges::all_of(map.rows, is_digits)));
+}
+
 void lower_map(Model& model, const document::Placement& source, ir::Placement& placement) {
   const ir::Grid& grid = model.program.grid;
   Legend legend(model, placement);
@@ -82,6 +104,12 @@ void lower_map(Model& model, const document::Placement& source, ir::Placement& p
     width = std::max(width, std::ssize(cells));
   }
   const Word height = std::ssize(placement.rows);
+  if (looks_spaced(model.program, source.map, placement)) {
+    model.diagnostics.warn(source.map.rows.front().span,
+                           fmt::format("each space between these glyphs is a cell, so this map is {} wide, not {}",
+                                       width, (width + 1) / 2),
+                           "remove the spaces; if they are meant as cells, write the background's glyph there");
+  }
   if (model.size_is_wrong) return;
   if (!grid.open && (width > grid.width || height > grid.height)) {
     refuse(source.span,

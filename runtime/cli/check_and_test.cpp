@@ -10,6 +10,7 @@
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
 #include "runtime/formats/snapshot.hpp"
+#include "runtime/simulation/checking.hpp"
 #include "runtime/simulation/world_tests.hpp"
 
 namespace gridrule::cli {
@@ -36,14 +37,22 @@ std::string side_by_side(std::vector<std::string> expected, std::vector<std::str
   return text;
 }
 
-Diagnostics mistakes_in(const std::string& world, const Overrides& overrides) {
+struct Verdict {
   Diagnostics found;
-  found.attempt([&] {
+  bool is_library = false;
+};
+
+Verdict verdict_on(const std::string& world, const Overrides& overrides) {
+  Verdict verdict;
+  verdict.found.attempt([&] {
     const document::Document document = read_world(world, overrides);
-    for (const Diagnostic& diagnostic : check_world(document)) found.add(diagnostic);
-    if (document.state && !found.has_errors()) formats::check_state(document, compile(document));
+    verdict.is_library = is_sound_library(document);
+    if (verdict.is_library) return;
+    for (const Diagnostic& diagnostic : check_world(document)) verdict.found.add(diagnostic);
+    if (verdict.found.has_errors()) return;
+    document.state ? formats::check_state(document, compile(document)) : try_start(document);
   });
-  return found;
+  return verdict;
 }
 
 // What has no place is put down to the world, with null for its lines and columns.
@@ -74,14 +83,14 @@ ExitStatus check(const std::vector<std::string>& worlds, const Overrides& overri
   ExitStatus status = success;
   std::vector<Data> listed;
   for (const std::string& world : worlds) {
-    const Diagnostics found = mistakes_in(world, overrides);
+    const auto [found, is_library] = verdict_on(world, overrides);
     if (found.has_errors()) status = bad_input;
     if (as_json) {
       for (const Diagnostic& diagnostic : found.sorted()) listed.push_back(diagnostic_data(diagnostic, world));
       continue;
     }
     report(found.sorted());
-    if (!found.has_errors()) print(fmt::format("{}: ok\n", printable(world)));
+    if (!found.has_errors()) print(fmt::format("{}: ok{}\n", printable(world), is_library ? ", as a library" : ""));
   }
   if (as_json)
     print(document::to_json_line(Mapping().add("diagnostics", list_data(std::move(listed))).finish()) + "\n");
@@ -98,7 +107,7 @@ ExitStatus test(const std::vector<std::string>& worlds, Overrides overrides, con
     Diagnostics found;
     found.attempt([&] {
       const document::Document document = read_world(world, overrides);
-      report(compile(document)->warnings);
+      if (!is_sound_library(document)) report(compile(document)->warnings);
       if (document.tests.empty()) print(fmt::format("{}: no tests\n", printable(world)));
       for (const document::Test& test : document.tests) {
         const TestResult result = run_test(document, test, options);

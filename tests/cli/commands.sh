@@ -83,6 +83,24 @@ expect 0 '"said": "hello"' run word.yaml --set word=hello --print summary
 expect 1 "outgrew the memory limit" eval --max-memory 40M "(let [a \"xy\" $(yes 'a (concat "" a a)' | head -n 40)] (length a))"
 expect 2 "written out" eval "(let [a {k 1} $(yes 'a {p a q a}' | head -n 40)] 1)"
 expect 0 '[1, "a", null]' eval '(list 1 "a" nil)'
+expect 0 "ok, as a library" check "$repository/rules/elife.yaml"
+echo 'define: {(twice x): (* 2 x)}' >functions.yaml
+expect 0 "ok, as a library" check functions.yaml
+echo 'define: {(twice x): (times 2 x)}' >functions.yaml
+expect 2 "unknown operator" check functions.yaml
+echo 'species: {a: {rules: [(move n)]}}' >mover.yaml
+expect 2 "'move'" check mover.yaml
+for size in 9 9000; do
+  echo "{world: {size: [$size, $size]}, species: {a: {}, b: {}}, start: {fill: {a: 0.7, b: 0.7}}}" >shares.yaml
+  expect 2 "add up to 1.4" check shares.yaml
+done
+echo '{world: {size: [3, 3]}, species: {a: {}}, start: [map: [aa], scatter: {a: 8}]}' >room.yaml
+expect 2 "room for 7 more" check room.yaml
+echo '{world: {background: a}, species: {a: {glyph: "0"}, b: {glyph: "1"}}, start: {map: ["0 1 0", "1 1 0"]}}' >spaced.yaml
+expect 0 "5 wide, not 3" check --json spaced.yaml
+echo '{species: {a: {}, b: {}}, start: {map: ["a b a", "b b a"]}}' >spaced.yaml
+expect 0 '"diagnostics": []' check --json spaced.yaml
+expect 2 "the limit is 256 MB" run /dev/zero
 expect 0 "true" eval '["condition.In", ["basic.Field", "n"], [2, 3]]' --context '{"n": 3}'
 expect 2 "<rule>:1:4: error" eval '(+ "a" 1)'
 expect 2 "needs a record" eval 1 --context '[1]'
