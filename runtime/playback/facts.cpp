@@ -21,6 +21,19 @@ std::string shown_value(const ir::Datum& value) {
   return is_whole ? grouped(static_cast<std::int64_t>(value.number)) : fmt::format("{:.5g}", value.number);
 }
 
+std::vector<std::string> Appeared::counts(const document::Document& document, const Named<Count>& populations) {
+  for (const document::Species& species : document.species) {
+    if (std::ranges::count(document.named_files, species.name.span.source->name) == 0) names_.insert(species.name.text);
+  }
+  std::vector<std::string> texts;
+  texts.reserve(populations.size());
+  for (const auto& [name, count] : populations) {
+    if (count > 0) names_.insert(name);
+    texts.push_back(names_.contains(name) ? grouped(count) : "");
+  }
+  return texts;
+}
+
 Controls controls_of(const ir::Program& program) {
   Controls controls{.moves = program.each_step.has_value()};
   for (const ir::SpeciesId id : program.declared_species) {

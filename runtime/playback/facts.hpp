@@ -15,6 +15,16 @@ std::string grouped(Count number);
 // A fraction has five significant digits.
 std::string shown_value(const ir::Datum& value);
 
+// A library offers more species than a world uses, so a legend counts one of them only once it has appeared.
+class Appeared {
+ public:
+  // For each of the simulation's populations: its number, or else an empty text.
+  std::vector<std::string> counts(const document::Document& document, const Named<Count>& populations);
+
+ private:
+  std::set<std::string> names_;
+};
+
 // What a person can do to a world.
 struct Controls {
   // Every species to paint with, and last each layer's background.

@@ -128,9 +128,13 @@ std::string Chart::svg() const {
     }
   };
 
+  const auto has_appeared = [](const Line& line) { return values_of({&line, 1}).high > 0; };
+  const bool any_appeared = std::ranges::any_of(populations_, has_appeared);
   for (const bool backgrounds : {false, true}) {
     std::vector<Line> lines = populations_;
-    std::erase_if(lines, [&](const Line& line) { return line.is_background != backgrounds; });
+    std::erase_if(lines, [&](const Line& line) {
+      return line.is_background != backgrounds || (any_appeared && !has_appeared(line));
+    });
     if (lines.empty()) continue;
     const double height = backgrounds ? small_panel_height : panel_height;
     add_panel(lines, backgrounds ? "background" : "population",

@@ -38,7 +38,7 @@ class Series {
 };
 
 // The populations share a panel, but for the backgrounds, which would dwarf them. Each measure that is a number or a
-// truth value has its own.
+// truth value has its own. A species that never appeared is left out.
 class Chart {
  public:
   struct Line {

@@ -14,11 +14,11 @@ constexpr Word most_cells_searched = 8192;
 Colour ground_under(Simulation& simulation, const Painter& painter, const Simulation::Shown& shown) {
   const ir::Program& program = simulation.program();
   const ir::LayerId layer = program.species[shown.species].layer;
-  Colour ground = painter.colour_of(program.layers[0].background);
+  Colour ground = painter.ground_colour(simulation, shown.cell);
   for (const Simulation::Shown& other : simulation.occupants_at(shown.cell)) {
     const ir::LayerId below = program.species[other.species].layer;
-    const bool is_background = other.species == program.layers[below].background;
-    if (is_background ? below == 0 : below < layer) ground = painter.colour_of(simulation, other);
+    if (below < layer && other.species != program.layers[below].background)
+      ground = painter.colour_of(simulation, other);
   }
   return ground;
 }
@@ -30,7 +30,7 @@ bool is_emoji(std::string_view text) {
 }
 
 Label label_at(Simulation& simulation, const Painter& painter, Cell cell, Colour& tile) {
-  const Simulation::Shown shown = simulation.shown_at(cell);
+  const Simulation::Shown shown = painter.shown_at(simulation, cell);
   const std::string& glyph = simulation.glyph(shown);
   Label label{simulation.display(shown).value_or(is_emoji(glyph) ? glyph : ""), brightness(tile) > 0.5 ? dark : pale};
   if (is_emoji(label.text)) {
@@ -55,7 +55,8 @@ bool Legend::look_for_colours(Simulation& simulation, const Painter& painter, co
   const Word width = std::min(region.width, longest_side);
   const Word cells = width * std::min(region.height, longest_side);
   for (Word index = 0; lacking > 0 && index < cells; index += (cells / most_cells_searched) | 1) {
-    const Simulation::Shown shown = simulation.shown_at({region.left + index % width, region.top + index / width});
+    const Simulation::Shown shown =
+        painter.shown_at(simulation, {region.left + index % width, region.top + index / width});
     if (colours_[shown.species] == unknown) colours_[shown.species] = painter.colour_of(simulation, shown);
   }
   return std::ranges::count(colours_, unknown) < lacking;

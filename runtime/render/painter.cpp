@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "runtime/render/label.hpp"
 #include "runtime/world/crowd.hpp"
 
 namespace gridrule::picture {
@@ -63,8 +64,18 @@ void read_species(const World& world, ir::LayerId id, Word left, Word y, Word st
   }
 }
 
-// The species that show in a row, as Simulation::shown_at gives them one by one.
-void read_shown_species(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) {
+ir::SpeciesId ground_of(const ir::Program& program) {
+  const auto plainness = [&](const ir::Layer& layer) {
+    const ir::Species& species = program.species[layer.background];
+    if (species.colour || species.glyphs.size() > 1) return 0;
+    return species.display || is_emoji(species.glyphs[0]) ? 1 : 2;
+  };
+  return std::ranges::min_element(program.layers, {}, plainness)->background;
+}
+
+// The species that show in a row, as Painter::shown_at gives them one by one.
+void read_shown_species(Simulation& simulation, ir::SpeciesId ground, Word left, Word y, Word stride,
+                        std::vector<Colour>& row) {
   const std::vector<ir::Layer>& layers = simulation.program().layers;
   if (simulation.world().has_crowds()) simulation.occupants_at({left, y});  // Looking into a crowd indexes it.
   read_species(simulation.world(), 0, left, y, stride, row);
@@ -74,6 +85,7 @@ void read_shown_species(Simulation& simulation, Word left, Word y, Word stride, 
     const ir::SpeciesId background = layers[id].background;
     for (std::size_t i = 0; i < row.size(); ++i) row[i] = above[i] != background ? above[i] : row[i];
   }
+  if (ground != layers[0].background) std::ranges::replace(row, layers[0].background, ground);
 }
 
 // Which of 64 cells hold that code in a packed column.
@@ -101,7 +113,7 @@ Word count_bits(const std::vector<std::uint64_t>& words, int first, int width) {
 
 }  // namespace
 
-Painter::Painter(const ir::Program& program) : looks_(program.species.size()) {
+Painter::Painter(const ir::Program& program) : looks_(program.species.size()), ground_(ground_of(program)) {
   std::size_t defaults_used = 0;
   for (const ir::SpeciesId id : program.declared_species) looks_[id] = look_of(program, id, defaults_used);
   any_varies_ = std::ranges::any_of(looks_, &Look::varies);
@@ -137,6 +149,18 @@ Painter::Look Painter::look_of(const ir::Program& program, ir::SpeciesId id, std
   return look;
 }
 
+Simulation::Shown Painter::shown_at(Simulation& simulation, Cell cell) const {
+  const Simulation::Shown shown = simulation.shown_at(cell);
+  return shown.species == simulation.program().layers[0].background ? Simulation::Shown{ground_, cell} : shown;
+}
+
+Colour Painter::ground_colour(Simulation& simulation, Cell cell) const {
+  if (!looks_[ground_].varies) return colour_of(ground_);
+  // Where something else has its place, it has no fields.
+  const bool is_there = std::ranges::count(simulation.occupants_at(cell), ground_, &Simulation::Shown::species) > 0;
+  return is_there ? colour_of(simulation, {ground_, cell}) : colour_of(ground_);
+}
+
 Colour Painter::colour_of(Simulation& simulation, const Simulation::Shown& shown) const {
   const Look& look = looks_[shown.species];
   if (!look.varies) return look.colour;
@@ -152,14 +176,14 @@ Colour Painter::colour_of(Simulation& simulation, const Simulation::Shown& shown
 
 void Painter::paint_row(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) const {
   const ir::Program& program = simulation.program();
-  read_shown_species(simulation, left, y, stride, row);
+  read_shown_species(simulation, ground_, left, y, stride, row);
   std::map<ir::SpeciesId, std::vector<Cell>> to_work_out;
   for (Word x = left; Colour & cell : row) {
     const Look& look = looks_[cell];
     if (!look.varies) {
       cell = look.colour;
     } else if (program.layers[program.species[cell].layer].crowd) {
-      cell = colour_of(simulation, simulation.shown_at({x, y}));
+      cell = colour_of(simulation, shown_at(simulation, {x, y}));
     } else if (look.field) {
       cell = colour_of(simulation, {cell, {x, y}});
     } else {

@@ -30,6 +30,11 @@ class Painter {
   // For any simulation of this program.
   explicit Painter(const ir::Program& program);
 
+  // Who gives a cell its colour: as in a printed grid, but where all layers are empty, the ground.
+  [[nodiscard]] Simulation::Shown shown_at(Simulation& simulation, Cell cell) const;
+  // The lowest background that has a look of its own, else the first layer's.
+  [[nodiscard]] ir::SpeciesId ground() const { return ground_; }
+  [[nodiscard]] Colour ground_colour(Simulation& simulation, Cell cell) const;
   // For a legend: its fixed colour, else its default.
   [[nodiscard]] Colour colour_of(ir::SpeciesId species) const { return looks_[species].colour; }
   [[nodiscard]] Colour colour_of(Simulation& simulation, const Simulation::Shown& shown) const;
@@ -60,6 +65,7 @@ class Painter {
   void add_bits(const Simulation& simulation, const Region& rows, Word block, Averages& averages) const;
 
   std::vector<Look> looks_;  // By species.
+  ir::SpeciesId ground_;
   bool any_varies_ = false;
 };
 

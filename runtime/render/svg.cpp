@@ -4,6 +4,7 @@
 
 #include <iterator>
 #include <map>
+#include <vector>
 
 #include "dsl/source/text.hpp"
 #include "runtime/render/label.hpp"
@@ -12,17 +13,21 @@ namespace gridrule::picture {
 namespace {
 
 constexpr Word smallest_labelled_tile = 6;
+// libxml2 refuses an attribute of 10 MB, and may hold many of them at once before it lets go of what it has read.
+constexpr std::size_t longest_outline = 32'000;
 
-// One path for each colour; equal squares side by side are one rectangle.
+// Few paths for each colour; equal squares side by side are one rectangle.
 std::string tile_paths(const Image& tiles, const Canvas& canvas) {
   const auto size = static_cast<double>(canvas.scale().pixels);
   const auto third = static_cast<double>(canvas.row_height()) / 3;
   const std::string hexagon =
       fmt::format("l{0} {1:.3f}v{2:.3f}l-{0} {1:.3f}l-{0} -{1:.3f}v-{2:.3f}z", size / 2, third, 2 * third);
-  std::map<Colour, std::string> outlines;
+  std::map<Colour, std::vector<std::string>> outlines;
   for (Word y = 0; y < tiles.height; ++y) {
     for (Word x = 0, run = 1; x < tiles.width; x += run) {
-      const auto outline = std::back_inserter(outlines[tiles.at(x, y)]);
+      std::vector<std::string>& pieces = outlines[tiles.at(x, y)];
+      if (pieces.empty() || pieces.back().size() > longest_outline) pieces.emplace_back();
+      const auto outline = std::back_inserter(pieces.back());
       const Canvas::Point centre = canvas.centre(x, y);
       if (canvas.hexagonal()) {
         fmt::format_to(outline, "M{} {:.3f}{}", centre.x, centre.y - 2 * third, hexagon);
@@ -35,10 +40,11 @@ std::string tile_paths(const Image& tiles, const Canvas& canvas) {
   }
   // Either way, no seam shows between two tiles.
   std::string paths = canvas.hexagonal() ? "<g stroke-width=\"0.5\">\n" : "<g shape-rendering=\"crispEdges\">\n";
-  for (const auto& [colour, outline] : outlines) {
+  for (const auto& [colour, pieces] : outlines) {
     const std::string name = ir::colour_text(colour);
-    paths += fmt::format("<path fill=\"{}\"{} d=\"{}\"/>\n", name,
-                         canvas.hexagonal() ? fmt::format(" stroke=\"{}\"", name) : "", outline);
+    const std::string stroke = canvas.hexagonal() ? fmt::format(" stroke=\"{}\"", name) : "";
+    for (const std::string& outline : pieces)
+      paths += fmt::format("<path fill=\"{}\"{} d=\"{}\"/>\n", name, stroke, outline);
   }
   return paths + "</g>\n";
 }

@@ -73,12 +73,12 @@ Piece Artist::swatch(const ir::Program& program, ir::SpeciesId id) const {
 
 ir::Colour Artist::colour_under(Simulation& simulation, const Simulation::Shown& shown) const {
   const ir::Program& program = simulation.program();
-  ir::Colour colour = painter_.colour_of(program.layers[0].background);
+  ir::Colour colour = painter_.ground_colour(simulation, shown.cell);
   for (const Simulation::Shown& other : simulation.occupants_at(shown.cell)) {
     const ir::LayerId layer = program.species[other.species].layer;
     if (layer >= program.species[shown.species].layer) break;
     // One that is itself drawn as text makes no ground.
-    if (is_background(program, other.species) ? layer == 0 : is_block(program, other.species))
+    if (!is_background(program, other.species) && is_block(program, other.species))
       colour = painter_.colour_of(simulation, other);
   }
   return colour;
@@ -86,8 +86,10 @@ ir::Colour Artist::colour_under(Simulation& simulation, const Simulation::Shown&
 
 Artist::Look Artist::look_at(Simulation& simulation, Cell cell) {
   const ir::Program& program = simulation.program();
-  const Simulation::Shown shown = simulation.shown_at(cell);
-  const ir::Colour colour = painter_.colour_of(simulation, shown);
+  const Simulation::Shown painted = painter_.shown_at(simulation, cell);
+  const ir::Colour colour = painter_.colour_of(simulation, painted);
+  // Without colours, the picture is the printed grid.
+  const Simulation::Shown shown = sheet_.braille ? simulation.shown_at(cell) : painted;
   if (!sheet_.braille && is_block(program, shown.species)) return {"", {.paper = colour}, colour};
 
   const std::optional<std::string> display = simulation.display(shown);
@@ -172,8 +174,7 @@ picture::Image Artist::dots_of(Simulation& simulation, const Projection& project
 Canvas Artist::draw(Simulation& simulation, const Projection& projection) {
   if (!projection.in_dots()) return draw_cells(simulation, projection);
   const picture::Image image = dots_of(simulation, projection);
-  return sheet_.braille ? in_braille(image, painter_.colour_of(simulation.program().layers[0].background))
-                        : in_half_blocks(image);
+  return sheet_.braille ? in_braille(image, painter_.colour_of(painter_.ground())) : in_half_blocks(image);
 }
 
 void Artist::draw_cursor(Canvas& picture, const Projection& projection, Cell cell) const {

@@ -49,6 +49,7 @@ Scene Stage::perform(const Order& order) {
   scene_.stopped = simulation().stopped();
   scene_.files = playback_.files();
   Scene scene = scene_;
+  std::erase_if(scene.series, [](const Series& series) { return !series.is_measure && series.value.empty(); });
   scene_.notice.clear();
   scene_.halted = scene_.restarted = false;
   return scene;
@@ -65,6 +66,7 @@ void Stage::begin_anew() {
   artist_.emplace(simulation().program(), in_colour_);
   describe();
   samples_.clear();
+  appeared_ = {};
   scene_.restarted = true;
   changed();
 }
@@ -103,7 +105,9 @@ void Stage::take_sample() {
     if (artist_->look_for_colours(simulation())) describe();
   });
   std::vector<ir::Datum> values;
-  for (const auto& population : simulation().populations())
+  const Named<Count> populations = simulation().populations();
+  const std::vector<std::string> counts = appeared_.counts(playback_.document(), populations);
+  for (const auto& population : populations)
     values.push_back(ir::Datum::of_number(static_cast<double>(population.second)));
   // A measure that fails should not hide the rest.
   for (std::size_t index = 0; index < simulation().program().measures.size(); ++index) {
@@ -117,7 +121,7 @@ void Stage::take_sample() {
   for (std::size_t index = 0; index < values.size(); ++index) {
     sample.values.push_back(values[index].kind == ir::Datum::Kind::number ? values[index].number : std::nan(""));
     Series& series = scene_.series[index];
-    series.value = shown_value(values[index]);
+    series.value = series.is_measure ? shown_value(values[index]) : counts[index];
     series.past.clear();
     for (const Sample& earlier : samples_) series.past.push_back(earlier.values[index]);
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/playback/facts.hpp"
 #include "runtime/playback/playback.hpp"
 #include "runtime/terminal/artist.hpp"
 #include "runtime/terminal/saving.hpp"
@@ -58,6 +59,7 @@ class Stage {
   std::optional<Artist> artist_;
   Scene scene_;
   std::deque<Sample> samples_;
+  Appeared appeared_;
   bool sampled_ = false;
   double seconds_showing_ = 0;
 };

@@ -9,6 +9,7 @@
 #include "runtime/render/chart.hpp"
 #include "runtime/render/painter.hpp"
 #include "runtime/render/spacetime.hpp"
+#include "runtime/render/svg.hpp"
 #include "tests/support/catch.hpp"
 
 namespace gridrule::picture {
@@ -25,7 +26,7 @@ Image plainly(Simulation& simulation, const Region& region, Word block) {
   Averages averages(image.width * image.height);
   for (Word y = 0; y < region.height; ++y) {
     for (Word x = 0; x < region.width; ++x) {
-      const Simulation::Shown shown = simulation.shown_at({region.left + x, region.top + y});
+      const Simulation::Shown shown = painter.shown_at(simulation, {region.left + x, region.top + y});
       averages.add(x / block + y / block * image.width,
                    simulation.colour(shown).value_or(painter.colour_of(simulation, shown)));
     }
@@ -165,6 +166,42 @@ TEST_CASE("no cell of a CSV is a formula") {
   line.add(ir::Datum::of_text("+1"));
   CHECK(line.take() == R"('=1+1,' @x,'-a,"a,""b""",plain,-1.5,,'+1)"
                        "\n");
+}
+
+TEST_CASE("an empty cell has the colour of the lowest background that has one") {
+  const std::string layers = GENERATE("motes: {update: random}, ground: {background: agar}",
+                                      "motes: {update: random, capacity: many}, ground: {background: agar}",
+                                      "motes: {}, ground: {background: agar, update: random, capacity: many}");
+  const std::string colour = GENERATE("red", "(rgb (+ 255 (x)) 0 0)");
+  Simulation simulation = simulate("layers: {" + layers + ", sky: {background: air}}" + R"(
+species:
+  mote: {layer: motes, colour: white}
+  air: {colour: blue}
+  agar: {colour: )" + colour + R"(}
+start: {map: ["m  "]})");
+  CHECK(Painter(simulation.program()).paint(simulation, {0, 0, 3, 1}).pixels ==
+        std::vector<Colour>{0xffffff, 0xff0000, 0xff0000});
+  CHECK(simulation.glyph(simulation.shown_at({1, 0})) == " ");
+}
+
+TEST_CASE("a large SVG has no long attribute") {
+  Simulation simulation =
+      simulate("world: {size: [128, 128], neighbourhood: hex}\nspecies: {a: {}}\nstart: {fill: {a: 0.5}}");
+  const Image tiles = Painter(simulation.program()).paint(simulation, whole_grid(simulation.program()));
+  const std::string svg = svg_of(tiles, Canvas(simulation.program().grid, true, {.pixels = 4}), "");
+  CHECK(std::ranges::count(svg, 'M') == 128 * 128);
+  for (std::size_t at = 0; at < svg.size(); at = svg.find('\n', at) + 1) CHECK(svg.find('\n', at) - at < 40'000);
+}
+
+TEST_CASE("a chart leaves out the species that never appeared") {
+  Simulation simulation = simulate("use: elife\nworld: {update: scan}\nstart: {map: [\"O \"]}");
+  Chart chart(simulation.program());
+  chart.add(simulation);
+  simulation.advance(200);
+  chart.add(simulation);
+  CHECK(simulation.populations().back().second == 0);
+  CHECK(chart.svg().find(">eater<") != std::string::npos);
+  CHECK(chart.svg().find(">bouncer<") == std::string::npos);
 }
 
 }  // namespace

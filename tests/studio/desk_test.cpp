@@ -80,6 +80,11 @@ TEST_CASE("a frame tells of the world once, and of each step that it took") {
   CHECK(lane.ask("frame", R"("steps": 1e15, "milliseconds": 0)")["ok.step"] == "4");
 }
 
+TEST_CASE("a library's species has no count until it appears") {
+  Lane lane("use: elife\nworld: {update: scan}\nspecies: {rock: {}}\nstart: {map: [\"#\"]}");
+  CHECK(lane.step(1)["ok.values"] == R"(["1", "", "", "", "", "0"])");
+}
+
 TEST_CASE("actions change the world, and going back undoes them") {
   Lane lane(garden);
   const std::string at_two = lane.step(2)["ok.hash"];

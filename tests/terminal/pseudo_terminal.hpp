@@ -21,7 +21,7 @@ namespace gridrule::terminal {
 
 class PseudoTerminal {
  public:
-  explicit PseudoTerminal(std::vector<std::string> arguments) {
+  explicit PseudoTerminal(std::vector<std::string> arguments, const char* kind = "xterm") {
     ensure(openpty(&near_, &far_, nullptr, nullptr, nullptr) == 0, "there is a pseudo-terminal to be had");
     arguments.insert(arguments.begin(), GRIDRULE_PROGRAM);
     std::vector<char*> pointers(arguments.size() + 1);
@@ -32,7 +32,7 @@ class PseudoTerminal {
     const rlimit no_core_file{};
     setrlimit(RLIMIT_CORE, &no_core_file);
     for (const int ignored : {SIGINT, SIGHUP, SIGTSTP}) std::signal(ignored, SIG_DFL);
-    setenv("TERM", "xterm", 1);
+    setenv("TERM", kind, 1);
     close(near_);
     login_tty(far_);
     execv(pointers[0], pointers.data());

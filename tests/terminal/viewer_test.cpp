@@ -52,6 +52,35 @@ TEST_CASE("it plays at its speed, and asks for nothing while paused") {
   CHECK_FALSE(sitting.viewer.take_order(1000));
 }
 
+TEST_CASE("a library's species is listed once it has appeared, and the world's own always") {
+  Sitting sitting(written(R"(
+use: elife
+world: {update: scan}
+species: {seed: {rules: [(become plant)]}, rock: {}}
+start: {map: ["s "]})"));
+  const auto listed = [&] {
+    Rows names;
+    for (const Series& series : sitting.viewer.scene().series) names.push_back(series.name);
+    return names;
+  };
+  CHECK(listed() == Rows{"seed", "rock"});
+  sitting.type(".");
+  CHECK(listed() == Rows{"plant", "seed", "rock"});
+}
+
+TEST_CASE("the only background with a colour is drawn, whatever its layer") {
+  Sitting sitting(written(R"(
+world: {size: [8, 8]}
+layers: {motes: {update: random}, ground: {background: agar}}
+species: {mote: {layer: motes}, agar: {colour: red}})"));
+  const Canvas& picture = sitting.viewer.scene().picture;
+  CHECK(picture.at({picture.size().columns / 2, picture.size().rows / 2}).style.paper == 0xff0000);
+}
+
+TEST_CASE("errors have no colour on a dumb terminal") {
+  CHECK(PseudoTerminal({"check", "no-such-world"}, "dumb").awaits("gridrule: error: there is no file"));
+}
+
 TEST_CASE("stepping, going back, resetting and a new seed") {
   Sitting sitting(opening_of("life"));
   const std::string start = sitting.world().hash();

@@ -69,6 +69,7 @@ std::optional<Cell> Show::cell_at(Cell place) {
 void Show::begin_anew() {
   camera_ = Camera(simulation().program());
   news_ = {.world = true, .restarted = true};
+  appeared_ = {};
   attempt([this] { camera_.look_for_colours(simulation()); });
   changed();
   // The chart begins at the start, though the order may go on to take steps.
@@ -164,12 +165,10 @@ void Show::advance(std::int64_t steps, double seconds) {
 
 void Show::take_sample() {
   sampled_ = true;
-  values_.clear();
+  const Named<Count> populations = simulation().populations();
+  values_ = appeared_.counts(playback_.document(), populations);
   std::vector<Data> row{whole_data(simulation().step())};
-  for (const auto& population : simulation().populations()) {
-    values_.push_back(grouped(population.second));
-    row.push_back(number_data(static_cast<double>(population.second)));
-  }
+  for (const auto& population : populations) row.push_back(number_data(static_cast<double>(population.second)));
   for (std::size_t index = 0; index < simulation().program().measures.size(); ++index) {
     ir::Datum value;
     // A measure that fails should not hide the rest.

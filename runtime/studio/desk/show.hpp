@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/playback/facts.hpp"
 #include "runtime/playback/playback.hpp"
 #include "runtime/studio/desk/camera.hpp"
 
@@ -54,6 +55,7 @@ class Show {
   Camera camera_;
   News news_;
   bool sampled_ = false;
+  Appeared appeared_;
   std::vector<std::string> values_;
 };
 
