@@ -246,6 +246,9 @@ class RleReader {
       }
     }
     // What ends the header's line is a comment, unless the cells were joined to it.
+    if (tail.starts_with('#') && rest_.empty())
+      reading_.refuse(tail, "the pattern is missing: only this comment follows the header",
+                      "begin its cells on a new line");
     const bool has_rows = is_row_of_runs(tail) && tail.find('$') != std::string_view::npos;
     if (!tail.empty() && (rest_.empty() || has_rows))
       rest_ = std::string_view(tail.data(), rest_.data() + rest_.size() - tail.data());

@@ -77,6 +77,7 @@ RULES = [
 DAMAGED = [
     ("a.rle", "", "1:1: error: there is no pattern here"),
     ("a.rle", "#C only\n", "2:1: error: the pattern is missing"),
+    ("a.rle", "x = 3, y = 1 #C A blinker. 3o!", "1:14: error: the pattern is missing"),
     ("a.rle", "x = 3 3\n3o!", "1:7: error: expected 'y ='"),
     ("a.rle", "x = three, y = 3\n3o!", "1:5: error: expected the width"),
     ("a.rle", "x = 3, y = 1, rul = B3/S23\n3o!", "1:15: error: expected 'rule ='"),
