@@ -14,7 +14,7 @@ from cells import Squares, at_origin, generation_of, rle_cells
 
 GOLLY = Path("/usr/share/golly")
 STEPS = (1, 64, 1000)
-ALGORITHMS = ("HashLife", "Generations", "Larger than Life", "RuleLoader")
+ALGORITHMS = ("HashLife", "Generations", "Larger than Life", "RuleLoader", "QuickLife")
 BGOLLY_SECONDS = 4
 OWN_SECONDS = 50
 LEAST_SHARE = 0.85
@@ -55,7 +55,7 @@ def judge(program: str, pattern: Path, folder: Path) -> tuple[str, str]:
     for steps in STEPS:
         try:
             for algorithm in algorithms:
-                theirs = folder / ("theirs.rle" if algorithm == "Larger than Life" else "theirs.mc")
+                theirs = folder / ("theirs.rle" if algorithm in ("Larger than Life", "QuickLife") else "theirs.mc")
                 if bgolly(pattern, algorithm, first + steps, theirs):
                     algorithms = (algorithm,)
                     break
