@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
 #include "dsl/check/check.hpp"
+#include "dsl/document/bundled.hpp"
 #include "dsl/document/code.hpp"
 #include "dsl/document/expressions.hpp"
 #include "dsl/source/diagnostic.hpp"
@@ -66,6 +68,26 @@ std::string export_text(Document document, const ExportOptions& options) {
   drop_unused_library_functions(document);
   respell(document, options.notation, options.ruler_names);
   return document::write(document, options.notation, check::operator_names());
+}
+
+std::string page_text(Document document, std::int64_t seed) {
+  const auto is_foreign = [&](const document::Species& species) { return species.name.span.source != document.source; };
+  const auto first = std::ranges::find_if(document.species, is_foreign);
+  const SourcePtr library = first != document.species.end() ? first->name.span.source : document.source;
+  const auto is_its = [&](const auto& entry) { return entry.name.span.source == library; };
+  const auto bundled = document::bundled_libraries();
+  const auto file = std::ranges::find(bundled, library->text, &document::BundledFile::text);
+  // Among those of another library, the species would change their order.
+  if (library == document.source || file == bundled.end() ||
+      std::ranges::count_if(document.species, is_foreign) != std::ranges::count_if(document.species, is_its)) {
+    return export_text(std::move(document), {.seed = seed});
+  }
+  set_seed(document, seed);
+  drop_unused_library_functions(document);
+  respell(document, Notation::yaml, false);
+  std::erase_if(document.species, is_its);
+  std::erase_if(document.functions, is_its);
+  return fmt::format("use: {}\n{}", file->name, document::write(document, Notation::yaml, check::operator_names()));
 }
 
 std::string share_code(Document document, std::int64_t seed) {

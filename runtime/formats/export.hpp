@@ -22,6 +22,9 @@ struct ExportOptions {
 
 // The document must have passed the checker. What is written has the very same history.
 std::string export_text(document::Document document, const ExportOptions& options);
+// For a page, which carries the bundled libraries. It still names the one that it uses, so that the legend can tell
+// whose species are whose.
+std::string page_text(document::Document document, std::int64_t seed);
 std::string share_code(document::Document document, std::int64_t seed);
 
 }  // namespace gridrule::formats

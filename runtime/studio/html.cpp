@@ -69,7 +69,7 @@ void require_page(const std::string& what) {
 
 std::string exported_page(const document::Document& document, std::int64_t seed) {
   require_page("an .html file");
-  const Source source{stem_of(document.source->name) + ".yaml", formats::export_text(document, {.seed = seed})};
+  const Source source{stem_of(document.source->name) + ".yaml", formats::page_text(document, seed)};
   const Data boot =
       Mapping()
           .add("use", text_data("page"))

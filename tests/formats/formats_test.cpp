@@ -301,6 +301,9 @@ TEST_CASE("an export has the same history and tests, and exporting it changes no
     }
     INFO(world);
     CHECK(run(from_text(share_code(document, original->seed())), 3)->hash() == original->hash());
+    const Document on_page = from_text(page_text(document, original->seed()));
+    CHECK(run(on_page, 3)->hash() == original->hash());
+    if (world == "valley") CHECK(on_page.named_files == std::vector<std::string>{"rules/elife.yaml"});
   }
 }
 
