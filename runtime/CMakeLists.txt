@@ -1,3 +1,4 @@
+add_subdirectory(support)
 add_subdirectory(world)
 add_subdirectory(engine)
 add_subdirectory(simulation)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "dsl/ir/colour.hpp"
 #include "dsl/source/text.hpp"
@@ -74,6 +75,11 @@ double compare(const Datum& a, const Datum& b) {
   return a.kind == Kind::text ? a.text.compare(b.text) : nan;
 }
 
+// The second Datum's size stands for the entry by which it is found.
+std::size_t bytes_in_pool(const Datum& datum, const std::string& json) {
+  return datum.bytes() + sizeof(Datum) + json.size();
+}
+
 }  // namespace
 
 Datum Datum::of_number(double number) {
@@ -94,6 +100,13 @@ const Datum* Datum::find(std::string_view key) const {
   return found != keys.end() && *found == key ? &items[found - keys.begin()] : nullptr;
 }
 
+std::size_t Datum::bytes() const {
+  std::size_t total = sizeof(Datum) + text.size();
+  for (const Datum& item : items) total += item.bytes();
+  for (const std::string& key : keys) total += sizeof(std::string) + key.size();
+  return total;
+}
+
 std::string to_json(const Datum& datum) {
   std::string json;
   write(json, datum);
@@ -110,22 +123,34 @@ DataPool::DataPool() {
 }
 
 Word DataPool::intern(const Datum& datum) {
-  const auto [entry, is_new] = handles_by_json_.try_emplace(to_json(datum), std::ssize(data_));
-  if (is_new) {
+  const auto [entry, is_new] =
+      handles_by_json_.try_emplace(to_json(datum), free_.empty() ? std::ssize(data_) : free_.back());
+  if (!is_new) return entry->second;
+  if (free_.empty()) {
     data_.push_back(datum);
-    bytes_ += bytes_for(entry->first);
+  } else {
+    data_[free_.back()] = datum;
+    free_.pop_back();
   }
+  in_use_.push_back(entry->second);
+  bytes_ += bytes_in_pool(datum, entry->first);
   return entry->second;
 }
 
-std::size_t DataPool::bytes_for(const std::string& json) { return 2 * (sizeof(Datum) + json.size()); }
-
-void DataPool::truncate(std::size_t size) {
-  for (; data_.size() > size; data_.pop_back()) {
-    const std::string json = to_json(data_.back());
-    bytes_ -= bytes_for(json);
+void DataPool::forget_since(std::size_t count, const std::vector<bool>& held) {
+  for (std::size_t place = count; place < in_use_.size(); ++place) {
+    const Word handle = in_use_[place];
+    if (!held.empty() && held[handle]) {
+      in_use_[count++] = handle;
+      continue;
+    }
+    const Datum datum = std::exchange(data_[handle], {});
+    const std::string json = to_json(datum);
+    bytes_ -= bytes_in_pool(datum, json);
     handles_by_json_.erase(json);
+    free_.push_back(handle);
   }
+  in_use_.resize(count);
 }
 
 Word DataPool::apply(DataOp op, Word a, Word b) {

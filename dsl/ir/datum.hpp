@@ -29,6 +29,8 @@ struct Datum {
 
   [[nodiscard]] bool is_true() const { return kind != Kind::nil && (kind != Kind::truth || number != 0); }
   [[nodiscard]] const Datum* find(std::string_view key) const;
+  // Of memory, with all that it holds.
+  [[nodiscard]] std::size_t bytes() const;
 };
 
 // On one line. An infinity, which JSON lacks, is 1e999.
@@ -65,16 +67,18 @@ class DataPool {
   Word apply(DataOp op, Word a, Word b);
   [[nodiscard]] const Datum& operator[](Word handle) const { return data_[static_cast<std::size_t>(handle)]; }
 
+  // Every handle is below it. One that is not in use reads as nil.
   [[nodiscard]] std::size_t size() const { return data_.size(); }
+  [[nodiscard]] std::size_t count() const { return in_use_.size(); }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
-  // Forgets every datum interned since the pool had this size.
-  void truncate(std::size_t size);
+  // Forgets the data interned since the pool had this count, but for the handles that are `held`.
+  void forget_since(std::size_t count, const std::vector<bool>& held = {});
 
  private:
-  static std::size_t bytes_for(const std::string& json);
-
   std::deque<Datum> data_;
   std::unordered_map<std::string, Word> handles_by_json_;
+  std::vector<Word> in_use_;  // Oldest first.
+  std::vector<Word> free_;
   std::size_t bytes_ = 0;
 };
 

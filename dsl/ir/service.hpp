@@ -52,10 +52,11 @@ constexpr std::size_t service_count = static_cast<std::size_t>(Service::crowd_re
 constexpr bool has_effect(Service service) { return service >= Service::list_new; }
 constexpr bool changes_world(Service service) { return service >= Service::put; }
 constexpr bool reads_census(Service service) { return service >= Service::population && service <= Service::member_y; }
-// These may run out of memory, which they note in the frame. The function must then return.
+// These may run out of memory or be cancelled, which they note in the frame. The function must then return.
 constexpr bool may_fail(Service service) {
   return service == Service::data || service == Service::member_count || service == Service::list_append ||
-         service == Service::list_put || service == Service::crowd_add;
+         service == Service::list_put || service == Service::list_sort || service == Service::emit_number ||
+         service == Service::emit_datum || service == Service::emit_open || service == Service::crowd_add;
 }
 
 }  // namespace gridrule::ir

@@ -34,7 +34,6 @@ struct Internals {
 EngineChoice engine_named(const Span& name);
 std::size_t place_of_name(const std::vector<std::string>& names, const std::string& name, const char* what);
 
-int default_threads();
 Value public_value(const ir::Datum& datum);
 
 }  // namespace gridrule

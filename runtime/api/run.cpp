@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <thread>
 #include <utility>
 
 #include "dsl/source/limits.hpp"
@@ -12,6 +11,7 @@
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/snapshot.hpp"
 #include "runtime/simulation/grid_text.hpp"
+#include "runtime/support/machine.hpp"
 
 namespace gridrule {
 namespace {
@@ -21,8 +21,9 @@ SimulationOptions options_for(const RunOptions& given) {
     refuse({}, fmt::format("a seed is from 0 to {}", max_seed));
   return {.seed = given.seed,
           .engine = {.choice = engine_named(flag_text("engine", given.engine)),
-                     .threads = std::max(given.threads.value_or(default_threads()), 1)},
-          .max_memory = given.max_memory.value_or(default_max_memory())};
+                     .threads = std::max(given.threads.value_or(support::usable_cores()), 1)},
+          .max_memory = given.max_memory.value_or(default_max_memory()),
+          .cancel = given.cancel != nullptr ? given.cancel : &never_cancelled};
 }
 
 Cell cell_in(const Simulation& simulation, std::int64_t x, std::int64_t y) {
@@ -47,8 +48,6 @@ Occupant public_occupant(const Simulation& simulation, const Simulation::Shown& 
 }
 
 }  // namespace
-
-int default_threads() { return static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U)); }
 
 EngineChoice engine_named(const Span& name) {
   const std::vector<std::string> names{"auto", "reference", "native", "hashlife"};

@@ -1,40 +1,50 @@
 #include "runtime/cli/course.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 namespace gridrule::cli {
 namespace {
 
-constexpr double least_seconds_between_copies = 10;
-constexpr double most_share_copying = 0.005;
-
-bool fails(const std::function<void()>& work) {
-  try {
-    work();
-    return false;
-  } catch (const RunError&) {
-    return true;
-  }
-}
+// How often the world is copied, and the most of a run's time that this may take.
+struct Copying {
+  double seconds_between = 0;
+  double share = 0;
+};
+// Atomic steps are undone only after a failure. Others must be undone within a second of an interrupt.
+constexpr Copying for_failures{10, 0.005};
+constexpr Copying for_interrupts{0.2, 0.02};
+// A step so slow is likely to be the one that an interrupt cuts short.
+constexpr double most_share_of_one_stretch = 0.1;
+constexpr double seconds_to_copy_a_byte = 0.5e-9;
 
 }  // namespace
 
-Course::Course(Run run, SimulationOptions options, Schedule schedule)
-    : run_(std::move(run)), options_(std::move(options)), schedule_(std::move(schedule)), kept_schedule_(schedule_) {
+Course::Course(const Model& model, SimulationOptions options, Schedule schedule)
+    : run_(Internals::run_of(model, options)),
+      options_(std::move(options)),
+      schedule_(std::move(schedule)),
+      kept_schedule_(schedule_),
+      has_atomic_steps_(simulation().has_atomic_steps()),
+      seconds_copying_(seconds_to_copy_a_byte *
+                       static_cast<double>(options_.max_memory - simulation().world().budget().left())) {
   options_.seed = run_->seed();
 }
 
 void Course::keep_bearings() {
-  if (since_kept_.seconds() < std::max(least_seconds_between_copies, seconds_copying_ / most_share_copying)) return;
+  const Copying copying = has_atomic_steps_ ? for_failures : for_interrupts;
+  const double seconds = since_kept_.seconds();
+  const double stretch = seconds - std::exchange(seconds_when_asked_, seconds);
+  if (seconds < copying.seconds_between ||
+      seconds_copying_ > std::max(seconds * copying.share, stretch * most_share_of_one_stretch))
+    return;
   const Budget& budget = simulation().world().budget();
   if (!budget.allows(budget.limit() / 2)) return;
   since_kept_ = {};
   kept_.reset();
   kept_ = simulation().moment();
   kept_schedule_ = schedule_;
-  seconds_copying_ = since_kept_.seconds();
+  seconds_when_asked_ = seconds_copying_ = since_kept_.seconds();
 }
 
 void Course::go_back() {
@@ -50,13 +60,23 @@ void Course::go_back() {
 
 void Course::undo_failed_step() {
   const std::int64_t step = simulation().step();
+  const bool in_an_event = simulation().unfinished() == Simulation::Unfinished::event;
   go_back();
-  if (!fails([&] { run_until(step); })) return;
-  // The step itself was whole. What failed is an event after it, which is now left out, or `stop`, which did no harm.
-  go_back();
-  if (simulation().step() == step) return;
-  run_until(step - 1);
-  fails([&] { simulation().advance(1); });
+  try {
+    if (!in_an_event) return run_until(step);
+    // The step itself was whole, and the events after it are left out.
+    if (simulation().step() == step) return;
+    run_until(step - 1);
+    simulation().advance(1);
+  } catch (const RunError&) {
+    return;  // What failed was `stop`, which did no harm.
+  }
+}
+
+void Course::undo_cancelled_step() {
+  const Simulation::Unfinished unfinished = simulation().unfinished();
+  if (unfinished == Simulation::Unfinished::event || (unfinished == Simulation::Unfinished::step && !has_atomic_steps_))
+    undo_failed_step();
 }
 
 }  // namespace gridrule::cli

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <cstdio>
 #include <functional>
 
 #include "dsl/check/check.hpp"
@@ -11,6 +12,8 @@
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/manual.hpp"
 #include "runtime/simulation/simulation.hpp"
+#include "runtime/support/interrupt.hpp"
+#include "runtime/support/streams.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -90,6 +93,10 @@ class CommandLine {
       refuse({}, error.what(), see_help());
     }
     if (const auto extras = app_.remaining(true); !extras.empty()) refuse_extra(extras[0]);
+    if (app_.got_subcommand("test")) {
+      std::setvbuf(stdout, nullptr, _IOLBF, 0);  // An interrupt must not lose the results so far.
+      support::exit_on_interrupts(interrupted);
+    }
     if (chosen_) return chosen_();
     note(app_.help());
     return bad_input;
@@ -156,13 +163,16 @@ class CommandLine {
 ExitStatus execute(int argc, char** argv) {
   try {
     const ExitStatus status = CommandLine().execute(argc, argv);
-    flush_output();
+    if (!support::output_reader_has_left()) flush_output();
     return status;
   } catch (const OutputClosed&) {
     return success;
   } catch (const InputError& error) {
     report(error.diagnostics());
     return bad_input;
+  } catch (const Cancelled& error) {
+    report(error.diagnostic());
+    return interrupted;
   } catch (const RunError& error) {
     report(error.diagnostic());
     return rule_failed;
@@ -180,6 +190,7 @@ ExitStatus execute(int argc, char** argv) {
 }  // namespace gridrule::cli
 
 int main(int argc, char** argv) {
+  gridrule::support::reserve_standard_streams();
   std::signal(SIGPIPE, SIG_IGN);
   return gridrule::cli::execute(argc, argv);
 }

@@ -179,6 +179,7 @@ void OutputFlags::check(const WorldFlags& world, const document::Document& docum
   const std::vector<Target> targets = read_targets(*this);
   check_shaping(*this, targets);
   check_paths(targets, world, document);
+  for (const Target& target : targets) output::refuse_if_sweep_writes(target.path);
 }
 
 void check_table_and_chart(const std::optional<std::string>& table, const std::optional<std::string>& chart,
@@ -195,14 +196,15 @@ std::optional<std::int64_t> OutputFlags::read_checkpoint() const {
 }
 
 Outputs OutputFlags::open(const WorldFlags& world, const document::Document& document, const ir::Program& program,
-                          const Recording& recording) const {
+                          const Recording& recording, std::uint64_t memory_left) const {
   if (spacetime && program.grid.open)
     refuse({}, "--spacetime is for a world of one row, and this one is an open plane", "give it --edges wall or wrap");
   if (spacetime && program.grid.height != 1) {
     refuse({}, fmt::format("--spacetime is for a world of one row, and this one has {}", program.grid.height),
            "for its history, use --out FILE.gif");
   }
-  const output::PictureOptions options = read_picture_options(*this);
+  output::PictureOptions options = read_picture_options(*this);
+  options.max_memory = memory_left;
   const std::int64_t every = recording.every.value_or(1);
   const std::int64_t records = picture::blocks_in(recording.last, every) - recording.first / every + 1;
   const When for_grids = spacetime ? When::each_record : When::last_step;

@@ -19,7 +19,7 @@ struct OutputFlags {
   [[nodiscard]] std::optional<std::int64_t> read_checkpoint() const;
   // The document must outlive them.
   [[nodiscard]] Outputs open(const WorldFlags& world, const document::Document& document, const ir::Program& program,
-                             const Recording& recording) const;
+                             const Recording& recording, std::uint64_t memory_left) const;
 
   std::vector<std::string> out;
   std::optional<std::string> chart;

@@ -18,6 +18,10 @@ bool Outputs::attempt(const Work& work) {
   try {
     work();
     return true;
+  } catch (const Cancelled& error) {
+    fail(error.diagnostic(), success);
+    ends_run_ = true;
+    return true;
   } catch (const RunError& error) {
     fail(error.diagnostic(), rule_failed);
     ends_run_ = true;

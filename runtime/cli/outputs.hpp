@@ -28,7 +28,7 @@ class Outputs {
 
   [[nodiscard]] bool empty() const { return files_.empty(); }
   [[nodiscard]] bool any(When when) const;
-  // A measure or colour failed, or the reader of a pipe left: the run should end.
+  // A measure or colour failed or was cancelled, or the reader of a pipe left: the run should end.
   [[nodiscard]] bool ends_run() const { return ends_run_; }
   [[nodiscard]] ExitStatus status() const { return status_; }
 

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "runtime/cli/console.hpp"
-#include "runtime/cli/interrupt.hpp"
 #include "runtime/cli/output_flags.hpp"
 #include "runtime/cli/progress.hpp"
 #include "runtime/cli/runner.hpp"
@@ -10,6 +9,7 @@
 #include "runtime/cli/step_flags.hpp"
 #include "runtime/cli/view.hpp"
 #include "runtime/simulation/schedule.hpp"
+#include "runtime/support/interrupt.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -38,8 +38,10 @@ bool asks_for_results(const RunFlags& flags) {
 
 ExitStatus run(const RunFlags& flags) {
   if (!asks_for_results(flags) && can_view()) return view(flags.world, flags.engine, flags.steps.events);
+  support::exit_on_interrupts(interrupted);  // Until the world has begun, there is nothing to keep.
   const Stopwatch loading;
-  const SimulationOptions options = flags.engine.read();
+  SimulationOptions options = flags.engine.read();
+  options.cancel = &support::cancel_flag();
   const Print what = read_print(flags.print);
   document::Document read = flags.world.read(options);
   flags.outputs.check(flags.world, read);
@@ -53,9 +55,14 @@ ExitStatus run(const RunFlags& flags) {
   Schedule schedule(flags.steps.read_events(*program, recording, warnings));
   report(warnings.sorted());
 
-  Course course(Internals::run_of(model, options), options, std::move(schedule));
-  catch_interrupts();
-  Outputs outputs = flags.outputs.open(flags.world, document, *program, recording);
+  if (options.engine.choice == EngineChoice::native && is_built_with_native_engine() && !has_native_engine())
+    report({.message = "this system forbids new machine code, so the reference engine runs",
+            .severity = Severity::warning});
+
+  Course course(model, options, std::move(schedule));
+  support::catch_interrupts();
+  Outputs outputs =
+      flags.outputs.open(flags.world, document, *program, recording, course.simulation().world().budget().left());
   if (!options.seed && !program->seed && what != Print::summary)
     note(fmt::format("seed {}\n", course.simulation().seed()));
   return run_course(course, recording, {what, loading.seconds()}, outputs);

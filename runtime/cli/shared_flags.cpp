@@ -8,6 +8,7 @@
 #include "dsl/source/text.hpp"
 #include "runtime/api/internals.hpp"
 #include "runtime/simulation/pattern_world.hpp"
+#include "runtime/support/machine.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -60,12 +61,12 @@ std::vector<std::filesystem::path> WorldFlags::rule_folders() const {
 void EngineFlags::declare(Arguments& arguments) {
   declare_seed_and_memory(arguments);
   arguments.text("--engine", "NAME", engine, "auto (the default), reference, native or hashlife");
-  arguments.text("--threads", "N", threads, "Default: all cores");
+  arguments.text("--threads", "N", threads, "Default: one for each core that it may use");
 }
 
 void EngineFlags::declare_seed_and_memory(Arguments& arguments) {
   arguments.text("--seed", "N", seed, "Fixes every random choice");
-  arguments.text("--max-memory", "SIZE", max_memory, "Such as 2G; default: half the machine's");
+  arguments.text("--max-memory", "SIZE", max_memory, "Such as 2G; default: half of what it may use");
 }
 
 SimulationOptions EngineFlags::read() const {
@@ -75,7 +76,7 @@ SimulationOptions EngineFlags::read() const {
   if (engine) options.engine.choice = engine_named(flag_text("--engine", *engine));
   options.engine.threads = static_cast<int>(
       threads ? read_whole_number(flag_text("--threads", *threads), "the number of threads", 1, most_threads)
-              : default_threads());
+              : std::min(support::usable_cores(), most_threads));
   return options;
 }
 

@@ -6,11 +6,11 @@
 
 #include "dsl/source/text.hpp"
 #include "runtime/cli/console.hpp"
-#include "runtime/cli/interrupt.hpp"
 #include "runtime/cli/output_flags.hpp"
 #include "runtime/cli/progress.hpp"
 #include "runtime/cli/step_flags.hpp"
 #include "runtime/formats/snapshot.hpp"
+#include "runtime/support/interrupt.hpp"
 #include "runtime/sweep/cluster.hpp"
 #include "runtime/sweep/crew.hpp"
 #include "runtime/sweep/summary.hpp"
@@ -62,23 +62,34 @@ SimulationOptions read_options(const SweepFlags& flags, bool among_ranks) {
   return options;
 }
 
-void run_all(sweep::Crew& crew, sweep::Head& head, sweep::Dispatcher& dispatcher, std::int64_t runs) {
+void run_all(const sweep::Experiment& experiment, const sweep::Table& table, const SimulationOptions& options,
+             sweep::Head& head, sweep::Results& results) {
+  const std::int64_t runs = experiment.runs();
+  const auto workers =
+      static_cast<int>(std::clamp<std::int64_t>(runs - results.runs_done(), 1, options.engine.threads));
+  sweep::Dispatcher dispatcher(results, runs, std::int64_t{workers} * head.size());
   Progress progress(runs, "run", dispatcher.runs_done());
-  try {
-    for (bool others_work = head.size() > 1, own_work = true; others_work || own_work;) {
-      const auto pause = others_work ? 500us : 20'000us;
-      if (own_work) {
-        own_work = !crew.wait_for(pause);
-      } else {
-        std::this_thread::sleep_for(pause);
-      }
-      others_work = head.serve(dispatcher);
-      if (interrupt_requested()) dispatcher.end();
-      progress.update(dispatcher.runs_done());
+  head.begin(results.seed(), table.mark());
+  bool others_work = head.size() > 1;
+  const auto attend = [&] {
+    others_work = head.serve(dispatcher);
+    if (support::interrupt_requested()) dispatcher.end();
+    if (dispatcher.has_ended()) support::cancel_flag() = true;
+    progress.update(dispatcher.runs_done());
+  };
+  const std::thread::id own_thread = std::this_thread::get_id();
+  sweep::Crew crew(experiment, table, options, workers, support::cancel_flag(),
+                   [&](const sweep::Report& report, std::string_view rows) {
+                     if (std::this_thread::get_id() == own_thread) attend();  // The crew got no thread of its own.
+                     return dispatcher.exchange(report, rows);
+                   });
+  for (bool own_work = true; others_work || own_work; attend()) {
+    const auto pause = others_work ? 500us : 20'000us;
+    if (own_work) {
+      own_work = !crew.wait_for(pause);
+    } else {
+      std::this_thread::sleep_for(pause);
     }
-  } catch (...) {
-    dispatcher.end();
-    throw;
   }
 }
 
@@ -114,30 +125,24 @@ ExitStatus lead(const SweepFlags& flags, sweep::Ranks* ranks) {
       {.path = flags.out, .start_again = flags.force, .seed = seed, .watcher = [&](const sweep::Row& row) {
          if (summary) summary->add(row);
        }});
-  catch_interrupts();
+  support::catch_interrupts();
   options.seed = results.seed();
   if (!seed) note(fmt::format("seed {}\n", results.seed()));
   const std::int64_t runs = experiment.runs();
-  const std::int64_t runs_left = runs - results.runs_done();
-  if (runs_left < runs)
+  if (results.runs_done() > 0)
     note(fmt::format("'{}' already has {} of {} runs\n", printable(*flags.out), results.runs_done(), runs));
 
-  const auto workers = static_cast<int>(std::clamp<std::int64_t>(runs_left, 1, options.engine.threads));
-  sweep::Dispatcher dispatcher(results, runs, std::int64_t{workers} * head.size());
-  head.begin(results.seed(), table.mark());
-  sweep::Crew crew(experiment, table, options, workers, [&](const sweep::Report& report, std::string_view rows) {
-    return dispatcher.exchange(report, rows);
-  });
-  run_all(crew, head, dispatcher, runs);
+  run_all(experiment, table, options, head, results);
   results.close();
   if (summary) output::write_whole(*flags.chart, summary->svg());
   return conclude(results, runs, flags.out && !flags.force);
 }
 
 ExitStatus run_sweep(const SweepFlags& flags) {
+  support::exit_on_interrupts(interrupted);
   const std::unique_ptr<sweep::Ranks> ranks = sweep::join_ranks();
   if (!ranks || ranks->own() == 0) return lead(flags, ranks.get());
-  catch_interrupts();  // Rank 0 gets the signal too, and decides.
+  support::catch_interrupts();
   sweep::work_for_head(*ranks, [&] {
     Diagnostics said_by_rank_0;
     return std::pair(read_experiment(flags, said_by_rank_0), read_options(flags, true));

@@ -2,7 +2,7 @@ add_subdirectory(reference)
 add_subdirectory(circuit)
 add_subdirectory(tally)
 
-gridrule_library(engine . gridrule_reference gridrule_circuit gridrule_tally)
+gridrule_library(engine . gridrule_reference gridrule_circuit gridrule_tally gridrule_support)
 # The open plane's steppers use the engine, and it uses them.
 file(GLOB open_sources CONFIGURE_DEPENDS open/*.cpp)
 target_sources(gridrule_engine PRIVATE ${open_sources})
@@ -11,11 +11,7 @@ target_compile_definitions(gridrule_engine PRIVATE GRIDRULE_NATIVE=$<IF:$<BOOL:$
 
 if(GRIDRULE_NATIVE)
   add_subdirectory(native)
-  # Only compiled code runs on several threads.
-  find_package(OpenMP REQUIRED COMPONENTS CXX)
-  target_link_libraries(gridrule_engine PUBLIC gridrule_native PRIVATE OpenMP::OpenMP_CXX)
-else()
-  target_compile_options(gridrule_engine PRIVATE -Wno-unknown-pragmas)
+  target_link_libraries(gridrule_engine PUBLIC gridrule_native)
 endif()
 
 add_subdirectory(hashlife)

@@ -1,8 +1,10 @@
 #include "runtime/engine/bands.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "runtime/engine/deadline.hpp"
+#include "runtime/support/thread_pool.hpp"
 
 namespace gridrule {
 namespace {
@@ -24,13 +26,13 @@ void in_bands(int bands, const std::function<void(int)>& work) {
     for (int band = 0; band < bands; ++band) work(band);
     return;
   }
-  double seconds_working = 0;
-#pragma omp parallel for num_threads(bands) schedule(static) reduction(+ : seconds_working)
-  for (int band = 0; band < bands; ++band) {
+  std::atomic<Clock::rep> ticks_working = 0;
+  support::run_in_parallel(bands, [&](int band) {
     const auto begun = Clock::now();
     work(band);
-    seconds_working += seconds_since(begun);
-  }
+    ticks_working += (Clock::now() - begun).count();
+  });
+  const double seconds_working = std::chrono::duration<double>(Clock::duration(ticks_working.load())).count();
   seconds_gained = std::min(seconds_gained + seconds_working - seconds_since(start), most_seconds_in_credit);
   if (seconds_gained > -most_seconds_in_debt) return;
   alone_until = seconds_from_now(-seconds_gained * times_as_long_alone);

@@ -8,8 +8,12 @@
 namespace gridrule {
 namespace {
 
-// Code that no living program uses is kept for this many kernels.
+// Code that no living program uses is kept for this many kernels, in this part of the memory limit.
 constexpr std::size_t most_kept = 512;
+constexpr std::uint64_t parts_of_the_limit = 8;
+// Code keeps its compiler alive, which is most of what it costs.
+constexpr std::uint64_t bytes_for_a_compiler = 600 << 10;
+constexpr std::uint64_t bytes_for_an_instruction = 64;
 
 // Everything that machine code has built in, as numbers.
 class Description {
@@ -74,23 +78,29 @@ Plan CodeStore::plan_for(const std::shared_ptr<const ir::Program>& program) {
   return plan;
 }
 
-std::shared_ptr<SharedCode> CodeStore::code_for(const Kernel& kernel, native::Vectors vectors) {
+std::shared_ptr<SharedCode> CodeStore::code_for(const Kernel& kernel, native::Vectors vectors,
+                                                std::uint64_t max_memory) {
   const XXH128_hash_t digest = Description(kernel, vectors).digest();
   const std::scoped_lock held(lock_);
-  forget_stale();
   Kept& kept = kept_[{digest.high64, digest.low64}];
   if (!kept.code) kept.code = std::make_shared<SharedCode>();
   kept.last_wanted = ++requests_;
-  return kept.code;
+  kept.bytes = bytes_for_a_compiler + bytes_for_an_instruction * kernel.function.registers.size();
+  std::shared_ptr<SharedCode> code = kept.code;
+  forget_stale(max_memory / parts_of_the_limit);
+  return code;
 }
 
-void CodeStore::forget_stale() {
-  if (kept_.size() <= most_kept) return;
+void CodeStore::forget_stale(std::uint64_t most_bytes) {
   std::uint64_t oldest = requests_;
+  std::uint64_t bytes = 0;
   for (const auto& [digest, kept] : kept_) {
-    if (kept.code.use_count() == 1) oldest = std::min(oldest, kept.last_wanted);
+    if (kept.code.use_count() > 1) continue;
+    oldest = std::min(oldest, kept.last_wanted);
+    if (kept.code->turn != nullptr || kept.code->rows != nullptr) bytes += kept.bytes;
   }
-  // The older half goes at once, so that this search is rare.
+  if (kept_.size() <= most_kept && bytes <= most_bytes) return;
+  // The older half goes at once.
   const std::uint64_t middle = oldest + (requests_ - oldest) / 2;
   std::erase_if(kept_, [middle](const auto& entry) {
     return entry.second.code.use_count() == 1 && entry.second.last_wanted <= middle;

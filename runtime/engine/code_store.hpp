@@ -44,8 +44,8 @@ class CodeStore {
   [[nodiscard]] double runs_of_each_program() const { return runs_; }
   // What make_plan gives, made once for all the runs of a program.
   Plan plan_for(const std::shared_ptr<const ir::Program>& program);
-  // It is found by exactly what would be compiled.
-  std::shared_ptr<SharedCode> code_for(const Kernel& kernel, native::Vectors vectors);
+  // It is found by exactly what would be compiled. Code that nothing uses is kept in a part of `max_memory`.
+  std::shared_ptr<SharedCode> code_for(const Kernel& kernel, native::Vectors vectors, std::uint64_t max_memory);
 
  private:
   using Digest = std::pair<std::uint64_t, std::uint64_t>;
@@ -57,9 +57,10 @@ class CodeStore {
   struct Kept {
     std::shared_ptr<SharedCode> code;
     std::uint64_t last_wanted = 0;
+    std::uint64_t bytes = 0;  // Once it is compiled.
   };
 
-  void forget_stale();
+  void forget_stale(std::uint64_t most_bytes);
 
   double runs_;
   std::mutex lock_;

@@ -21,14 +21,31 @@ Engine::Engine(World& world, Plan plan, const EngineOptions& options)
       program_(world.program()),
       plan_(std::move(plan)),
       options_(options),
-      routines_(program_, world.layout(), plan_, options.choice, options.vectors, options.code_store),
-      frame_(workspaces_.emplace_back(world).frame) {}
+      routines_(program_, world.layout(), plan_, options.choice, options.vectors, options.code_store,
+                world.budget().limit()),
+      frame_(workspaces_.emplace_back(world).frame),
+      collector_(world) {}
 
 void Engine::throw_if_failed() {
   if (frame_.failure.site == Failure::none) return;
   frame_.scratch->abandon();
   world_.tidy_crowds();
   throw FunctionFailed(std::exchange(frame_.failure, {}));
+}
+
+template <class Turn>
+void Engine::take_turns_in_order(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key,
+                                 const Turn& turn) {
+  if (program_.layers[layer].crowd) {
+    Crowd& crowd = world_.crowd(layer);
+    crowd.take_turns(phase_key,
+                     Lookahead(program_, world_.storage(), program_.functions[behaviour.function], layer, crowd.end()),
+                     turn);
+  } else {
+    world_.actors(layer, behaviour).take_turns(phase_key, [turn](Word x, Word y, std::uint64_t key) {
+      return turn(x, y, 0, key);
+    });
+  }
 }
 
 void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
@@ -52,16 +69,15 @@ void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::
   const auto turn = [routine = routines_.turn(behaviour.function), frame = &frame_](Word x, Word y, Word slot,
                                                                                     std::uint64_t key) {
     routine.code(frame, x, y, slot, key, routine.context);
-    return frame->failure.site == Failure::none;
+    return frame->failure.site == Failure::none && !frame->poll();
   };
-  if (described.crowd) {
-    Crowd& crowd = world_.crowd(layer);
-    crowd.take_turns(phase_key,
-                     Lookahead(program_, world_.storage(), program_.functions[behaviour.function], layer, crowd.end()),
-                     turn);
+  if (!usage.services.contains(ir::Service::data)) {
+    take_turns_in_order(layer, behaviour, phase_key, turn);
   } else {
-    world_.actors(layer, behaviour).take_turns(phase_key, [turn](Word x, Word y, std::uint64_t key) {
-      return turn(x, y, 0, key);
+    DataCollector collector(world_);
+    take_turns_in_order(layer, behaviour, phase_key, [&](Word x, Word y, Word slot, std::uint64_t key) {
+      collector.collect_if_due();
+      return turn(x, y, slot, key);
     });
   }
   throw_if_failed();
@@ -93,15 +109,15 @@ void Engine::run(ir::FunctionId function, std::uint64_t key, Cell cell, Word slo
 }
 
 ir::Datum Engine::observe(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {
-  const std::size_t known_data = world_.data().size();
+  const std::size_t known_data = world_.data().count();
   run(function, key, cell, slot);
-  world_.data().truncate(known_data);
+  world_.data().forget_since(known_data);
   return frame_.scratch->take_result();
 }
 
 std::vector<double> Engine::observe_numbers(ir::FunctionId function, std::uint64_t phase_key,
                                             std::span<const Cell> cells) {
-  const std::size_t known_data = world_.data().size();
+  const std::size_t known_data = world_.data().count();
   world_.prepare_to_load(routines_.usage(function).loaded);
   const Routine<TurnCode>& routine = routines_.turn(function, static_cast<double>(cells.size()), repeats_);
   std::vector<double> numbers;
@@ -112,7 +128,7 @@ std::vector<double> Engine::observe_numbers(ir::FunctionId function, std::uint64
     std::vector<ir::Datum>& results = frame_.scratch->emitting.front().items;
     numbers.push_back(number_in(results.back()));
     results.pop_back();
-    if (world_.data().size() > known_data) world_.data().truncate(known_data);
+    if (world_.data().count() > known_data) world_.data().forget_since(known_data);
   }
   return numbers;
 }
@@ -127,8 +143,9 @@ Placer Engine::placer() {
       .bear =
           [this](ir::FunctionId birth, Cell cell, Word slot, std::uint64_t key) {
             const Routine<TurnCode>& routine = routines_.turn(birth);
-            routine.code(&frame_, cell.x, cell.y, slot, key, routine.context);
+            if (!frame_.poll()) routine.code(&frame_, cell.x, cell.y, slot, key, routine.context);
             throw_if_failed();
+            if (!program_.grid.open) collect_data();
           },
       .bear_everywhere = [this](ir::FunctionId birth,
                                 std::uint64_t first_key) { return bear_everywhere(birth, first_key); },

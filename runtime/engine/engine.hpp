@@ -13,6 +13,7 @@
 
 #include "runtime/engine/plan.hpp"
 #include "runtime/engine/routines.hpp"
+#include "runtime/world/data_collector.hpp"
 #include "runtime/world/placements.hpp"
 #include "runtime/world/scratch.hpp"
 #include "runtime/world/world.hpp"
@@ -66,6 +67,8 @@ class Engine {
   // The same for each of some cells, which are in no crowd. A result that is no number becomes NaN.
   std::vector<double> observe_numbers(ir::FunctionId function, std::uint64_t phase_key, std::span<const Cell> cells);
   Placer placer();
+  // Between steps and events.
+  void collect_data() { collector_.collect_if_due(); }
   // What traced functions have emitted since this was last called.
   std::vector<ir::Datum> take_notes() { return std::exchange(workspaces_.front().scratch.emitting.front().items, {}); }
 
@@ -74,8 +77,11 @@ class Engine {
 
   Word leap_in_grid(Word step, Word count, const LayerKeys& keys);
   bool bear_everywhere(ir::FunctionId birth, std::uint64_t first_key);
-  // Gives false if a cell fails.
-  bool run_rows(const Routine<RowsCode>& rows, int bands, std::uint64_t phase_key);
+  template <class Turn>
+  void take_turns_in_order(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key,
+                           const Turn& turn);
+  // Gives false if a cell fails in machine code, and throws if one fails in the interpreter.
+  bool run_rows(const Routine<RowsCode>& rows, const ir::Usage& usage, int bands, std::uint64_t phase_key);
   [[nodiscard]] int bands_for(Shape shape, const ir::Usage& usage) const;
   OpenDriver& open_driver();
   void throw_if_failed();
@@ -87,6 +93,7 @@ class Engine {
   Routines routines_;
   std::deque<Workspace> workspaces_;  // One for each thread that has been needed.
   Frame& frame_;
+  DataCollector collector_;
   std::shared_ptr<Leap> leap_;  // Made when it is first needed.
   double repeats_ = 1;
   std::shared_ptr<OpenDriver> open_;  // Shared, so that its definition is not needed here.

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 
+#include "dsl/ir/work.hpp"
 #include "runtime/engine/bands.hpp"
 #include "runtime/engine/circuit/derived.hpp"
 #include "runtime/world/elements.hpp"
@@ -20,6 +21,8 @@ constexpr Word least_steps = 2;
 // A circuit's code warms up on a few rows above those that it writes.
 constexpr Word least_block_rows_of_planes = 32;
 constexpr Word least_block_rows = 8;
+// A batch cannot be cancelled halfway. Turns that may be slow gain little from the cache, and go step by step.
+constexpr double most_work_in_a_turn = 8192;
 
 // How many rows up or down a function looks, if that is always a few.
 std::optional<Word> rows_reached(const ir::Function& function) {
@@ -73,7 +76,7 @@ void Leap::add_turn(ir::LayerId layer, const LayerPlan& plan) {
   const ir::Function& function = program_.functions[program_.layers[layer].turn->function];
   const Layout& layout = world_.layout();
   const std::optional<Word> reach = plan.shape >= Shape::lanes && !plan.tallied ? rows_reached(function) : std::nullopt;
-  suits_ = reach.has_value();
+  suits_ = reach && (plan.circuit || ir::most_work(function, function.body) <= most_work_in_a_turn);
   wavefront_.reach = std::max(wavefront_.reach, reach.value_or(0));
   may_fail_ = may_fail_ || !suits_ || may_fail(function, plan);
   may_settle_ =
@@ -210,7 +213,7 @@ Word Leap::take(Word step, Word count, const LayerKeys& keys) {
   for (const Turn& turn : turns_) world_.rewritten(turn.layer);
   StirredRows stirred(wavefront_.height, wavefront_.wraps);
   Word taken = 0;
-  while (taken < count) {
+  while (taken < count && !world_.cancel()) {
     const Word steps = std::min({count - taken, most_steps, batch_steps(taken)});
     lay_out_passes(step + taken, steps, keys);
     take_passes(stirred, may_settle_ && count >= steps_in_a_calm_batch);

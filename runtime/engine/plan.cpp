@@ -7,6 +7,7 @@
 
 #include "runtime/engine/native/compiler.hpp"
 #include "runtime/engine/tally/tally.hpp"
+#include "runtime/support/machine.hpp"
 
 namespace gridrule {
 namespace {
@@ -56,7 +57,9 @@ LayerPlan plan_sync(const ir::Program& program, ir::LayerId id) {
 
 }  // namespace
 
-bool has_native_engine() { return GRIDRULE_NATIVE; }
+bool is_built_with_native_engine() { return GRIDRULE_NATIVE; }
+
+bool has_native_engine() { return is_built_with_native_engine() && support::allows_machine_code(); }
 
 std::vector<ir::LayerId> Plan::packed_layers() const {
   std::vector<ir::LayerId> packed;

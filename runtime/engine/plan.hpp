@@ -36,6 +36,8 @@ struct Plan {
 };
 
 // Whether this build has the native engine.
+bool is_built_with_native_engine();
+// Not so where the system forbids machine code that is made at run time.
 bool has_native_engine();
 
 // Without `native`, every sync layer is scalar and nothing is packed.

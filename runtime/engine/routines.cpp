@@ -23,12 +23,13 @@ constexpr double seconds_to_compile_an_instruction = 35e-6;
 }  // namespace
 
 Routines::Routines(const ir::Program& program, const Layout& layout, const Plan& plan, EngineChoice choice,
-                   native::Vectors vectors, std::shared_ptr<CodeStore> store)
+                   native::Vectors vectors, std::shared_ptr<CodeStore> store, std::uint64_t max_memory)
     : program_(program),
       layout_(layout),
       choice_(choice),
       vectors_(vectors),
       store_(store ? std::move(store) : std::make_shared<CodeStore>()),
+      max_memory_(max_memory),
       code_(plan.code ? plan.code : std::make_shared<std::vector<FunctionCode>>(program.functions.size())),
       entries_(program.functions.size()) {}
 
@@ -61,7 +62,7 @@ void Routines::compile([[maybe_unused]] Routine<Code>& routine, [[maybe_unused]]
       own.kernel = make();
       own.kernel.function = ir::renumbered(std::move(own.kernel.function));
       own.parameters = parameters_of(own.kernel.function);
-      own.shared = store_->code_for(own.kernel, vectors_);
+      own.shared = store_->code_for(own.kernel, vectors_, max_memory_);
     });
     SharedCode& shared = *own.shared;
     std::atomic<Code>& code = std::get<std::atomic<Code>&>(std::tie(shared.turn, shared.rows));

@@ -27,7 +27,7 @@ struct Routine {
 class Routines {
  public:
   Routines(const ir::Program& program, const Layout& layout, const Plan& plan, EngineChoice choice,
-           native::Vectors vectors, std::shared_ptr<CodeStore> store);
+           native::Vectors vectors, std::shared_ptr<CodeStore> store, std::uint64_t max_memory);
 
   [[nodiscard]] const ir::Usage& usage(ir::FunctionId function) const { return program_.functions[function].usage; }
   [[nodiscard]] bool compiled_any() const { return compiled_any_; }
@@ -59,6 +59,7 @@ class Routines {
   EngineChoice choice_;
   native::Vectors vectors_;
   std::shared_ptr<CodeStore> store_;
+  std::uint64_t max_memory_;
   std::shared_ptr<std::vector<FunctionCode>> code_;
   std::vector<Entry> entries_;
   std::shared_ptr<native::Compiler> compiler_;  // Shared, so that a build without it needs no destructor.

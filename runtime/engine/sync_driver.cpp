@@ -3,13 +3,18 @@
 #include <atomic>
 #include <memory>
 #include <set>
+#include <utility>
 
 #include "runtime/engine/bands.hpp"
 #include "runtime/engine/engine.hpp"
 #include "runtime/engine/leap.hpp"
+#include "runtime/engine/tally/tally.hpp"
 
 namespace gridrule {
 namespace {
+
+// For each thread of a turn that makes texts or records.
+constexpr Word cells_between_collections = 1024;
 
 double seconds_for_an_instruction(Shape shape) {
   if (shape == Shape::planes) return 6e-14;
@@ -52,23 +57,41 @@ int Engine::bands_for(Shape shape, const ir::Usage& usage) const {
              : std::max(1, static_cast<int>(seconds / options_.least_seconds_for_a_thread));
 }
 
-bool Engine::run_rows(const Routine<RowsCode>& rows, int bands, std::uint64_t phase_key) {
+bool Engine::run_rows(const Routine<RowsCode>& rows, const ir::Usage& usage, int bands, std::uint64_t phase_key) {
   while (std::ssize(workspaces_) < bands) workspaces_.emplace_back(world_);
-  const Word height = program_.grid.height;
-  std::atomic<bool> succeeded = true;
-  in_bands(bands, [&](int band) {
-    Frame* frame = &workspaces_[band].frame;
-    if (!rows.code(frame, height * band / bands, height * (band + 1) / bands, phase_key, rows.context))
-      succeeded = false;
-  });
-  return succeeded;
+  const ir::Grid& grid = program_.grid;
+  const bool makes_data = usage.services.contains(ir::Service::data);
+  const Word strip = makes_data ? bands * (1 + cells_between_collections / grid.width) : grid.height;
+  const std::size_t known_data = world_.data().count();
+  DataCollector collector(world_);
+  std::atomic<bool> succeeded = !frame_.poll();
+  for (Word top = 0; top < grid.height && succeeded; top += strip) {
+    collector.collect_if_due();
+    const Word height = std::min(strip, grid.height - top);
+    in_bands(bands, [&](int band) {
+      Frame* frame = &workspaces_[band].frame;
+      if (!rows.code(frame, top + height * band / bands, top + height * (band + 1) / bands, phase_key, rows.context))
+        succeeded = false;
+    });
+  }
+  if (succeeded) return true;
+  world_.data().forget_since(known_data);
+  if (!rows.compiled) throw_if_failed();
+  bool cancelled = false;
+  for (Workspace& workspace : workspaces_) {
+    cancelled = std::exchange(workspace.frame.failure, {}).site == Failure::cancelled || cancelled;
+    workspace.scratch.abandon();
+  }
+  if (cancelled) throw FunctionFailed({.site = Failure::cancelled});
+  return false;
 }
 
 bool Engine::bear_everywhere(ir::FunctionId birth, std::uint64_t first_key) {
   static const LayerPlan in_lanes{.shape = Shape::lanes};
   if (!keeps_to_own_cell(program_.functions[birth])) return false;
   const Routine<RowsCode>& rows = routines_.rows(birth, in_lanes, 1);
-  return rows.compiled && run_rows(rows, bands_for(Shape::lanes, routines_.usage(birth)), first_key);
+  const ir::Usage& usage = routines_.usage(birth);
+  return rows.compiled && run_rows(rows, usage, bands_for(Shape::lanes, usage), first_key);
 }
 
 void Engine::take_sync_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
@@ -84,20 +107,20 @@ void Engine::take_sync_turns(ir::LayerId layer, const ir::Behaviour& behaviour, 
       wrap_margins(world_.storage(), program_, column);
     }
   }
-  const int bands = rows.compiled ? bands_for(plan.shape, usage) : 1;
-  if (leap_ && &plan != &event_plan) leap_->use(layer, rows, bands);
-  const bool succeeded = run_rows(rows, bands, phase_key);
-  if (!succeeded && rows.compiled) {
-    // The current columns are untouched, so the reference engine can find the first cell that fails.
-    for (Workspace& workspace : workspaces_) {
-      workspace.frame.failure = {};
-      workspace.scratch.abandon();
-    }
-    const Routine<RowsCode> replay = routines_.interpreted_rows(behaviour.function);
-    run_rows(replay, 1, phase_key);
+  int bands = rows.compiled ? bands_for(plan.shape, usage) : 1;
+  if (rows.compiled && plan.tallied) {
+    const std::uint64_t bands_that_fit =
+        world_.budget().left() / tally::bytes_for_a_band(*plan.tallied, world_.layout());
+    if (bands_that_fit == 0) throw FunctionFailed({.site = Failure::out_of_memory});
+    bands = static_cast<int>(std::min<std::uint64_t>(bands, bands_that_fit));
   }
-  throw_if_failed();
-  ensure(succeeded, "the native engine fails only where the reference engine does");
+  if (leap_ && &plan != &event_plan) leap_->use(layer, rows, bands);
+  if (!run_rows(rows, usage, bands, phase_key)) {
+    // The current columns are untouched, so the reference engine can find the first cell that fails.
+    run_rows(routines_.interpreted_rows(behaviour.function), usage, 1, phase_key);
+    ensure(std::ranges::any_of(usage.services, ir::may_fail),
+           "but for want of memory, the native engine fails only where the reference engine does");
+  }
   for (const ir::ColumnId column : usage.stored_next) world_.storage().swap_column(world_.next(), column);
   world_.rewritten(layer);
 }

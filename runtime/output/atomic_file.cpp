@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,7 +51,37 @@ std::optional<int> own_stream(const struct stat& status) {
   return std::nullopt;
 }
 
+bool is_locked(const fs::path& path) {
+  std::error_code missing;
+  if (!fs::is_regular_file(path, missing)) return false;
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return locked;
+}
+
+std::string part_stem(const fs::path& target) { return target.filename().string().substr(0, longest_part_stem); }
+
+[[noreturn]] void refuse_taken(const char* writer, const fs::path& path) {
+  refuse({}, fmt::format("{} is writing '{}'", writer, printable(path.string())),
+         "wait for it to end, or choose another name");
+}
+
 }  // namespace
+
+void refuse_if_sweep_writes(const fs::path& path) {
+  if (is_locked(path)) refuse_taken("a sweep", path);
+}
+
+void refuse_if_being_replaced(const fs::path& path) {
+  const fs::path target = followed(path);
+  std::error_code unreadable;
+  for (const fs::path& other : fs::directory_iterator(target.parent_path(), unreadable)) {
+    if (other.extension() == ".part" && other.stem().stem() == part_stem(target) && is_locked(other))
+      refuse_taken("a run", path);
+  }
+}
 
 void refuse_writing(const fs::path& path, int error) {
   if (error == EPIPE) throw OutputClosed();
@@ -89,11 +120,12 @@ AtomicFile::~AtomicFile() {
 
 int AtomicFile::create_part() {
   target_ = followed(path_);
-  const std::string stem = target_.filename().string().substr(0, longest_part_stem);
+  const std::string stem = part_stem(target_);
   for (std::int64_t number = getpid();; ++number) {
     const fs::path part = target_.parent_path() / fmt::format("{}.{}.part", stem, number);
     const int descriptor = open(part.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
     if (descriptor >= 0) {
+      flock(descriptor, LOCK_EX);
       part_ = part;
       return descriptor;
     }
@@ -112,7 +144,10 @@ void AtomicFile::flush() {
 void AtomicFile::commit() {
   flush();
   if (part_.empty()) return;
-  if (fsync(fileno(file_.get())) != 0 || std::rename(part_.c_str(), target_.c_str()) != 0) refuse_writing(path_);
+  if (fsync(fileno(file_.get())) != 0) refuse_writing(path_);
+  refuse_if_sweep_writes(path_);
+  if (std::rename(part_.c_str(), target_.c_str()) != 0) refuse_writing(path_);
+  flock(fileno(file_.get()), LOCK_UN);
   part_.clear();
 }
 

@@ -44,6 +44,9 @@ class AtomicFile {
   std::unique_ptr<std::FILE, Close> file_;
 };
 
+// A sweep holds a lock on its table, and an AtomicFile on its part. Neither may write what the other is writing.
+void refuse_if_sweep_writes(const std::filesystem::path& path);
+void refuse_if_being_replaced(const std::filesystem::path& path);
 // Before work that would be lost. It changes nothing, and does not wait for a pipe's reader.
 void check_writable(const std::filesystem::path& path);
 void write_whole(const std::filesystem::path& path, std::string_view bytes);

@@ -1,4 +1,7 @@
 // The recorders of pictures, animations and charts.
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -18,10 +21,47 @@ using picture::Canvas;
 
 picture::Fit fit_of(Still format) { return format == Still::png ? picture::still_fit : picture::vector_fit; }
 
+// Bytes for each tile and pixel: their colours, as painted and as encoded.
+struct Cost {
+  Word tile = 0;
+  Word pixel = 0;
+};
+constexpr Cost gif_cost{6, 8};
+Cost cost_of(Still format) { return format == Still::png ? Cost{8, 4} : Cost{4, 0}; }
+
+void require_memory(const Canvas& canvas, Word bytes, const PictureOptions& options) {
+  if (std::cmp_less_equal(bytes, options.max_memory)) return;
+  refuse({},
+         fmt::format("a picture of {}x{} pixels needs {} of memory, and the limit leaves {}", canvas.width(),
+                     canvas.height(), size_text(bytes), size_text(options.max_memory)),
+         "choose a smaller --scale, or raise --max-memory");
+}
+
+Canvas checked_canvas(const ir::Grid& grid, bool hexagonal, picture::Scale scale, Cost cost,
+                      const PictureOptions& options) {
+  Canvas canvas(grid, hexagonal, scale);
+  const Word tiles = picture::blocks_in(grid.width, scale.block) * picture::blocks_in(grid.height, scale.block);
+  if (hexagonal && cost.pixel > 0) cost.pixel += sizeof(std::int32_t);  // For the map of hexagons.
+  require_memory(canvas, tiles * cost.tile + canvas.width() * canvas.height() * cost.pixel, options);
+  return canvas;
+}
+
 Canvas canvas_for(const ir::Program& program, const picture::Region& region, const PictureOptions& options,
-                  picture::Fit fit) {
+                  picture::Fit fit, Cost cost) {
   const ir::Grid grid{region.width, region.height, program.grid.wrap_x};
-  return {grid, picture::is_hexagonal(program), options.scale.value_or(fit.scale_for(grid))};
+  return checked_canvas(grid, picture::is_hexagonal(program), options.scale.value_or(fit.scale_for(grid)), cost,
+                        options);
+}
+
+// An SVG has a shape for each hexagon, or each stretch of equal squares, and its text is copied as it is put together.
+void require_memory_for_svg(const picture::Image& tiles, const Canvas& canvas, const PictureOptions& options) {
+  Word shapes = 0;
+  for (Word y = 0; y < tiles.height; ++y) {
+    for (Word x = 0; x < tiles.width; ++x)
+      shapes += canvas.hexagonal() || x == 0 || tiles.at(x, y) != tiles.at(x - 1, y) ? 1 : 0;
+  }
+  require_memory(canvas, std::ssize(tiles.pixels) * cost_of(Still::svg).tile + shapes * (canvas.hexagonal() ? 240 : 80),
+                 options);
 }
 
 class StillRecorder final : public Recorder {
@@ -29,12 +69,14 @@ class StillRecorder final : public Recorder {
   StillRecorder(fs::path path, const ir::Program& program, Still format, const PictureOptions& options)
       : path_(std::move(path)), format_(format), painter_(program), options_(options) {
     // One that is too large is refused before the run, if its size is known by then.
-    if (!program.grid.open) canvas_for(program, picture::whole_grid(program), options, fit_of(format));
+    if (!program.grid.open) canvas_for(program, picture::whole_grid(program), options, fit_of(format), cost_of(format));
   }
 
   void record(Simulation& simulation) override {
     const picture::Region region = picture::whole_picture(simulation);
-    const Canvas canvas = canvas_for(simulation.program(), region, options_, fit_of(format_));
+    const Canvas canvas = canvas_for(simulation.program(), region, options_, fit_of(format_), cost_of(format_));
+    if (format_ == Still::svg)
+      require_memory_for_svg(painter_.paint(simulation, region, canvas.scale().block), canvas, options_);
     bytes_ = format_ == Still::png ? png_of(painter_.paint(simulation, region, canvas.scale().block), canvas)
                                    : svg_of(simulation, painter_, canvas);
   }
@@ -54,12 +96,14 @@ class SpacetimeRecorder final : public Recorder {
       : path_(std::move(path)),
         format_(format),
         title_(program.name),
+        options_(options),
         history_(program, options.scale, fit_of(format)) {}
 
   void record(Simulation& simulation) override { history_.add(simulation); }
   void finish() override {
     const picture::Image tiles = history_.finish();
     const Canvas canvas = history_.canvas_for(tiles);
+    if (format_ == Still::svg) require_memory_for_svg(tiles, canvas, options_);
     write_whole(path_, format_ == Still::png ? png_of(tiles, canvas) : svg_of(tiles, canvas, title_));
   }
 
@@ -67,6 +111,7 @@ class SpacetimeRecorder final : public Recorder {
   fs::path path_;
   Still format_;
   std::string title_;
+  PictureOptions options_;
   picture::Spacetime history_;
 };
 
@@ -110,9 +155,12 @@ RecorderPtr still_recorder(const fs::path& path, const ir::Program& program, Sti
 
 RecorderPtr spacetime_recorder(const fs::path& path, const ir::Program& program, Still format,
                                const PictureOptions& options, std::int64_t most_records) {
-  if (options.scale) {
-    const Canvas within_limits({program.grid.width, most_records}, false, *options.scale);
-  }
+  const picture::Fit fit = fit_of(format);
+  // Without a scale, each side is averaged down by itself.
+  const ir::Grid history =
+      options.scale ? ir::Grid{program.grid.width, most_records}
+                    : ir::Grid{std::min(program.grid.width, fit.largest), std::min(most_records, fit.largest)};
+  checked_canvas(history, false, options.scale.value_or(fit.scale_for(history)), cost_of(format), options);
   return std::make_unique<SpacetimeRecorder>(path, program, format, options);
 }
 
@@ -122,7 +170,7 @@ RecorderPtr gif_recorder(const fs::path& path, const ir::Program& program, const
                                          [follower = picture::Follower(program, options.scale)](
                                              Simulation& simulation) mutable { return follower.frame(simulation); });
   }
-  const Canvas canvas = canvas_for(program, picture::whole_grid(program), options, picture::moving_fit);
+  const Canvas canvas = canvas_for(program, picture::whole_grid(program), options, picture::moving_fit, gif_cost);
   return std::make_unique<GifRecorder>(
       path, canvas, options.frames_a_second,
       [painter = picture::Painter(program), block = canvas.scale().block](Simulation& simulation) {

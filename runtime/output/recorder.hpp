@@ -30,6 +30,7 @@ using RecorderPtr = std::unique_ptr<Recorder>;
 struct PictureOptions {
   std::optional<picture::Scale> scale;
   int frames_a_second = 20;
+  std::uint64_t max_memory = default_max_memory();
 };
 
 enum class Still : std::uint8_t { png, svg };
@@ -39,7 +40,7 @@ RecorderPtr text_recorder(const std::filesystem::path& path);
 RecorderPtr table_recorder(const std::filesystem::path& path, const ir::Program& program);
 RecorderPtr occupants_recorder(const std::filesystem::path& path, const ir::Program& program);
 
-// These refuse a picture that would be too large.
+// These refuse a picture that would be too large, or need too much memory.
 RecorderPtr still_recorder(const std::filesystem::path& path, const ir::Program& program, Still format,
                            const PictureOptions& options = {});
 RecorderPtr spacetime_recorder(const std::filesystem::path& path, const ir::Program& program, Still format,

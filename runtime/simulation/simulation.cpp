@@ -1,7 +1,6 @@
 #include "runtime/simulation/simulation.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,14 +11,17 @@
 #include "dsl/source/limits.hpp"
 #include "runtime/engine/code_store.hpp"
 #include "runtime/engine/hashlife/driver.hpp"
+#include "runtime/support/machine.hpp"
 #include "runtime/world/crowd.hpp"
 
 namespace gridrule {
 namespace {
 
+constexpr double seconds_between_polls = 0.1;
+
 EngineOptions available(EngineOptions options) {
   if (has_native_engine()) return options;
-  if (options.choice == EngineChoice::native)
+  if (options.choice == EngineChoice::native && !is_built_with_native_engine())
     refuse({}, "this build has no native engine", "build with -DGRIDRULE_NATIVE=ON, which needs LLVM");
   options.choice = EngineChoice::reference;
   return options;
@@ -29,6 +31,10 @@ Plan plan_for(const ProgramPtr& program, const SimulationOptions& options) {
   const bool native = available(options.engine).choice != EngineChoice::reference;
   const auto& store = options.engine.code_store;
   return native && store ? store->plan_for(program) : make_plan(*program, native);
+}
+
+[[noreturn]] void throw_cancelled(const std::string& when) {
+  throw Cancelled({.message = fmt::format("interrupted ({})", when), .severity = Severity::warning});
 }
 
 Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {
@@ -51,9 +57,7 @@ Diagnostic explain(const Failure& failure, const World& world, const std::string
 
 }  // namespace
 
-std::uint64_t default_max_memory() {
-  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGE_SIZE)) / 2;
-}
+std::uint64_t default_max_memory() { return support::usable_memory() / 2; }
 
 std::int64_t draw_seed() { return std::random_device()() % 1'000'000'000; }
 
@@ -64,8 +68,28 @@ decltype(auto) Simulation::explaining(std::string_view during, const Work& work)
   } catch (const FunctionFailed& failed) {
     const std::string when =
         during.empty() ? fmt::format("step {}", step_ + 1) : fmt::format("step {}, {}", step_, during);
+    if (failed.failure.site == Failure::cancelled) throw_cancelled(when);
     throw RunError(explain(failed.failure, world_, when));
   }
+}
+
+template <class Work>
+void Simulation::changing(Unfinished what, std::string_view during, const Work& work) {
+  engine_.collect_data();
+  unfinished_ = what;
+  explaining(during, work);
+  unfinished_ = Unfinished::nothing;
+}
+
+void Simulation::throw_if_cancelled() const {
+  if (world_.cancel().load(std::memory_order_relaxed)) throw_cancelled(fmt::format("after step {}", step_));
+}
+
+bool Simulation::has_atomic_steps() const {
+  const auto acts = [](const ir::Layer& layer) { return layer.turn.has_value(); };
+  const auto acts_in_place = [&](const ir::Layer& layer) { return acts(layer) && layer.update != ir::Update::sync; };
+  return !program_->each_step && std::ranges::count_if(program_->layers, acts) <= 1 &&
+         std::ranges::none_of(program_->layers, acts_in_place);
 }
 
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options)
@@ -90,7 +114,7 @@ Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& optio
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan)
     : program_(program),
       seed_(options.seed ? *options.seed : (program_->seed ? *program_->seed : draw_seed())),
-      world_(*program_, plan.layout, options.max_memory),
+      world_(*program_, plan.layout, options.max_memory, *options.cancel),
       engine_(world_, std::move(plan), available(options.engine)),
       hashlife_(hashlife::Driver::make(world_, engine_.plan(), options.engine.choice, options.engine.vectors)) {
   if (watches_for_change(*program_)) before_step_.emplace(world_);
@@ -106,16 +130,18 @@ void Simulation::restore(const Moment& moment) {
   step_ = moment.step;
   events_in_step_ = moment.events_in_step;
   stopped_ = moment.stopped;
+  unfinished_ = Unfinished::nothing;
   world_.storage().set_element(program_->step_column, 0, step_);
 }
 
 void Simulation::paint(Cell cell, ir::SpeciesId species) {
   const ir::Placement one{.entries = {{.species = species}}, .rows = {{0}}, .left = cell.x, .top = cell.y};
   const std::uint64_t event_key = key(Phase::event, events_in_step_++);
-  explaining("while painting", [&] { place(world_, one, engine_.placer(), event_key); });
+  changing(Unfinished::event, "while painting", [&] { place(world_, one, engine_.placer(), event_key); });
 }
 
 void Simulation::change(const std::function<void(World&)>& store) {
+  engine_.collect_data();
   store(world_);
   for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) world_.rewritten(id);
 }
@@ -203,7 +229,11 @@ void Simulation::advance(std::int64_t steps, Deadline deadline) {
   stopped_ = stopped_ && steps == 0;
   if (!keeps_deadlines()) return walk(steps);
   for (const std::int64_t last = step_ + steps; step_ < last;) {
-    const Word jumped = hashlife_->advance(last - step_, steps_expected_, deadline, [this](Word some) { walk(some); });
+    throw_if_cancelled();
+    // A jump heeds only the clock.
+    const bool must_pause = deadline == no_deadline && &world_.cancel() != &never_cancelled;
+    const Deadline pause = must_pause ? seconds_from_now(seconds_between_polls) : deadline;
+    const Word jumped = hashlife_->advance(last - step_, steps_expected_, pause, [this](Word some) { walk(some); });
     if (jumped > 0) count_steps(jumped);
     if (deadline != no_deadline && Clock::now() > deadline) return;
   }
@@ -212,10 +242,11 @@ void Simulation::advance(std::int64_t steps, Deadline deadline) {
 void Simulation::walk(std::int64_t steps) {
   const LayerKeys keys = [this](Word step, ir::LayerId layer) { return key_at(step, Phase::layer, layer); };
   while (steps > 0 && !stopped_) {
+    throw_if_cancelled();
     engine_.expect_repeats(steps_expected_);
     std::int64_t taken = only_turns() ? engine_.leap(step_, steps, keys) : 0;
     if (taken == 0) {
-      explaining("", [this] { take_step(); });
+      changing(Unfinished::step, "", [this] { take_step(); });
       taken = 1;
     }
     count_steps(taken);
@@ -246,7 +277,8 @@ void Simulation::click(Cell cell) {
       if ((occupant.species == layer.background) != backgrounds ||
           std::ranges::count(answer->second.actors, occupant.species) == 0)
         continue;
-      explaining("on a click", [&] { engine_.run(answer->second.function, event_key, cell, occupant.slot); });
+      changing(Unfinished::event, "on a click",
+               [&] { engine_.run(answer->second.function, event_key, cell, occupant.slot); });
       return;
     }
   }
@@ -258,7 +290,8 @@ void Simulation::press(const std::string& event) {
     const auto& events = program_->layers[id].events;
     const auto answer = events.find(event);
     if (answer != events.end())
-      explaining("on a key", [&] { engine_.take_turns(id, answer->second, ir::child_key(event_key, id)); });
+      changing(Unfinished::event, "on a key",
+               [&] { engine_.take_turns(id, answer->second, ir::child_key(event_key, id)); });
   }
 }
 
@@ -289,8 +322,12 @@ ir::Datum Simulation::measure(std::size_t index) {
 
 Named<ir::Datum> Simulation::measures() {
   Named<ir::Datum> all;
-  for (std::size_t index = 0; index < program_->measures.size(); ++index)
-    all.emplace_back(program_->measures[index].name, measure(index));
+  std::uint64_t bytes = 0;
+  for (std::size_t index = 0; index < program_->measures.size(); ++index) {
+    bytes += all.emplace_back(program_->measures[index].name, measure(index)).second.bytes();
+    if (!world_.budget().allows(2 * bytes))
+      throw RunError(explain({.site = Failure::out_of_memory}, world_, fmt::format("step {}, in a measure", step_)));
+  }
   return all;
 }
 

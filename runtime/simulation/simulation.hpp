@@ -24,7 +24,7 @@ namespace hashlife {
 class Driver;
 }
 
-// Half of the machine's memory.
+// Half of the memory that the process may use.
 std::uint64_t default_max_memory();
 // Short enough to type again.
 std::int64_t draw_seed();
@@ -33,6 +33,7 @@ struct SimulationOptions {
   std::optional<std::int64_t> seed;  // Else the file's, else one is drawn.
   EngineOptions engine;
   std::uint64_t max_memory = default_max_memory();
+  const CancelFlag* cancel = &never_cancelled;  // It must outlast the simulation.
 };
 
 // A rule failed, or the world outgrew its memory. The world stays as it was at that moment.
@@ -44,6 +45,12 @@ class RunError : public std::runtime_error {
 
  private:
   Diagnostic diagnostic_;
+};
+
+// The options' `cancel` was set. The world stays as it was at that moment, too.
+class Cancelled : public RunError {
+ public:
+  using RunError::RunError;
 };
 
 template <class T>
@@ -99,6 +106,11 @@ class Simulation {
   [[nodiscard]] std::int64_t step() const { return step_; }
   [[nodiscard]] std::uint64_t events_in_step() const { return events_in_step_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
+  // What a RunError has cut short, of the things that change the world.
+  enum class Unfinished : std::uint8_t { nothing, step, event };
+  [[nodiscard]] Unfinished unfinished() const { return unfinished_; }
+  // Whether a step changes the world only once it is whole.
+  [[nodiscard]] bool has_atomic_steps() const;
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] const Engine& engine() const { return engine_; }
   [[nodiscard]] std::string_view engine_name() const;
@@ -161,6 +173,7 @@ class Simulation {
   [[nodiscard]] std::uint64_t key_by_name(Phase phase, ir::FunctionId function) const;
   void start();
   [[nodiscard]] bool only_turns() const { return !program_->each_step && !program_->stop && !before_step_; }
+  void throw_if_cancelled() const;
   void walk(std::int64_t steps);
   void take_step();
   void count_steps(std::int64_t taken);
@@ -169,6 +182,8 @@ class Simulation {
   // Turns a function's failure into a RunError. `during` says what was being done.
   template <class Work>
   decltype(auto) explaining(std::string_view during, const Work& work);
+  template <class Work>
+  void changing(Unfinished what, std::string_view during, const Work& work);
 
   ProgramPtr program_;
   std::int64_t seed_;
@@ -179,6 +194,7 @@ class Simulation {
   std::int64_t step_ = 0;
   std::uint64_t events_in_step_ = 0;
   bool stopped_ = false;
+  Unfinished unfinished_ = Unfinished::nothing;
   double steps_expected_ = 0;
 };
 

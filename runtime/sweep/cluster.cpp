@@ -5,6 +5,7 @@
 #include <cstring>
 #include <thread>
 
+#include "runtime/support/interrupt.hpp"
 #include "runtime/sweep/crew.hpp"
 
 namespace gridrule::sweep {
@@ -44,12 +45,15 @@ void work(Ranks& ranks, std::string_view beginning, const Experiment& experiment
   if (table.mark() != mark) refuse({}, "its world or flags are not those of rank 0");
   options.seed = seed;
   std::mutex one_at_a_time;
-  Crew crew(experiment, table, options, options.engine.threads, [&](const Report& report, std::string_view rows) {
+  const auto exchange = [&](const Report& report, std::string_view rows) {
     const std::scoped_lock held(one_at_a_time);
     ranks.send(0, pack(report, rows));
     return unpack<Order>(await_letter(ranks).bytes).first;
-  });
-  while (!crew.wait_for(1s)) {
+  };
+  Crew crew(experiment, table, options, options.engine.threads, support::cancel_flag(), exchange);
+  // Workers in the middle of a long step do not hear that the sweep has ended.
+  while (!crew.wait_for(200ms)) {
+    if (exchange({}, {}).ends) support::cancel_flag() = true;
   }
 }
 

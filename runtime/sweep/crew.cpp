@@ -1,6 +1,7 @@
 #include "runtime/sweep/crew.hpp"
 
 #include <algorithm>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "runtime/formats/snapshot.hpp"
 #include "runtime/simulation/pacer.hpp"
 #include "runtime/simulation/schedule.hpp"
+#include "runtime/support/machine.hpp"
 
 namespace gridrule::sweep {
 namespace {
@@ -50,20 +52,21 @@ class Crew::Worker {
     } catch (...) {
       fault_ = std::current_exception();
     }
-    crew_.dismissed_ = true;
+    crew_.cancel_ = true;
     std::rethrow_exception(fault_);
   }
 
  private:
   Order report(std::int64_t runs_wanted) {
     report_.runs_wanted = runs_wanted;
+    report_.cancelled = crew_.cancel_;
     Order order{.ends = true};
     try {
       order = crew_.exchange_(report_, rows_);
     } catch (...) {
       fault_ = std::current_exception();  // It must not be taken for a failure of the run.
     }
-    if (order.ends || crew_.dismissed_) throw Dismissed();
+    if (order.ends) throw Dismissed();
     report_ = {.batch = runs_wanted > 0 ? Report::no_batch : report_.batch};
     rows_.clear();
     last_report_ = Clock::now();
@@ -104,6 +107,9 @@ class Crew::Worker {
       if (!program_) program_ = experiment_.program_with(values_);
       simulation = formats::start_or_resume(experiment_.document, program_, options_);
       take_steps(*simulation);
+    } catch (const Cancelled&) {
+      report(0);  // With the runs that came before.
+      throw Dismissed();
     } catch (const RunError& error) {
       failure = error.diagnostic();
     } catch (const InputError& error) {
@@ -165,16 +171,28 @@ class Crew::Worker {
 };
 
 Crew::Crew(const Experiment& experiment, const Table& table, const SimulationOptions& options, int workers,
-           Exchange exchange)
-    : experiment_(experiment), table_(table), options_(options), workers_(workers), exchange_(std::move(exchange)) {
+           CancelFlag& cancel, Exchange exchange)
+    : experiment_(experiment),
+      table_(table),
+      options_(options),
+      workers_(support::threads_that_fit(workers)),
+      cancel_(cancel),
+      exchange_(std::move(exchange)) {
   options_.engine.code_store = std::make_shared<CodeStore>(static_cast<double>(experiment.replicates));
-  for (int worker = 0; worker < workers; ++worker)
-    threads_.push_back(std::async(std::launch::async, [this] { Worker(*this).work(); }));
+  options_.cancel = &cancel;
+  const auto work = [this] { Worker(*this).work(); };
+  try {
+    while (std::ssize(threads_) < workers_) threads_.push_back(std::async(std::launch::async, work));
+  } catch (const std::system_error&) {
+    if (threads_.empty()) threads_.push_back(std::async(std::launch::deferred, work));
+  }
 }
 
 bool Crew::wait_for(std::chrono::microseconds time) {
   const Clock::time_point until = Clock::now() + time;
-  const auto has_ended = [until](const auto& thread) { return thread.wait_until(until) == std::future_status::ready; };
+  const auto has_ended = [until](const auto& thread) {
+    return thread.wait_until(until) != std::future_status::timeout;
+  };
   if (!std::ranges::all_of(threads_, has_ended)) return false;
   for (std::future<void>& thread : std::exchange(threads_, {})) thread.get();
   return true;

@@ -19,11 +19,13 @@ using Exchange = std::function<Order(const Report& report, std::string_view rows
 class Crew {
  public:
   // They begin at once. `options` has the sweep's seed, and the threads and memory for all of them together.
+  // There are fewer if the system gives no more threads; with none, the work is done in `wait_for`.
+  // `cancel` ends their runs, and they set it themselves when one of them throws.
   Crew(const Experiment& experiment, const Table& table, const SimulationOptions& options, int workers,
-       Exchange exchange);
+       CancelFlag& cancel, Exchange exchange);
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
-  ~Crew() { dismissed_ = true; }
+  ~Crew() { cancel_ = true; }
 
   // Whether all have ended. What one of them threw ends the others, and is then thrown here.
   bool wait_for(std::chrono::microseconds time);
@@ -35,11 +37,11 @@ class Crew {
   const Table& table_;
   SimulationOptions options_;
   int workers_;
+  CancelFlag& cancel_;
   Exchange exchange_;
   // Runs share the memory. One that outgrows its part is done again alone, so its result is the same in any crew.
   std::shared_mutex memory_;
   std::mutex queue_for_memory_;
-  std::atomic<bool> dismissed_ = false;
   std::vector<std::future<void>> threads_;  // Last, so that they are joined first.
 };
 

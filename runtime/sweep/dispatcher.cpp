@@ -21,13 +21,15 @@ Dispatcher::Dispatcher(Results& results, std::int64_t runs, std::int64_t workers
 
 Order Dispatcher::exchange(const Report& report, std::string_view rows) {
   const std::scoped_lock held(lock_);
-  if (ended_) return {.ends = true};
+  if (report.cancelled) end();
+  if (write_failed_) return {.ends = true};
   try {
     if (report.batch != Report::no_batch) take_in(report, rows);
   } catch (...) {
-    end();  // Nothing may follow a write that failed half way.
+    write_failed_ = true;  // Nothing may follow a write that failed half way.
     throw;
   }
+  if (ended_) return {.ends = true};
   return report.runs_wanted > 0 ? next_batch(report.runs_wanted) : Order{};
 }
 

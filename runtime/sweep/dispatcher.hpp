@@ -19,6 +19,7 @@ struct Report {
   std::int64_t batch = no_batch;  // Its first run.
   std::int64_t runs_done = 0;     // Since the last report.
   std::int64_t runs_wanted = 0;   // None while the batch lasts.
+  bool cancelled = false;         // It leaves its batch undone, which ends the sweep.
 };
 
 struct Order {
@@ -34,8 +35,9 @@ class Dispatcher {
 
   // Throws as Results does.
   Order exchange(const Report& report, std::string_view rows);
-  // Every order from now on says to end.
+  // Every order from now on says to end. Rows are still taken.
   void end() { ended_ = true; }
+  [[nodiscard]] bool has_ended() const { return ended_; }
   [[nodiscard]] std::int64_t runs_done() const { return runs_done_; }
 
  private:
@@ -59,6 +61,7 @@ class Dispatcher {
   std::int64_t next_run_;
   std::uint64_t bytes_waiting_ = 0;
   std::atomic<std::int64_t> runs_done_;
+  bool write_failed_ = false;
   std::atomic<bool> ended_ = false;
 };
 

@@ -3,23 +3,15 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <filesystem>
 
 #include "dsl/source/diagnostic.hpp"
+#include "runtime/support/launcher.hpp"
 
 namespace gridrule::sweep {
 namespace {
 
 namespace fs = std::filesystem;
-
-// As Open MPI, MPICH and Slurm say it.
-long processes_launched() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name)) return std::strtol(value, nullptr, 10);
-  }
-  return 1;
-}
 
 fs::path module_path() {
   const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
@@ -33,7 +25,7 @@ fs::path module_path() {
 }  // namespace
 
 std::unique_ptr<Ranks> join_ranks() {
-  const long launched = processes_launched();
+  const long launched = support::ranks_launched();
   if (launched <= 1) return nullptr;
   // Open MPI's own plug-ins look for its symbols among the global ones.
   void* module = dlopen(module_path().c_str(), RTLD_NOW | RTLD_GLOBAL);

@@ -39,6 +39,7 @@ void Results::open() {
   std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on a file's size is an error like a full disk.
   struct stat status{};
   resumable_ = options_.path && (stat(name().c_str(), &status) != 0 || S_ISREG(status.st_mode));
+  if (resumable_) output::refuse_if_being_replaced(name());
   const int access = resumable_ ? O_RDWR | O_CREAT : O_WRONLY;
   const int descriptor = options_.path ? ::open(name().c_str(), access | O_CLOEXEC, DEFFILEMODE) : dup(STDOUT_FILENO);
   if (descriptor >= 0) file_.reset(fdopen(descriptor, resumable_ ? "r+" : "w"));

@@ -1,6 +1,7 @@
 // How running code, interpreted or compiled, reaches the world. Each thread has a frame of its own.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "dsl/ir/service.hpp"
@@ -11,9 +12,14 @@ namespace gridrule {
 class World;
 struct Scratch;
 
+// Once it is set, from any thread or a signal's handler, a run's code soon fails with Failure::cancelled.
+using CancelFlag = std::atomic<bool>;
+inline const CancelFlag never_cancelled = false;
+
 struct Failure {
   static constexpr Word none = -1;
   static constexpr Word out_of_memory = -2;
+  static constexpr Word cancelled = -3;
 
   Word site = none;  // Else an index into Program::failures.
   // The operands of the `fail` instruction.
@@ -33,6 +39,15 @@ struct Frame {
   Scratch* scratch = nullptr;
   // Whether the rows that are written will be read again before the grid has been gone through.
   bool rows_reused = false;
+  const CancelFlag* cancel = &never_cancelled;
+
+  // Gives true, and notes it as the failure, if the run has been cancelled.
+  bool poll() {
+    if (!cancel->load(std::memory_order_relaxed)) [[likely]]
+      return false;
+    failure.site = Failure::cancelled;
+    return true;
+  }
 };
 
 // A real is passed and returned as its bits. Operands that a service lacks are ignored. None throws.
@@ -45,6 +60,7 @@ using TurnCode = void (*)(Frame* frame, Word x, Word y, Word slot, std::uint64_t
 
 // A sync layer's function for every cell of the rows [top, bottom), with the key actor_key(phase_key, y * width + x).
 // It gives false if any cell fails, and need not say which: the reference engine then replays the rows.
+// But if it is cancelled, it notes that in the frame.
 // It writes no other rows of `next_columns`, and leaves the margin past a wall as it must be.
 using RowsCode = bool (*)(Frame* frame, Word top, Word bottom, std::uint64_t phase_key, const void* context);
 

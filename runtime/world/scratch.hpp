@@ -13,6 +13,7 @@ struct Scratch {
   Lists lists;
   // Lists being emitted, outermost first. The first only collects the result.
   std::vector<ir::Datum> emitting{1};
+  std::uint64_t bytes_emitted = 0;
 
   ir::Datum take_result();
   // After a failure: drops what was unfinished.
@@ -25,7 +26,8 @@ struct alignas(64) Workspace {
       : frame{.columns = world.storage().addresses(),
               .next_columns = world.next().addresses(),
               .world = &world,
-              .scratch = &scratch} {}
+              .scratch = &scratch,
+              .cancel = &world.cancel()} {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace() = default;

@@ -17,9 +17,9 @@ void run_out_of_memory(Frame& frame) { frame.failure.site = Failure::out_of_memo
 Word apply_data(Frame& frame, ir::DataOp op, Word a, Word b) {
   World& world = *frame.world;
   const std::scoped_lock lock(world.data_lock());
-  // Joining two texts makes two copies of both, and may double a text in each step.
-  const std::size_t growth =
-      op == ir::DataOp::concat ? 4 * (world.data()[a].text.size() + world.data()[b].text.size()) : 0;
+  // Joining makes copies of both parts, and may double a datum in each step.
+  const bool joins = op == ir::DataOp::concat || op == ir::DataOp::append;
+  const std::size_t growth = joins ? 4 * (world.data()[a].bytes() + world.data()[b].bytes()) : 0;
   if (world.budget().allows(world.data().bytes() + growth)) return world.data().apply(op, a, b);
   run_out_of_memory(frame);
   return 0;
@@ -31,12 +31,15 @@ bool comes_before(const ir::Datum& left, const ir::Datum& right) {
   return std::tie(left.number, left.text) < std::tie(right.number, right.text);
 }
 
+struct SortCancelled {};
+
 void sort_list(World& world, Lists& lists, std::size_t list, std::size_t by, bool by_handle) {
   std::unique_lock lock(world.data_lock(), std::defer_lock);
   if (by_handle) lock.lock();
   std::vector<std::size_t> order(lists.length(list));
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
+    if (world.cancel().load(std::memory_order_relaxed)) throw SortCancelled();
     if (by_handle) return comes_before(world.data()[lists.word(list, a, by)], world.data()[lists.word(list, b, by)]);
     const double left = ir::real_of(lists.word(list, a, by));
     const double right = ir::real_of(lists.word(list, b, by));
@@ -45,12 +48,28 @@ void sort_list(World& world, Lists& lists, std::size_t list, std::size_t by, boo
   lists.reorder(list, order);
 }
 
-void emit(Scratch& scratch, ir::Datum datum) { scratch.emitting.back().items.push_back(std::move(datum)); }
+void make_room_to_emit(Scratch& scratch, const World& world, const ir::Datum& datum) {
+  const bool is_first = scratch.emitting.size() == 1 && scratch.emitting.front().items.empty();
+  // A list that grows holds its items twice for a moment, and so does a result that is being written as text.
+  scratch.bytes_emitted = (is_first ? 0 : scratch.bytes_emitted) + 2 * datum.bytes();
+  require_room(world.budget(), scratch.bytes_emitted);
+}
+
+void emit(Scratch& scratch, const World& world, ir::Datum datum) {
+  make_room_to_emit(scratch, world, datum);
+  scratch.emitting.back().items.push_back(std::move(datum));
+}
+
+void open_list(Scratch& scratch, const World& world) {
+  ir::Datum list{.kind = ir::Datum::Kind::list};
+  make_room_to_emit(scratch, world, list);
+  scratch.emitting.push_back(std::move(list));
+}
 
 void close_list(Scratch& scratch) {
   ir::Datum list = std::move(scratch.emitting.back());
   scratch.emitting.pop_back();
-  emit(scratch, std::move(list));
+  scratch.emitting.back().items.push_back(std::move(list));
 }
 
 // A nil spot's index is arbitrary.
@@ -82,9 +101,9 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
     case Service::list_clear: scratch.lists.clear(a); break;
     case Service::list_sort: sort_list(world, scratch.lists, a, b, c != 0); break;
     case Service::list_release: scratch.lists.release(a); break;
-    case Service::emit_number: emit(scratch, ir::Datum::of_number(ir::real_of(a))); break;
-    case Service::emit_datum: emit(scratch, world.data()[a]); break;
-    case Service::emit_open: scratch.emitting.push_back({.kind = ir::Datum::Kind::list}); break;
+    case Service::emit_number: emit(scratch, world, ir::Datum::of_number(ir::real_of(a))); break;
+    case Service::emit_datum: emit(scratch, world, world.data()[a]); break;
+    case Service::emit_open: open_list(scratch, world); break;
     case Service::emit_close: close_list(scratch); break;
     case Service::put: world.put({a, b}, c); break;
     case Service::change: world.change({a, b}, c); break;
@@ -101,6 +120,9 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
   return 0;
 } catch (const std::bad_alloc&) {
   run_out_of_memory(*frame);  // An exception cannot pass through machine code made at run time.
+  return 0;
+} catch (const SortCancelled&) {
+  frame->failure.site = Failure::cancelled;
   return 0;
 }
 

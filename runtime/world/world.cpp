@@ -15,10 +15,11 @@ bool watches_for_change(const ir::Program& program) {
   });
 }
 
-World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory)
+World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory, const CancelFlag& cancel)
     : program_(program),
       layout_(std::move(layout)),
       budget_(max_memory),
+      cancel_(cancel),
       storage_(program, layout_),
       next_(program, layout_),
       data_(program.data),

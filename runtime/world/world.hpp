@@ -10,6 +10,7 @@
 #include "dsl/ir/program.hpp"
 #include "runtime/world/budget.hpp"
 #include "runtime/world/census.hpp"
+#include "runtime/world/frame.hpp"
 #include "runtime/world/open_plane.hpp"
 #include "runtime/world/storage.hpp"
 
@@ -22,7 +23,8 @@ class World {
  public:
   // Every cell holds its layer's background, whose fields are still to be stored.
   // Throws InputError, before allocating, if the world needs more than `max_memory` bytes.
-  World(const ir::Program& program, Layout layout, std::uint64_t max_memory);
+  World(const ir::Program& program, Layout layout, std::uint64_t max_memory,
+        const CancelFlag& cancel = never_cancelled);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
@@ -30,6 +32,7 @@ class World {
   [[nodiscard]] const ir::Program& program() const { return program_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const Budget& budget() const { return budget_; }
+  [[nodiscard]] const CancelFlag& cancel() const { return cancel_; }
   Storage& storage() { return storage_; }
   [[nodiscard]] const Storage& storage() const { return storage_; }
   // Holds the columns that sync layers write.
@@ -103,6 +106,7 @@ class World {
   const ir::Program& program_;
   Layout layout_;
   Budget budget_;
+  const CancelFlag& cancel_;
   Storage storage_;
   Storage next_;
   std::unique_ptr<OpenPlane> plane_;

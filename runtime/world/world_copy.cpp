@@ -121,7 +121,7 @@ void WorldCopy::restore_into(World& world) const {
   std::vector<Word> handles(data.size());
   for (Word handle = 0; handle < std::ssize(handles); ++handle) handles[handle] = world.data().intern(data[handle]);
   if (plane) {
-    const bool same_spelling = program.get() == &target && data.size() == target.data.size();
+    const bool same_spelling = program.get() == &target && data.count() == target.data.count();
     world.plane()->replace(same_spelling ? *plane : respelled(*plane, CellCode(*program, 0).parts(), target, handles));
   }
   Storage& into = world.storage();

@@ -67,7 +67,7 @@ Wager::Extent Driver::extent(double steps_to_go) const {
 Jumper& Driver::jumper() {
   if (jumper_) return *jumper_;
   const auto start = Clock::now();
-  const Setting setting{world_.program(), plan_, vectors_, world_.budget().left()};
+  const Setting setting{world_.program(), plan_, vectors_, world_.budget().left(), world_.cancel()};
   if (OpenPlane* plane = world_.plane()) {
     jumper_ = std::make_unique<PlaneJumper>(setting, *plane);
   } else {

@@ -30,7 +30,7 @@ std::unique_ptr<LeafRule> make_rule(const Setting& setting, const Spelling& spel
       if (rule) return rule;
     }
   }
-  return make_turn_rule(spelling, setting.program, setting.bytes / 8);
+  return make_turn_rule(spelling, setting.program, setting.bytes / 8, setting.cancel);
 }
 
 }  // namespace

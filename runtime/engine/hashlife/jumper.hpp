@@ -15,6 +15,7 @@ struct Setting {
   const Plan& plan;
   native::Vectors vectors = native::Vectors::host;
   std::uint64_t bytes = 0;
+  const CancelFlag& cancel;
 };
 
 struct Progress {

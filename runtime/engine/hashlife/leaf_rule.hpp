@@ -29,7 +29,7 @@ struct Spelling {
 // A leaf's cells by plane and row, with the leftmost in the lowest bit.
 using Patch = std::array<std::array<std::uint32_t, 32>, most_planes>;
 
-// The rule fails for some cell, in some step.
+// The rule fails for some cell, in some step, or is cancelled.
 struct RuleFails : std::exception {};
 
 // Each kind has its own size of leaf and order of bits. Cells of zeros are words of zeros.
@@ -53,6 +53,7 @@ class LeafRule {
 std::unique_ptr<LeafRule> make_circuit_rule(const Spelling& spelling, const circuit::Circuit& circuit,
                                             native::Vectors vectors);
 // By the reference engine, on leaves of 8x8. It remembers what it has asked, in up to `bytes`.
-std::unique_ptr<LeafRule> make_turn_rule(const Spelling& spelling, const ir::Program& program, std::uint64_t bytes);
+std::unique_ptr<LeafRule> make_turn_rule(const Spelling& spelling, const ir::Program& program, std::uint64_t bytes,
+                                         const CancelFlag& cancel);
 
 }  // namespace gridrule::hashlife

@@ -24,10 +24,10 @@ using State = std::uint32_t;
 // A torus of 3x3, on which the cell (0, 0) takes its turn.
 class Sandbox {
  public:
-  Sandbox(Spelling spelling, const ir::Program& program)
+  Sandbox(Spelling spelling, const ir::Program& program, const CancelFlag& cancel)
       : spelling_(std::move(spelling)),
         program_(cut_down(program)),
-        world_(program_, make_layout(program_, {}), std::numeric_limits<std::uint32_t>::max()),
+        world_(program_, make_layout(program_, {}), std::numeric_limits<std::uint32_t>::max(), cancel),
         workspace_(world_),
         interpreter_(program_, program_.functions.front()),
         written_(program_.functions.front().usage.stored_next) {}
@@ -36,8 +36,8 @@ class Sandbox {
     if (is_outside(around[4])) return 0;
     for (std::size_t i = 0; i < around.size(); ++i)
       put(static_cast<Word>(i + 2) % 3, static_cast<Word>(i / 3 + 2) % 3, around[i]);
-    reference::Interpreter::turn(&workspace_.frame, 0, 0, 0, 0, &interpreter_);
-    world_.data().truncate(program_.data.size());
+    if (!workspace_.frame.poll()) reference::Interpreter::turn(&workspace_.frame, 0, 0, 0, 0, &interpreter_);
+    world_.data().forget_since(program_.data.count());
     if (std::exchange(workspace_.frame.failure, {}).site != Failure::none) {
       workspace_.scratch.abandon();
       throw RuleFails();
@@ -109,11 +109,11 @@ class Memo {
 template <class Block>
 class TurnRule final : public LeafRule {
  public:
-  TurnRule(const Spelling& spelling, const ir::Program& program, std::uint64_t bytes)
+  TurnRule(const Spelling& spelling, const ir::Program& program, std::uint64_t bytes, const CancelFlag& cancel)
       : LeafRule(3, sizeof(Leaf) / sizeof(std::uint32_t)),
         planes_(spelling.planes),
         looks_at_(fitness_of(program).looks_at),
-        sandbox_(spelling, program),
+        sandbox_(spelling, program, cancel),
         blocks_(bytes / 2),
         cells_(bytes / 2) {}
 
@@ -199,9 +199,10 @@ class TurnRule final : public LeafRule {
 
 }  // namespace
 
-std::unique_ptr<LeafRule> make_turn_rule(const Spelling& spelling, const ir::Program& program, std::uint64_t bytes) {
-  if (spelling.planes <= 8) return std::make_unique<TurnRule<std::uint32_t>>(spelling, program, bytes);
-  return std::make_unique<TurnRule<std::uint64_t>>(spelling, program, bytes);
+std::unique_ptr<LeafRule> make_turn_rule(const Spelling& spelling, const ir::Program& program, std::uint64_t bytes,
+                                         const CancelFlag& cancel) {
+  if (spelling.planes <= 8) return std::make_unique<TurnRule<std::uint32_t>>(spelling, program, bytes, cancel);
+  return std::make_unique<TurnRule<std::uint64_t>>(spelling, program, bytes, cancel);
 }
 
 }  // namespace gridrule::hashlife

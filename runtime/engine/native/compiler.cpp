@@ -1,8 +1,10 @@
 #include "runtime/engine/native/compiler.hpp"
 
 #include "dsl/ir/random.hpp"
+#include "dsl/ir/work.hpp"
 #include "runtime/engine/native/jit.hpp"
 #include "runtime/engine/native/lane_rewrites.hpp"
+#include "runtime/engine/native/polling.hpp"
 #include "runtime/engine/native/translator.hpp"
 
 namespace gridrule::native {
@@ -27,13 +29,19 @@ void write_cells(Emitter& emit, const Subject& subject, llvm::Function& code, ll
 }
 
 // Where the lanes do not divide the width, a row's last vector overlaps the one before, and writes the same again.
-void write_rows(Emitter& emit, Word width, llvm::Function& code, CellWriter write) {
+void write_rows(Emitter& emit, const Subject& subject, llvm::Function& code, CellWriter write) {
+  const Word width = subject.layout.grid.width;
   const Word lanes = emit.lanes();
+  const Word parts = (width + lanes - 1) / lanes;
+  const double work = ir::most_work(subject.function, subject.function.body);
   llvm::Value* top = code.getArg(1);
   llvm::Value* bottom = code.getArg(2);
   emit.repeat(emit->CreateSub(bottom, top), [&](llvm::Value* row) {
     llvm::Value* y = emit->CreateAdd(top, row);
-    emit.repeat(emit->getInt64((width + lanes - 1) / lanes), [&](llvm::Value* part) {
+    poll_in_loop(emit, code.getArg(0), CodeKind::rows, y, subject.layout.grid.height,
+                 work * static_cast<double>(parts));
+    emit.repeat(emit->getInt64(parts), [&](llvm::Value* part) {
+      poll_in_loop(emit, code.getArg(0), CodeKind::rows, part, parts, work);
       llvm::Value* x = emit->CreateMul(part, emit->getInt64(lanes));
       if (width % lanes != 0) x = emit->CreateBinaryIntrinsic(llvm::Intrinsic::smin, x, emit->getInt64(width - lanes));
       write(x, y);
@@ -49,17 +57,16 @@ RowsCode compile_rows(Jit& jit, const Subject& subject, unsigned lanes) {
       emit->CreateRet(emit->getTrue());
     });
   };
-  const Word width = subject.layout.grid.width;
   if (subject.function.usage.size <= longest_loop_body) {
     return compile([&](Emitter& emit, llvm::Function& code) {
-      write_rows(emit, width, code, [&](llvm::Value* x, llvm::Value* y) { write_cells(emit, subject, code, x, y); });
+      write_rows(emit, subject, code, [&](llvm::Value* x, llvm::Value* y) { write_cells(emit, subject, code, x, y); });
     });
   }
   // It takes x and y in place of top and bottom.
   const RowsCode body = compile(
       [&](Emitter& emit, llvm::Function& code) { write_cells(emit, subject, code, code.getArg(1), code.getArg(2)); });
   return compile([&](Emitter& emit, llvm::Function& code) {
-    write_rows(emit, width, code, [&](llvm::Value* x, llvm::Value* y) {
+    write_rows(emit, subject, code, [&](llvm::Value* x, llvm::Value* y) {
       llvm::Value* done = emit->CreateCall(code.getFunctionType(), emit.address(body),
                                            {code.getArg(0), x, y, code.getArg(3), code.getArg(4)});
       emit.rarely(emit->CreateNot(done), [&] { emit.give(emit->getFalse()); });

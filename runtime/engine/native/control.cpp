@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "dsl/ir/work.hpp"
+#include "runtime/engine/native/polling.hpp"
 #include "runtime/engine/native/pure.hpp"
 #include "runtime/engine/native/translator.hpp"
 
@@ -63,6 +65,7 @@ void Translator::repeat(const ir::Instruction& instruction, const Value& count) 
   }
   const ir::Block& body = instruction.blocks[0];
   const auto begin_round = [&](llvm::Value* index) {
+    poll_in_loop(emit_, frame_, kind_, index, count.range.hi, ir::most_work(function_, body));
     value(instruction.result) = {index, function_[instruction.result].range};
   };
   if (!masked_ && !count.varies()) {

@@ -89,6 +89,7 @@ void OpenDriver::take_turns(const ir::Behaviour& behaviour, std::uint64_t phase_
       if (blocks_) blocks_->set_phase_key(phase_key);
       if (advance(*stepper, 1) == 1) return;
     }
+    if (frame_.poll()) return;
     take_plain_step(world_, function, routines_.turn(behaviour.function, 0, 0), frame_, phase_key);
   } catch (const std::bad_alloc&) {
     frame_.failure.site = Failure::out_of_memory;

@@ -45,7 +45,8 @@ void take_plain_step(World& world, const ir::Function& function, const Routine<T
   own.next_columns = addresses.data();
 
   const auto take_turn = [&](Cell cell) {
-    turn.code(&own, cell.x, cell.y, 0, cell_key_in(world.program().grid, phase_key, cell), turn.context);
+    if (!own.poll())
+      turn.code(&own, cell.x, cell.y, 0, cell_key_in(world.program().grid, phase_key, cell), turn.context);
     frame.failure = own.failure;
     if (own.failure.site != Failure::none) return false;
     for (const ir::ColumnId column : function.usage.stored_next) {

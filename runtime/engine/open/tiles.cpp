@@ -88,6 +88,7 @@ std::size_t in_whole_lines(std::size_t flags) { return (flags + 63) / 64 * 64; }
 Tiles::Tiles(const World& world, RowsCode code, Word reach, const EngineOptions& options)
     : code_(world.plane()->code()),
       budget_(world.budget()),
+      cancel_(world.cancel()),
       kernel_(code),
       options_(options),
       planes_(code_.planes()),
@@ -280,7 +281,7 @@ Word Tiles::take_round(Word steps) {
 Word Tiles::advance(Word steps) {
   Word taken = 0;
   try {
-    while (taken < steps) {
+    while (taken < steps && !cancel_) {
       const Word more = take_round(steps - taken);
       taken += more;
       if (more != 0) continue;

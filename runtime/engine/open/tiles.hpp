@@ -47,6 +47,7 @@ class Tiles : public Stepper {
 
   const CellCode& code_;
   const Budget& budget_;
+  const CancelFlag& cancel_;
   RowsCode kernel_;
   const EngineOptions& options_;
   int planes_;

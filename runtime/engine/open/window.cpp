@@ -75,7 +75,7 @@ Window::Window(const World& open, std::shared_ptr<const ir::Program> program, Pl
     : open_(open),
       code_(open.plane()->code()),
       program_(std::move(program)),
-      world_(*program_, make_layout(*program_, plan.packed_layers()), open.budget().limit()),
+      world_(*program_, make_layout(*program_, plan.packed_layers()), open.budget().limit(), open.cancel()),
       engine_(world_, std::move(plan), compiled(options)) {}
 
 void Window::write(Cell corner, Word count, const std::uint64_t* leaves) {

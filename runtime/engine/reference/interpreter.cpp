@@ -130,8 +130,9 @@ struct Handlers {
     return r[step.operands[0]] > 0 ? &step + 1 : &step + step.immediate;
   }
 
-  static const Step* next_round(const Step& step, Word* r, Machine& /*machine*/) {
-    return ++r[step.result] < r[step.operands[0]] ? &step + step.immediate : &step + 1;
+  static const Step* next_round(const Step& step, Word* r, Machine& machine) {
+    if (++r[step.result] >= r[step.operands[0]]) return &step + 1;
+    return machine.frame.poll() ? nullptr : &step + step.immediate;
   }
 };
 
@@ -215,7 +216,7 @@ bool Interpreter::rows(Frame* frame, Word top, Word bottom, std::uint64_t phase_
   for (Word y = top; y < bottom; ++y) {
     for (Word x = 0; x < width; ++x) {
       turn(frame, x, y, 0, ir::actor_key(phase_key, y * width + x), context);
-      if (frame->failure.site != Failure::none) return false;
+      if (frame->failure.site != Failure::none || frame->poll()) return false;
     }
   }
   return true;

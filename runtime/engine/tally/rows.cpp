@@ -1,5 +1,6 @@
 // Makes tallies row by row. Sums wrap at the width of their type, which does no harm to their differences.
 #include <algorithm>
+#include <bitset>
 #include <cstring>
 #include <limits>
 #include <map>
@@ -201,6 +202,10 @@ class Counter {
   std::vector<const Sum*> starts_;
 };
 
+bool has_short_sums(const Tally& tally) {
+  return tally.range.hi - tally.range.lo <= std::numeric_limits<std::uint16_t>::max();
+}
+
 using AnyCounter = std::variant<Counter<std::uint16_t>, Counter<std::uint32_t>>;
 
 void* count(AnyCounter& any, Word top, Word bottom) {
@@ -215,13 +220,25 @@ Layout with_tallies(Layout layout, const Turn& turn) {
   return layout;
 }
 
+std::uint64_t bytes_for_a_band(const Turn& turn, const Layout& layout) {
+  std::uint64_t bytes = 1;
+  for (const Tally& tally : turn.tallies) {
+    std::bitset<courses.size()> tapped;
+    for (const Tap& tap : tally.stencil.taps) tapped.set(tap.course);
+    const std::uint64_t depth = 2 * tally.stencil.reach + 3;
+    bytes += (tapped.count() * depth + 2) * (layout.grid.width + depth) * (has_short_sums(tally) ? 2 : 4) +
+             (rows_in_a_strip * layout.stride + 2 * overrun) * sizeof(std::int32_t);
+  }
+  return bytes;
+}
+
 bool Rows::run(Frame* frame, Word top, Word bottom, std::uint64_t phase_key, const void* context) {
   const Rows& rows = *static_cast<const Rows*>(context);
   const std::vector<Tally>& tallies = rows.turn->tallies;
   std::vector<AnyCounter> counters;
   counters.reserve(tallies.size());
   for (const Tally& tally : tallies) {
-    if (tally.range.hi - tally.range.lo <= std::numeric_limits<std::uint16_t>::max()) {
+    if (has_short_sums(tally)) {
       counters.emplace_back(std::in_place_index<0>, tally, counters.size(), rows.layout, frame->columns[tally.source]);
     } else {
       counters.emplace_back(std::in_place_index<1>, tally, counters.size(), rows.layout, frame->columns[tally.source]);
@@ -235,7 +252,10 @@ bool Rows::run(Frame* frame, Word top, Word bottom, std::uint64_t phase_key, con
   for (Word y = top; y < bottom; y += rows_in_a_strip) {
     const Word end = std::min(y + rows_in_a_strip, bottom);
     for (std::size_t i = 0; i < counters.size(); ++i) columns[first + i] = count(counters[i], y, end);
-    if (!rows.code(&with_totals, y, end, phase_key, rows.parameters)) return false;
+    if (with_totals.poll() || !rows.code(&with_totals, y, end, phase_key, rows.parameters)) {
+      frame->failure = with_totals.failure;
+      return false;
+    }
   }
   return true;
 }

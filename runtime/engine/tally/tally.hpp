@@ -34,6 +34,8 @@ struct Turn {
 std::shared_ptr<const Turn> find_tallies(const ir::Program& program, const ir::Function& function);
 // Of Turn::columns.
 Layout with_tallies(Layout layout, const Turn& turn);
+// The memory in which one thread keeps its sums.
+std::uint64_t bytes_for_a_band(const Turn& turn, const Layout& layout);
 
 // Its `run` is a RowsCode, which makes the tallies of a few rows at a time and gives those rows to `code`.
 struct Rows {

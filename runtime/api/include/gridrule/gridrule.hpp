@@ -1,6 +1,7 @@
 // gridrule as a library. Whatever fails throws std::runtime_error, whose what() is the message that the program prints.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -52,6 +53,9 @@ struct RunOptions {
   std::optional<int> threads = {};
   std::optional<std::uint64_t> max_memory = {};  // In bytes.
   std::string engine = "auto";
+  // While it is true, whatever runs rules soon throws. Any thread or signal handler may set it. It must outlast the
+  // run.
+  const std::atomic<bool>* cancel = nullptr;
 };
 
 struct Occupant {

@@ -1,0 +1,1 @@
+gridrule_library(support . Threads::Threads)
