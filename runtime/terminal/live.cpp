@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <future>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "runtime/terminal/screen.hpp"
@@ -25,13 +26,21 @@ constexpr double seconds_of_silence = 0.05;
 // Has the stage perform on a thread of its own, so that a slow world never holds up a key.
 class Worker {
  public:
-  explicit Worker(Stage& stage) : stage_(stage), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+  explicit Worker(Stage& stage) : stage_(stage) {
+    try {
+      thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+    } catch (const std::system_error&) {
+      return;  // Where the system gives no thread, keys wait for each frame.
+    }
+  }
 
   void begin(Order order) {
     const std::scoped_lock lock(mutex_);
     task_ = std::packaged_task<Scene()>([this, order = std::move(order)] { return stage_.perform(order); });
     scene_ = task_.get_future();
-    asked_.notify_one();
+    if (thread_.joinable()) return asked_.notify_one();
+    task_();
+    done_.ring();
   }
 
   [[nodiscard]] int descriptor() const { return done_.number(); }
