@@ -7,15 +7,36 @@
 #include "dsl/source/text.hpp"
 
 namespace gridrule::output {
+namespace {
+
+std::string printable_lines(std::string_view text) {
+  std::string plain;
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    const bool has_return = text.substr(0, end).ends_with('\r');
+    plain.append(printable(text.substr(0, end - (has_return ? 1 : 0)))).append(has_return ? "\r\n" : "\n");
+  }
+  return plain + printable(text);
+}
+
+}  // namespace
+
+std::size_t find_unquoted(std::string_view text, char separator) {
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == separator && !quoted) return at;
+    quoted = quoted != (text[at] == '"');
+  }
+  return std::string_view::npos;
+}
 
 void CsvLine::add(Count number) { (cells_ += fmt::format("{}", number)) += ','; }
 
 void CsvLine::add(std::string_view text) {
-  const std::string plain = printable(text);
+  const std::string plain = printable_lines(text);
   // Some spreadsheets split at semicolons.
   const bool quoted = plain.find_first_of(",;\"\t\n") != std::string::npos;
   if (quoted) cells_ += '"';
-  const std::size_t first = plain.find_first_not_of(" \t\n");
+  const std::size_t first = plain.find_first_not_of(" \t\r\n");
   if (first != std::string::npos && plain.find_first_of("=+-@", first) == first) cells_ += '\'';
   for (const char byte : plain) cells_.append(byte == '"' ? 2 : 1, byte);
   cells_ += quoted ? "\"," : ",";

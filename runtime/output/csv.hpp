@@ -1,6 +1,7 @@
 // Lines of comma-separated values.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,6 +10,9 @@
 #include "dsl/pattern/box.hpp"
 
 namespace gridrule::output {
+
+// The first comma or line end that is no part of a quoted cell, or npos.
+std::size_t find_unquoted(std::string_view text, char separator);
 
 class CsvLine {
  public:

@@ -74,7 +74,8 @@ void Results::read_earlier_rows() {
 void Results::read(std::string_view piece) {
   unread_ += piece;
   std::string_view rest = unread_;
-  for (std::size_t end = 0; (end = rest.find('\n')) != std::string_view::npos; rest.remove_prefix(end + 1))
+  for (std::size_t end = 0; (end = output::find_unquoted(rest, '\n')) != std::string_view::npos;
+       rest.remove_prefix(end + 1))
     read_line(rest.substr(0, end));
   unread_.erase(0, unread_.size() - rest.size());
 }

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <set>
 
+#include "dsl/source/text.hpp"
+
 namespace gridrule::sweep {
 namespace {
 
@@ -18,16 +20,6 @@ std::string one_line(const Diagnostic& failure) {
   if (!failure.span.source) return failure.message;
   const Position position = position_of(failure.span);
   return fmt::format("{}:{}:{}: {}", failure.span.source->name, position.line, position.column, failure.message);
-}
-
-// The first outside quotes, or npos.
-std::size_t find_comma(std::string_view text) {
-  bool quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == ',' && !quoted) return at;
-    quoted = quoted != (text[at] == '"');
-  }
-  return std::string_view::npos;
 }
 
 }  // namespace
@@ -84,7 +76,7 @@ std::string Table::failed_row(output::CsvLine lead, std::int64_t step, const Dia
 
 std::string Table::finish(output::CsvLine& line, const ir::Datum& stopped, std::string_view error) const {
   if (has_stop_) line.add(stopped);
-  line.add(error);
+  line.add(printable(error));
   line.add(mark_);
   return line.take();
 }
@@ -95,7 +87,7 @@ std::optional<Row> Table::read(std::string_view line) const {
   std::vector<std::string_view> cells;
   cells.reserve(columns);
   for (std::size_t comma = 0; comma != std::string_view::npos; line.remove_prefix(comma + 1)) {
-    comma = find_comma(line);
+    comma = output::find_unquoted(line, ',');
     cells.push_back(line.substr(0, comma));
   }
   Row row;

@@ -158,6 +158,12 @@ species: {a: {colour: (if (< (step) 48) "red" "blue")}})");
   CHECK(tiles.at(2, 6) == 0x0000ff);
 }
 
+TEST_CASE("a line break in a CSV's text is a quoted line break") {
+  output::CsvLine line;
+  for (const char* text : {"a\nb", "a\r\n\x1b", "\n=1"}) line.add(text);
+  CHECK(line.take() == "\"a\nb\",\"a\r\n\\x1b\",\"'\n=1\"\n");
+}
+
 TEST_CASE("no cell of a CSV is a formula") {
   output::CsvLine line;
   for (const char* text : {"=1+1", " @x", "-a", "a,\"b\"", "plain"}) line.add(text);

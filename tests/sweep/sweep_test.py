@@ -146,7 +146,7 @@ class Runs(Sweeping):
 
     def test_no_cell_is_a_formula(self) -> None:
         rows = self.rows("""w.yaml --vary loud=true,false --vary 'label="@x"' --vary gain=-1 --steps 0""")
-        self.assertEqual([(row["gain"], row["said"]) for row in rows], [("-1", "'=1,\"\\n@x"), ("-1", "'@x")])
+        self.assertEqual([(row["gain"], row["said"]) for row in rows], [("-1", "'=1,\"\n@x"), ("-1", "'@x")])
 
 
 class Resuming(Sweeping):
