@@ -175,6 +175,8 @@ void OutputFlags::declare(Arguments& arguments) {
   arguments.toggle("--spacetime", spacetime, "Draw a one-row world's history, with time running down");
 }
 
+bool OutputFlags::writes_fields() const { return any_of(read_targets(*this), {Format::occupants, Format::snapshot}); }
+
 void OutputFlags::check(const WorldFlags& world, const document::Document& document) const {
   const std::vector<Target> targets = read_targets(*this);
   check_shaping(*this, targets);

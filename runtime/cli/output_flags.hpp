@@ -14,6 +14,7 @@ namespace gridrule::cli {
 struct OutputFlags {
   void declare(Arguments& arguments);
   [[nodiscard]] bool names_a_file() const { return !out.empty() || chart || occupants; }
+  [[nodiscard]] bool writes_fields() const;
   // Refuses bad flags, and a path that cannot or must not be written.
   void check(const WorldFlags& world, const document::Document& document) const;
   [[nodiscard]] std::optional<std::int64_t> read_checkpoint() const;

@@ -48,7 +48,9 @@ ExitStatus run(const RunFlags& flags) {
   const Model model = Internals::model_of(std::move(read));
   const document::Document& document = Internals::document(model);
   const ProgramPtr& program = Internals::program(model);
-  report(program->warnings);
+  for (const Diagnostic& warning : program->warnings) {
+    if (!flags.outputs.writes_fields() || !warning.message.starts_with("nothing reads the field")) report(warning);
+  }
   Recording recording = flags.steps.read(document, *program);
   recording.checkpoint = flags.outputs.read_checkpoint();
   Diagnostics warnings;

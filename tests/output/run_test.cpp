@@ -70,6 +70,16 @@ TEST_CASE_METHOD(WalkerFolder, "each ending writes its kind of file") {
     CHECK(has(read("c.svg"), part));
 }
 
+TEST_CASE_METHOD(Folder, "a field that an output reads is not called unread") {
+  write("w.yaml", "species: {a: {fields: {tag: 1}}}");
+  const auto warns = [&](const std::string& flags) {
+    return run("w.yaml --steps 0 --seed 1 " + flags).errors.find("nothing reads the field") != std::string::npos;
+  };
+  CHECK(warns("--out t.csv"));
+  CHECK_FALSE(warns("--occupants o.csv"));
+  CHECK_FALSE(warns("--out s.json"));
+}
+
 TEST_CASE_METHOD(Folder, "a PNG keeps thousands of colours, and averages on request") {
   write("w.yaml",
         "world: {size: [60, 50], background: a}\nspecies:\n  a:\n    colour: (rgb (x) (y) (* 200 (mod (x) 2)))");
