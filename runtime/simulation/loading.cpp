@@ -58,18 +58,8 @@ document::Document read_text_or_code(const SourcePtr& source, const std::optiona
                          .max_memory = memory_limit(overrides)});
 }
 
-void refuse_other_golly_files(const std::string& name) {
-  if (ending_of(name) == ".zip")
-    refuse({}, fmt::format("'{}' is a zip file, which gridrule does not open", name),
-           "unpack it, and run a pattern from it");
-  if (ending_of(name) == ".rule")
-    refuse({}, fmt::format("'{}' is a rule without any cells", name),
-           "give it to a pattern with --rule, or start a world from it with 'gridrule new --rule'");
-}
-
 document::Document read_file(const std::string& name, std::string bytes, const std::optional<fs::path>& folder,
                              const Overrides& overrides) {
-  refuse_other_golly_files(name);
   bytes = unzipped(name, std::move(bytes), memory_limit(overrides));
   if (format_by_name(name) || is_pattern(name, pattern_source(name, bytes)->text))
     return pattern_world(pattern_source(name, std::move(bytes)), folder, overrides);
