@@ -1,1 +1,1 @@
-gridrule_library(check . gridrule_document gridrule_ir)
+gridrule_library(check . gridrule_document gridrule_analysis)

@@ -89,7 +89,9 @@ Value pick_by_reservoir(Lowering& low, const Stream& stream, const Expr& written
   const Reg bits = low.draw();
   const ir::Var seen = code.variable(code.whole(0), {0, exact_numbers.hi});
   const ir::Var best = code.variable(code.real(-std::numeric_limits<double>::infinity()));
+  bool holds_nil = false;
   stream.each([&](const Item& item) {
+    holds_nil = holds_nil || !code.is(is_absent(code, item.value), 0);
     Reg candidate = item.present;
     if (item.score != Reg::none) {
       const Reg greater = greater_score(code, item, code.get(best));
@@ -98,13 +100,16 @@ Value pick_by_reservoir(Lowering& low, const Stream& stream, const Expr& written
       code.set(best, greater);
       candidate = code.both(candidate, code.pure(Op::real_equal, item.score, greater));
     }
+    code.increase(seen, candidate);
     code.when(candidate, [&] {
-      code.increase(seen, code.whole(1));
       const Reg draw = low.round(bits, code.get(seen)).salt;
       code.when(code.equal(code.pure(Op::below, draw, code.get(seen)), 0), [&] { chosen.put(item.value); });
     });
   });
-  return chosen.take();
+  Value picked = chosen.take();
+  // Where it only matters whether there is one, all that is left of the loop is then a count.
+  if (!holds_nil && picked.kind == Kind::spot) picked.absent = code.equal(code.get(seen), 0);
+  return picked;
 }
 
 }  // namespace

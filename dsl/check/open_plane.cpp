@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "dsl/ir/foresee.hpp"
-#include "dsl/ir/reach.hpp"
+#include "dsl/analysis/abstract_interpreter.hpp"
 
 namespace gridrule::check {
 namespace {
@@ -32,7 +31,7 @@ std::string field_in(const ir::Layer& layer, ir::ColumnId column) {
 }
 
 void require_nearness(const Model& model, const ir::Function& function) {
-  if (!function.usage.services.contains(ir::Service::member_count) && ir::reach_on_plane(function) <= max_reach) return;
+  if (function.footprint.reach() <= max_reach) return;
   refuse(background_span(model),
          fmt::format("on an open plane, a turn may look at most {} cells away, and this world's may look farther",
                      max_reach),
@@ -55,7 +54,7 @@ void require_rest_in(Model& model, const ir::Function& function) {
   const auto at_rest = [&](ir::ColumnId column) -> std::optional<Word> {
     return column == layer.species ? layer.background : program.columns[column].beyond;
   };
-  const ir::Foresight seen = ir::foresee(program, function, at_rest);
+  const ir::AbstractResult seen = ir::interpret_abstractly(program, function, at_rest);
   for (const auto& [column, value] : seen.stored) {
     if (value == at_rest(column)) continue;
     if (column != layer.species)
@@ -90,7 +89,8 @@ void settle_rest(Model& model) {
   const ir::Layer& layer = program.layers[0];
   const auto birth = program.species[layer.background].birth;
   if (!birth || model.stale || model.diagnostics.has_errors()) return;
-  const ir::Foresight seen = ir::foresee(program, program.functions[*birth], [](ir::ColumnId) { return std::nullopt; });
+  const ir::AbstractResult seen =
+      ir::interpret_abstractly(program, program.functions[*birth], [](ir::ColumnId) { return std::nullopt; });
   model.diagnostics.attempt([&] {
     for (const auto& [column, value] : seen.stored) {
       if (!value) {

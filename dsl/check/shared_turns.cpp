@@ -29,36 +29,44 @@ class TableFinder {
   std::map<std::string, bool> functions_;
 };
 
-// Equal for species that act alike. Empty unless it has only plain rules, and one of them reads a table.
-std::string turn_text(TableFinder& finder, const document::Species& species) {
+// The parts of its rules, with a null for no condition and after each rule. None unless the species has only plain
+// rules, and one of them reads a table.
+std::vector<const Expr*> parts_of_turn(TableFinder& finder, const document::Species& species) {
   if (!species.fields.empty() || !species.lets.empty() || !species.always.empty()) return {};
-  std::string text;
-  bool reads_table = false;
-  const auto add = [&](const Expr& expr) {
-    text += to_text(expr) + ' ';
-    reads_table = reads_table || finder.reads_table(expr);
-  };
+  std::vector<const Expr*> parts;
   for (const document::Rule& rule : species.rules) {
     if (rule.neighbours || !rule.set.empty()) return {};
-    if (rule.when) add(*rule.when);
-    text += ": ";
-    std::ranges::for_each(rule.actions, add);
-    text += '\n';
+    parts.push_back(rule.when ? &*rule.when : nullptr);
+    for (const Expr& action : rule.actions) parts.push_back(&action);
+    parts.push_back(nullptr);
   }
-  return reads_table ? text : "";
+  const auto reads_table = [&](const Expr* part) { return part != nullptr && finder.reads_table(*part); };
+  return std::ranges::any_of(parts, reads_table) ? parts : std::vector<const Expr*>{};
+}
+
+// A name may mean another thing in another file.
+bool is_same(const Expr& a, const Expr& b) {
+  return a.kind == b.kind && a.number == b.number && a.text == b.text && a.span.source == b.span.source &&
+         std::equal(a.items.begin(), a.items.end(), b.items.begin(), b.items.end(), is_same);
 }
 
 }  // namespace
 
 std::vector<Range> sharing_turns(const Model& model, const std::vector<ir::SpeciesId>& actors, bool is_sync_step) {
+  const auto same_part = [](const Expr* a, const Expr* b) {
+    return a != nullptr && b != nullptr ? is_same(*a, *b) : a == b;
+  };
   TableFinder finder(model);
   std::vector<Range> runs;
-  std::string last;
+  std::vector<const Expr*> last;
   for (const ir::SpeciesId species : actors) {
-    std::string text = is_sync_step ? turn_text(finder, *model.species[species].source) : "";
-    if (text.empty() || text != last || runs.back().hi + 1 != species) runs.push_back({species, species});
+    std::vector<const Expr*> parts;
+    if (is_sync_step) parts = parts_of_turn(finder, *model.species[species].source);
+    const bool is_like_last =
+        !parts.empty() && std::equal(parts.begin(), parts.end(), last.begin(), last.end(), same_part);
+    if (!is_like_last || runs.back().hi + 1 != species) runs.push_back({species, species});
     runs.back().hi = species;
-    last = std::move(text);
+    last = std::move(parts);
   }
   return runs;
 }

@@ -6,7 +6,7 @@
 
 #include "dsl/check/convert.hpp"
 #include "dsl/check/lists.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/inference.hpp"
 
 namespace gridrule::check {
 namespace {

@@ -192,13 +192,10 @@ std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const
   }
   const Reg present = species_of(low, own_view(id, std::nullopt));
   low.whole_turn([&] {
-    for (const Range species : sharing_turns(model, behaviour.actors, low.pending && !event)) {
-      code.when(species.lo == species.hi ? code.equal(present, species.lo) : code.within(present, species), [&] {
-        take_turn(low, id, species, event);
-        code.forget_results();
-        if (species.hi != behaviour.actors.back() && !code.ended()) code.leave(*low.end_of_turn);
-      });
-    }
+    code.match(present, sharing_turns(model, behaviour.actors, low.pending && !event), [&](Range species) {
+      take_turn(low, id, species, event);
+      code.forget_results();
+    });
   });
   if (low.pending) {
     for (const ir::ColumnId column : low.pending->written) {

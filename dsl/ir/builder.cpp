@@ -2,10 +2,10 @@
 #include "dsl/ir/builder.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/inference.hpp"
+#include "dsl/ir/remove_dead_code.hpp"
 
 namespace gridrule::ir {
 
@@ -28,7 +28,7 @@ Function Builder::finish() {
   }
   std::ranges::move(open_.front().block, std::back_inserter(function_.body));
   remove_dead_code(function_);
-  function_.usage = usage_of(function_);
+  function_.footprint = footprint_of(function_, program_.grid);
   return std::move(function_);
 }
 
@@ -41,12 +41,7 @@ Reg Builder::add_register(Register description) {
 Reg Builder::constant(Type type, Word value, Register::Origin origin) {
   Reg& entry = type == Type::whole ? wholes_.try_emplace(value, Reg::none).first->second
                                    : reals_.try_emplace({origin, value}, Reg::none).first->second;
-  if (entry == Reg::none) {
-    Register description{.type = type, .origin = origin, .value = value};
-    if (type == Type::whole) description.range = {value, value};
-    description.finite = type == Type::real && std::isfinite(real_of(value));
-    entry = add_register(description);
-  }
+  if (entry == Reg::none) entry = add_register(describe_constant(type, value, origin));
   return entry;
 }
 
@@ -74,14 +69,7 @@ int Builder::add_table(Table table) {
   const auto same = std::ranges::find(function_.tables, table);
   if (same != function_.tables.end()) return static_cast<int>(same - function_.tables.begin());
 
-  Register entry{.type = table.type};
-  if (table.type == Type::whole) {
-    const auto [lo, hi] = std::ranges::minmax(table.entries);
-    entry.range = {lo, hi};
-  } else {
-    entry.finite = std::ranges::all_of(table.entries, [](Word word) { return std::isfinite(real_of(word)); });
-  }
-  table_entries_.push_back(entry);
+  table_entries_.push_back(describe_entry(table));
   function_.tables.push_back(std::move(table));
   return static_cast<int>(function_.tables.size() - 1);
 }

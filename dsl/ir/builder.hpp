@@ -104,6 +104,8 @@ class Builder {
   void place(Arm arm);
   // For code with nothing to check: a body that cannot run is not called.
   void when(Reg flag, const Body& body);
+  // Runs the body for the one of the ascending ranges, if any, that holds the species.
+  void match(Reg species, const std::vector<Range>& arms, const std::function<void(Range)>& body);
   void repeat(Reg count, const std::function<void(Reg index)>& body);
   void scope(const std::function<void(Label end)>& body);
   void leave(Label label);

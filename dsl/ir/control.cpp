@@ -3,7 +3,7 @@
 #include <iterator>
 
 #include "dsl/ir/builder.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/inference.hpp"
 
 namespace gridrule::ir {
 namespace {
@@ -115,6 +115,16 @@ void Builder::when(Reg flag, const Body& body) {
   }
   Arm yes = arm(body);
   branch(flag, std::move(yes), arm([] {}));
+}
+
+void Builder::match(Reg species, const std::vector<Range>& arms, const std::function<void(Range)>& body) {
+  if (range(species).within(arms.front())) return body(arms.front());
+  Instruction instruction{.op = Op::match, .operands = {species}};
+  for (const Range own : arms) {
+    instruction.operands.insert(instruction.operands.end(), {whole(own.lo), whole(own.hi)});
+    instruction.blocks.push_back(arm([&] { body(own); }).block);
+  }
+  append(std::move(instruction));
 }
 
 void Builder::repeat(Reg count, const std::function<void(Reg index)>& body) {

@@ -3,7 +3,7 @@
 
 #include "dsl/ir/builder.hpp"
 #include "dsl/ir/evaluate.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/inference.hpp"
 
 namespace gridrule::ir {
 namespace {

@@ -1,34 +1,16 @@
 // The instruction set that every engine runs: structured code over registers that are each written once.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <limits>
 #include <string>
 #include <vector>
 
-#include "dsl/ir/usage.hpp"
+#include "dsl/ir/footprint.hpp"
 
 namespace gridrule::ir {
 
-// Any value: a whole number, or the bits of a double.
-using Word = std::int64_t;
-constexpr Word word_of(double real) { return std::bit_cast<Word>(real); }
-constexpr double real_of(Word word) { return std::bit_cast<double>(word); }
-
 enum class Type : std::uint8_t { whole, real };
-
-// Both ends included. Engines rely on it: a flag is a whole number within [0, 1], and narrow ranges get narrow lanes.
-struct Range {
-  Word lo = std::numeric_limits<Word>::min();
-  Word hi = std::numeric_limits<Word>::max();
-
-  [[nodiscard]] constexpr bool within(Range other) const { return lo >= other.lo && hi <= other.hi; }
-  [[nodiscard]] constexpr bool holds(Word value) const { return lo <= value && value <= hi; }
-  bool operator==(const Range&) const = default;
-};
-constexpr Range flag_range{0, 1};
-constexpr Range slot_range{0, std::numeric_limits<std::int32_t>::max()};
 
 // An index into Function::registers. The first four are every function's arguments.
 enum class Reg : std::uint32_t {
@@ -45,7 +27,7 @@ struct Register {
     computed,
     argument,
     constant,
-    // A real that follows from params. Machine code reads Function::registers for it, so that it outlives their change.
+    // It follows from params. Machine code reads it as it runs, and so outlives their change.
     parameter,
   };
 
@@ -111,6 +93,7 @@ enum class Op : std::uint8_t {
   fail,        // (real, x, y, species): stops the run with Program::failures[immediate].
 
   branch,  // (flag): blocks[0] if 1, else blocks[1].
+  match,   // (species, lo, hi, lo, hi...): the block, if any, whose two constants it lies between. They ascend.
   repeat,  // (count): blocks[0] that many times, with `result` counting from 0.
   scope,   // blocks[0] once.
   leave,   // Goes to the end of the enclosing scope whose `immediate` is the same.
@@ -147,17 +130,32 @@ struct Function {
   std::vector<Register> variables;
   std::vector<Table> tables;
   Block body;
-  Usage usage;
+  std::size_t invariant_prefix = 0;  // So many instructions at its start give the same for every cell of a pass.
+  Footprint footprint;
 
   [[nodiscard]] const Register& operator[](Reg reg) const { return registers[static_cast<std::size_t>(reg)]; }
 };
 
+// Whether it loads or stores a cell of the grid, whose x and y are then its first operands.
+inline bool touches_cell(const Instruction& instruction) {
+  return instruction.operands.size() == (instruction.op == Op::load ? 2 : 3) &&
+         (instruction.op == Op::load || instruction.op == Op::store);
+}
+
+inline bool calls(const Instruction& instruction, Service service) {
+  return instruction.op == Op::call && static_cast<Service>(instruction.immediate) == service;
+}
+
+inline Range arm_range(const Function& function, const Instruction& match, std::size_t arm) {
+  return {function[match.operands[2 * arm + 1]].value, function[match.operands[2 * arm + 2]].value};
+}
+
 // Calls `visit` for every instruction in the block and the blocks inside it, in the order written.
-template <class Visit>
-void for_each_instruction(const Block& block, const Visit& visit) {
-  for (const Instruction& instruction : block) {
+template <class AnyBlock, class Visit>
+void for_each_instruction(AnyBlock& block, const Visit& visit) {
+  for (auto& instruction : block) {
     visit(instruction);
-    for (const Block& inner : instruction.blocks) for_each_instruction(inner, visit);
+    for (auto& inner : instruction.blocks) for_each_instruction(inner, visit);
   }
 }
 

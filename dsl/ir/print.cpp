@@ -4,20 +4,20 @@
 #include <array>
 #include <string_view>
 
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/print.hpp"
 #include "dsl/source/text.hpp"
 
 namespace gridrule::ir {
 namespace {
 
 constexpr auto op_names = std::to_array<std::string_view>(
-    {"add",    "sub",        "mul",         "div",          "mod",      "min",      "max",     "and",
-     "or",     "xor",        "shift_right", "equal",        "less",     "popcount", "nth_bit", "scramble",
-     "below",  "real_add",   "real_sub",    "real_mul",     "real_div", "real_mod", "negate",  "abs",
-     "floor",  "round",      "sqrt",        "pow",          "exp",      "log",      "sin",     "cos",
-     "atan2",  "real_equal", "real_less",   "real_at_most", "to_real",  "to_whole", "select",  "lookup",
-     "load",   "store",      "store_next",  "get",          "set",      "call",     "fail",    "branch",
-     "repeat", "scope",      "leave"});
+    {"add",   "sub",        "mul",         "div",          "mod",      "min",      "max",     "and",
+     "or",    "xor",        "shift_right", "equal",        "less",     "popcount", "nth_bit", "scramble",
+     "below", "real_add",   "real_sub",    "real_mul",     "real_div", "real_mod", "negate",  "abs",
+     "floor", "round",      "sqrt",        "pow",          "exp",      "log",      "sin",     "cos",
+     "atan2", "real_equal", "real_less",   "real_at_most", "to_real",  "to_whole", "select",  "lookup",
+     "load",  "store",      "store_next",  "get",          "set",      "call",     "fail",    "branch",
+     "match", "repeat",     "scope",       "leave"});
 static_assert(op_names.size() == static_cast<std::size_t>(Op::leave) + 1);
 
 constexpr auto service_names = std::to_array<std::string_view>(
@@ -66,10 +66,16 @@ struct Printer {
       if (instruction.result != Reg::none) text += name(instruction.result) + " = ";
       text += op_names.at(static_cast<std::size_t>(instruction.op));
       text += subject(instruction);
-      for (const Reg operand : instruction.operands) text += " " + name(operand);
+      const std::size_t shown = instruction.op == Op::match ? 1 : instruction.operands.size();
+      for (std::size_t i = 0; i < shown; ++i) text += " " + name(instruction.operands[i]);
       text += '\n';
       for (std::size_t i = 0; i < instruction.blocks.size(); ++i) {
-        if (i > 0 && !instruction.blocks[i].empty()) text.append(indent, ' ').append("else\n");
+        if (instruction.op == Op::match) {
+          const Range species = arm_range(function, instruction, i);
+          text += fmt::format("{:{}}case {} to {}\n", "", indent, species.lo, species.hi);
+        } else if (i > 0 && !instruction.blocks[i].empty()) {
+          text.append(indent, ' ').append("else\n");
+        }
         print(instruction.blocks[i], indent + 2);
       }
     }

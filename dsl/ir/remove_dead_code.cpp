@@ -2,7 +2,7 @@
 #include <ranges>
 #include <vector>
 
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/remove_dead_code.hpp"
 
 namespace gridrule::ir {
 namespace {

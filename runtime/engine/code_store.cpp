@@ -34,7 +34,7 @@ class Description {
  private:
   // A circuit has its params built in; other code reads them as it runs.
   void add_function(const ir::Function& function, bool with_params) {
-    add(function.registers.size(), function.variables.size(), function.tables.size());
+    add(function.invariant_prefix, function.registers.size(), function.variables.size(), function.tables.size());
     for (const ir::Register& reg : function.registers) add_register(reg, with_params);
     for (const ir::Register& variable : function.variables) add_register(variable, true);
     for (const ir::Table& table : function.tables) {

@@ -28,7 +28,6 @@ struct FunctionCode {
   struct Entry {
     std::once_flag made;
     Kernel kernel;
-    std::vector<Word> parameters;
     std::shared_ptr<SharedCode> shared;
   };
 

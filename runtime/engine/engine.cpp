@@ -50,13 +50,13 @@ void Engine::take_turns_in_order(ir::LayerId layer, const ir::Behaviour& behavio
 
 void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
   const ir::Layer& described = program_.layers[layer];
-  const ir::Usage& usage = routines_.usage(behaviour.function);
+  const ir::Footprint& footprint = routines_.footprint(behaviour.function);
   if (program_.grid.open) {
     open_driver().take_turns(behaviour, phase_key, repeats_);
     return throw_if_failed();
   }
-  if (described.crowd && !usage.loaded.contains(described.crowd->first)) world_.crowd(layer).drop_index();
-  if (world_.has_crowds()) world_.prepare_to_load(usage.loaded);
+  if (described.crowd && !footprint.loaded.contains(described.crowd->first)) world_.crowd(layer).drop_index();
+  if (world_.has_crowds()) world_.prepare_to_load(footprint.loaded);
   if (described.update == ir::Update::sync) {
     take_sync_turns(layer, behaviour, phase_key);
     return;
@@ -71,7 +71,7 @@ void Engine::take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::
     routine.code(frame, x, y, slot, key, routine.context);
     return frame->failure.site == Failure::none && !frame->poll();
   };
-  if (!usage.services.contains(ir::Service::data)) {
+  if (!footprint.services.contains(ir::Service::data)) {
     take_turns_in_order(layer, behaviour, phase_key, turn);
   } else {
     DataCollector collector(world_);
@@ -101,7 +101,7 @@ std::string_view Engine::name() const {
 double Engine::seconds_compiling() const { return open_ ? open_->seconds_compiling() : routines_.seconds_compiling(); }
 
 void Engine::run(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {
-  world_.prepare_to_load(routines_.usage(function).loaded);
+  world_.prepare_to_load(routines_.footprint(function).loaded);
   const Routine<TurnCode>& routine = routines_.turn(function, 1, repeats_);
   routine.code(&frame_, cell.x, cell.y, slot, key, routine.context);
   throw_if_failed();
@@ -118,7 +118,7 @@ ir::Datum Engine::observe(ir::FunctionId function, std::uint64_t key, Cell cell,
 std::vector<double> Engine::observe_numbers(ir::FunctionId function, std::uint64_t phase_key,
                                             std::span<const Cell> cells) {
   const std::size_t known_data = world_.data().count();
-  world_.prepare_to_load(routines_.usage(function).loaded);
+  world_.prepare_to_load(routines_.footprint(function).loaded);
   const Routine<TurnCode>& routine = routines_.turn(function, static_cast<double>(cells.size()), repeats_);
   std::vector<double> numbers;
   numbers.reserve(cells.size());
@@ -137,7 +137,7 @@ Placer Engine::placer() {
   return {
       .expect =
           [this](ir::FunctionId birth, double newborns) {
-            world_.prepare_to_load(routines_.usage(birth).loaded);
+            world_.prepare_to_load(routines_.footprint(birth).loaded);
             routines_.turn(birth, newborns, 1);
           },
       .bear =

@@ -81,8 +81,8 @@ class Engine {
   void take_turns_in_order(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key,
                            const Turn& turn);
   // Gives false if a cell fails in machine code, and throws if one fails in the interpreter.
-  bool run_rows(const Routine<RowsCode>& rows, const ir::Usage& usage, int bands, std::uint64_t phase_key);
-  [[nodiscard]] int bands_for(Shape shape, const ir::Usage& usage) const;
+  bool run_rows(const Routine<RowsCode>& rows, const ir::Footprint& footprint, int bands, std::uint64_t phase_key);
+  [[nodiscard]] int bands_for(Shape shape, const ir::Footprint& footprint) const;
   OpenDriver& open_driver();
   void throw_if_failed();
 

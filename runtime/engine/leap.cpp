@@ -4,7 +4,6 @@
 #include <cstring>
 #include <string>
 
-#include "dsl/ir/work.hpp"
 #include "runtime/engine/bands.hpp"
 #include "runtime/engine/circuit/derived.hpp"
 #include "runtime/world/elements.hpp"
@@ -24,34 +23,9 @@ constexpr Word least_block_rows = 8;
 // A batch cannot be cancelled halfway. Turns that may be slow gain little from the cache, and go step by step.
 constexpr double most_work_in_a_turn = 8192;
 
-// How many rows up or down a function looks, if that is always a few.
-std::optional<Word> rows_reached(const ir::Function& function) {
-  constexpr ir::Range nearby{-Layout::max_margin, Layout::max_margin};
-  std::vector<std::optional<ir::Range>> below_own(function.registers.size());
-  const auto of = [&](ir::Reg reg) -> auto& { return below_own[static_cast<std::size_t>(reg)]; };
-  of(ir::Reg::y) = ir::Range{0, 0};
-  std::optional<Word> reach = 0;
-  ir::for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
-    const std::vector<ir::Reg>& operands = instruction.operands;
-    if (instruction.op == ir::Op::add) {
-      const std::size_t moved = of(operands[0]) ? 0 : 1;
-      const std::optional<ir::Range> from = of(operands[moved]);
-      const ir::Range by = function[operands[1 - moved]].range;
-      if (from && by.within(nearby)) of(instruction.result) = ir::Range{from->lo + by.lo, from->hi + by.hi};
-    } else if (instruction.op == ir::Op::load && operands.size() == 2 && reach) {
-      // On a grid of one row, y is a constant.
-      const std::optional<ir::Range> rows = function[ir::Reg::y].range.hi == 0 ? ir::Range{0, 0} : of(operands[1]);
-      reach = rows ? std::optional(std::max({*reach, -rows->lo, rows->hi})) : std::nullopt;
-    }
-  });
-  return reach;
-}
-
 bool may_fail(const ir::Function& function, const LayerPlan& plan) {
   if (plan.circuit) return plan.circuit->fails != circuit::Bdd::never;
-  bool found = false;
-  ir::for_each_instruction(function.body, [&](const ir::Instruction& one) { found = found || one.op == ir::Op::fail; });
-  return found;
+  return function.footprint.may_fail;
 }
 
 }  // namespace
@@ -66,7 +40,7 @@ Leap::Leap(World& world, const Plan& plan, Word cached_bytes)
   suits_ = suits_ && !turns_.empty() && !world.has_crowds();
   wavefront_.block = block_rows(cached_bytes);
   for (Turn& turn : turns_) {
-    for (const ir::ColumnId column : turn.usage->stored_next) {
+    for (const ir::ColumnId column : turn.footprint->stored_next) {
       if (std::count(margins_read_.begin(), margins_read_.end(), column) > 0) turn.wrapped.push_back(column);
     }
   }
@@ -75,19 +49,20 @@ Leap::Leap(World& world, const Plan& plan, Word cached_bytes)
 void Leap::add_turn(ir::LayerId layer, const LayerPlan& plan) {
   const ir::Function& function = program_.functions[program_.layers[layer].turn->function];
   const Layout& layout = world_.layout();
-  const std::optional<Word> reach = plan.shape >= Shape::lanes && !plan.tallied ? rows_reached(function) : std::nullopt;
-  suits_ = reach && (plan.circuit || ir::most_work(function, function.body) <= most_work_in_a_turn);
-  wavefront_.reach = std::max(wavefront_.reach, reach.value_or(0));
+  const Word reach = function.footprint.rows_reached();
+  suits_ = plan.shape >= Shape::lanes && !plan.tallied && reach <= Layout::max_margin &&
+           (plan.circuit || ir::most_work(function, function.body) <= most_work_in_a_turn);
+  wavefront_.reach = std::max(wavefront_.reach, suits_ ? reach : 0);
   may_fail_ = may_fail_ || !suits_ || may_fail(function, plan);
-  may_settle_ =
-      may_settle_ && !may_fail_ && !function.usage.draws && !function.usage.loaded.contains(program_.step_column);
+  may_settle_ = may_settle_ && !may_fail_ && !function.footprint.draws &&
+                !function.footprint.loaded.contains(program_.step_column);
 
-  for (const ir::ColumnId column : function.usage.loaded) {
+  for (const ir::ColumnId column : function.footprint.loaded) {
     const ir::Column::Place place = program_.columns[column].place;
     if (place == ir::Column::Place::grid && plan.shape == Shape::lanes) margins_read_.push_back(column);
   }
-  Turn& turn = turns_.emplace_back(Turn{.layer = layer, .usage = &function.usage});
-  for (const ir::ColumnId column : function.usage.stored_next) {
+  Turn& turn = turns_.emplace_back(Turn{.layer = layer, .footprint = &function.footprint});
+  for (const ir::ColumnId column : function.footprint.stored_next) {
     const bool packed = world_.storage().is_packed(column);
     const std::size_t size = element_size(layout.encodings[column]);
     for (int plane = 0; plane < (packed ? plane_count(program_.columns[column]) : 1); ++plane) {
@@ -126,12 +101,12 @@ bool Leap::has_spare() {
   if (spare_) return true;
   std::uint64_t bytes = 0;
   for (const Turn& turn : turns_) {
-    for (const ir::ColumnId column : turn.usage->stored_next) bytes += world_.storage().bytes_needed(column);
+    for (const ir::ColumnId column : turn.footprint->stored_next) bytes += world_.storage().bytes_needed(column);
   }
   if (!world_.budget().allows(bytes)) return false;
   Storage spare(program_, world_.layout());
   for (const Turn& turn : turns_) {
-    for (const ir::ColumnId column : turn.usage->stored_next) spare.allocate(column);
+    for (const ir::ColumnId column : turn.footprint->stored_next) spare.allocate(column);
   }
   spare_ = std::move(spare);
   return true;
@@ -139,7 +114,7 @@ bool Leap::has_spare() {
 
 void Leap::swap_written(Storage& one, Storage& other) const {
   for (const Turn& turn : turns_) {
-    for (const ir::ColumnId column : turn.usage->stored_next) one.swap_column(other, column);
+    for (const ir::ColumnId column : turn.footprint->stored_next) one.swap_column(other, column);
   }
 }
 
@@ -152,12 +127,12 @@ void Leap::lay_out_passes(Word step, Word count, const LayerKeys& keys) {
   void** table = addresses_.data();
   for (Word now = step; now < step + count; ++now) {
     for (const Turn& turn : turns_) {
-      *pass = {&turn, now, turn.usage->draws ? keys(now, turn.layer) : 0, table, table + columns};
+      *pass = {&turn, now, turn.footprint->draws ? keys(now, turn.layer) : 0, table, table + columns};
       table = std::copy_n(world_.storage().addresses(), columns, table);
       table = std::copy_n(world_.next().addresses(), columns, table);
       pass->columns[program_.step_column] = &pass->step;
       ++pass;
-      for (const ir::ColumnId column : turn.usage->stored_next) world_.storage().swap_column(world_.next(), column);
+      for (const ir::ColumnId column : turn.footprint->stored_next) world_.storage().swap_column(world_.next(), column);
     }
     if (now == step && may_fail_) swap_written(world_.next(), spare_.value());
   }

@@ -32,7 +32,7 @@ class Leap {
   };
   struct Turn {
     ir::LayerId layer = 0;
-    const ir::Usage* usage = nullptr;
+    const ir::Footprint* footprint = nullptr;
     Routine<RowsCode> rows;
     std::vector<Sheet> sheets;
     std::vector<ir::ColumnId> wrapped;  // Those that it writes, and whose margins are read.

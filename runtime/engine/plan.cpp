@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "runtime/engine/native/compiler.hpp"
+#include "dsl/analysis/variation.hpp"
 #include "runtime/engine/tally/tally.hpp"
 #include "runtime/support/machine.hpp"
 
@@ -27,11 +27,11 @@ std::optional<std::string> obstacle_to_packing(const ir::Program& program, ir::L
   for (ir::LayerId other = 0; other < std::ssize(program.layers); ++other) {
     const ir::Layer& layer = program.layers[other];
     if (other == id || !layer.turn || (layer.update != ir::Update::sync && planes <= most_planes_shared)) continue;
-    const ir::Usage& usage = program.functions[layer.turn->function].usage;
+    const ir::Footprint& footprint = program.functions[layer.turn->function].footprint;
     const auto is_ours = [&](ir::ColumnId column) {
       return program.columns[column].place == ir::Column::Place::grid && program.columns[column].layer == id;
     };
-    if (std::ranges::any_of(usage.loaded, is_ours) || std::ranges::any_of(usage.stored, is_ours)) {
+    if (std::ranges::any_of(footprint.loaded, is_ours) || std::ranges::any_of(footprint.stored, is_ours)) {
       return fmt::format("the layer '{}' uses its cells", layer.name);
     }
   }
@@ -45,12 +45,10 @@ LayerPlan plan_sync(const ir::Program& program, ir::LayerId id) {
       packing ? circuit::Derivation{.obstacle = *packing} : circuit::derive(program, id, function);
   if (derived.circuit) return {.shape = Shape::planes, .circuit = std::move(derived.circuit)};
   LayerPlan plan{.shape = Shape::lanes, .obstacles = {derived.obstacle}};
-  if constexpr (GRIDRULE_NATIVE) {
-    plan.tallied = tally::find_tallies(program, function);
-    if (const auto obstacle = native::obstacle_to_lanes(program, function)) {
-      plan.shape = Shape::scalar;
-      plan.obstacles.push_back(*obstacle);
-    }
+  plan.tallied = tally::find_tallies(program, function);
+  if (const auto obstacle = ir::obstacle_to_lanes(program, function.footprint)) {
+    plan.shape = Shape::scalar;
+    plan.obstacles.push_back(*obstacle);
   }
   return plan;
 }

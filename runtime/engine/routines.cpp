@@ -4,11 +4,10 @@
 #include <tuple>
 #include <type_traits>
 
-#include "dsl/ir/passes.hpp"
+#include "dsl/passes/passes.hpp"
 #include "runtime/engine/code_store.hpp"
 #include "runtime/engine/deadline.hpp"
 #include "runtime/engine/tally/tally.hpp"
-#include "runtime/engine/turn_rewrites.hpp"
 
 namespace gridrule {
 namespace {
@@ -41,13 +40,13 @@ const reference::Interpreter* Routines::interpreter(ir::FunctionId function) {
 
 bool Routines::compiling_pays(ir::FunctionId function, SharedCode& shared, double calls, double repeats) const {
   if (choice_ == EngineChoice::native) return true;
-  const double now = calls * (instructions_for_a_call + usage(function).cost) * seconds_to_interpret_an_instruction;
+  const double now = calls * (instructions_for_a_call + footprint(function).cost) * seconds_to_interpret_an_instruction;
   // Threads may lose each other's terms, which only delays the choice.
   const double so_far = shared.seconds_interpreting.load(std::memory_order_relaxed) + now;
   shared.seconds_interpreting.store(so_far, std::memory_order_relaxed);
   return std::max(so_far, now * repeats * store_->runs_of_each_program()) >
          (compiler_ ? 0 : seconds_to_start_compiling) + seconds_to_compile_a_function +
-             static_cast<double>(usage(function).size) * seconds_to_compile_an_instruction;
+             static_cast<double>(footprint(function).size) * seconds_to_compile_an_instruction;
 }
 
 template <class Code, class MakeKernel>
@@ -60,8 +59,6 @@ void Routines::compile([[maybe_unused]] Routine<Code>& routine, [[maybe_unused]]
     FunctionCode::Entry& own = is_turn ? (*code_)[function].turn : (*code_)[function].rows;
     std::call_once(own.made, [&] {
       own.kernel = make();
-      own.kernel.function = ir::renumbered(std::move(own.kernel.function));
-      own.parameters = parameters_of(own.kernel.function);
       own.shared = store_->code_for(own.kernel, vectors_, max_memory_);
     });
     SharedCode& shared = *own.shared;
@@ -81,7 +78,7 @@ void Routines::compile([[maybe_unused]] Routine<Code>& routine, [[maybe_unused]]
         seconds_compiling_ += seconds_since(start);
       }
     }
-    routine = {.code = code, .context = own.parameters.data(), .compiled = true};
+    routine = {.code = code, .context = own.kernel.parameters.data(), .compiled = true};
     compiled_any_ = true;
   }
 }
@@ -90,21 +87,30 @@ const Routine<TurnCode>& Routines::turn(ir::FunctionId function, double calls, d
   Entry& entry = entries_[function];
   // Only the interpreter reads an open plane cell by cell.
   if (!entry.turn.compiled && !program_.grid.open) {
-    compile(entry.turn, function, calls, repeats,
-            [&] { return Kernel{Kernel::Form::turn, &program_, layout_, rewrite_for_turns(program_, function)}; });
+    compile(entry.turn, function, calls, repeats, [&] { return turn_kernel(function); });
   }
   if (entry.turn.code == nullptr) entry.turn = {reference::Interpreter::turn, interpreter(function)};
   return entry.turn;
+}
+
+Kernel Routines::turn_kernel(ir::FunctionId function) const {
+  ir::Function source = program_.functions[function];
+  for (ir::LayerId id = 0; id < std::ssize(program_.layers); ++id) {
+    const ir::Layer& layer = program_.layers[id];
+    if (layer.crowd && layer.turn && layer.turn->function == function) ir::store_moves(source, program_, id);
+  }
+  return make_kernel(Kernel::Form::turn, program_, layout_, std::move(source));
 }
 
 Kernel Routines::rows_kernel(ir::FunctionId function, const LayerPlan& plan) const {
   using Form = Kernel::Form;
   const ir::Function& source = program_.functions[function];
   if (plan.circuit)
-    return {program_.grid.open ? Form::tile_rows : Form::plane_rows, &program_, layout_, source, plan.circuit};
+    return make_kernel(program_.grid.open ? Form::tile_rows : Form::plane_rows, program_, layout_, source,
+                       plan.circuit);
   const Form form = plan.shape == Shape::lanes ? Form::lane_rows : Form::scalar_rows;
-  if (!plan.tallied) return {form, &program_, layout_, source};
-  return {form, &plan.tallied->columns, tally::with_tallies(layout_, *plan.tallied), plan.tallied->function};
+  if (!plan.tallied) return make_kernel(form, program_, layout_, source);
+  return make_kernel(form, plan.tallied->columns, tally::with_tallies(layout_, *plan.tallied), plan.tallied->function);
 }
 
 const Routine<RowsCode>& Routines::rows(ir::FunctionId function, const LayerPlan& plan, double repeats) {

@@ -29,7 +29,9 @@ class Routines {
   Routines(const ir::Program& program, const Layout& layout, const Plan& plan, EngineChoice choice,
            native::Vectors vectors, std::shared_ptr<CodeStore> store, std::uint64_t max_memory);
 
-  [[nodiscard]] const ir::Usage& usage(ir::FunctionId function) const { return program_.functions[function].usage; }
+  [[nodiscard]] const ir::Footprint& footprint(ir::FunctionId function) const {
+    return program_.functions[function].footprint;
+  }
   [[nodiscard]] bool compiled_any() const { return compiled_any_; }
   [[nodiscard]] double seconds_compiling() const { return seconds_compiling_; }
 
@@ -49,6 +51,7 @@ class Routines {
   };
 
   const reference::Interpreter* interpreter(ir::FunctionId function);
+  [[nodiscard]] Kernel turn_kernel(ir::FunctionId function) const;
   [[nodiscard]] Kernel rows_kernel(ir::FunctionId function, const LayerPlan& plan) const;
   bool compiling_pays(ir::FunctionId function, SharedCode& shared, double calls, double repeats) const;
   template <class Code, class MakeKernel>

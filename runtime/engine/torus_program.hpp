@@ -10,6 +10,7 @@ inline ir::Program torus_program(const ir::Program& whole, ir::Word width, ir::W
           .columns = whole.columns,
           .step_column = whole.step_column,
           .changed_column = whole.changed_column,
+          .origin_columns = whole.origin_columns,
           .layers = whole.layers,
           .species = whole.species,
           .data = whole.data,

@@ -22,9 +22,9 @@ constexpr Colour unknown = -1;
 // The ranged column of the occupant's own that is all a function's result depends on, if there is one.
 std::optional<ir::ColumnId> deciding_column(const ir::Program& program, ir::LayerId layer,
                                             const ir::Function& function) {
-  const ir::Usage& usage = function.usage;
-  if (usage.loaded.size() != 1 || std::ranges::any_of(usage.services, ir::reads_census)) return std::nullopt;
-  const ir::Column& column = program.columns[*usage.loaded.begin()];
+  const ir::Footprint& footprint = function.footprint;
+  if (footprint.loaded.size() != 1 || footprint.reads_census()) return std::nullopt;
+  const ir::Column& column = program.columns[*footprint.loaded.begin()];
   if (column.layer != layer) return std::nullopt;
   const std::vector<ir::Reg> own =
       column.place == ir::Column::Place::grid ? std::vector{ir::Reg::x, ir::Reg::y} : std::vector{ir::Reg::slot};
@@ -36,7 +36,7 @@ std::optional<ir::ColumnId> deciding_column(const ir::Program& program, ir::Laye
     decides =
         decides && (instruction.op == ir::Op::load ? operands == own : std::ranges::none_of(operands, is_argument));
   });
-  return decides ? std::optional(*usage.loaded.begin()) : std::nullopt;
+  return decides ? std::optional(*footprint.loaded.begin()) : std::nullopt;
 }
 
 void read_species(const World& world, ir::LayerId id, Word left, Word y, Word stride, std::vector<Colour>& row) {

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "dsl/check/check.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/print.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/engine/hashlife/fitness.hpp"
 #include "runtime/engine/open/way.hpp"

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <map>
 #include <set>
 
 #include "dsl/golly/life_like.hpp"
 #include "dsl/ir/evaluate.hpp"
+#include "dsl/ir/positions.hpp"
 #include "runtime/simulation/simulation.hpp"
 
 namespace gridrule {
@@ -102,16 +102,16 @@ std::optional<Span> attached_rule(const document::Document& world) {
 // Whether a turn depends on nothing but the cell's own state, and which of the eight around it are in state 1.
 class Sight {
  public:
-  explicit Sight(const ir::Program& program) : layer_(program.layers[0]), function_(turn_of(program)) {
+  explicit Sight(const ir::Program& program)
+      : layer_(program.layers[0]), function_(turn_of(program)), positions_(function_) {
+    const ir::Footprint& footprint = function_.footprint;
+    narrow_ = footprint.loaded.size() == footprint.loaded.count(layer_.species) && footprint.reach() <= 1 &&
+              footprint.services.empty() && !footprint.draws && !footprint.may_fail && !footprint.uses_position;
     ir::for_each_instruction(function_.body, [&](const ir::Instruction& each) { narrow_ = narrow_ && follow(each); });
   }
   [[nodiscard]] bool is_narrow() const { return narrow_; }
 
  private:
-  struct Position {
-    Reg axis = Reg::none;
-    Word offset = 0;
-  };
   // What follows from one neighbour alone: its value for each species, from the lowest that may stand there.
   struct Seen {
     Reg load = Reg::none;
@@ -120,32 +120,15 @@ class Sight {
 
   bool follow(const ir::Instruction& instruction) {
     const std::vector<Reg>& operands = instruction.operands;
-    if (instruction.op == Op::load) return follow_load(instruction);
-    if (instruction.op == Op::call || instruction.op == Op::fail) return false;
-    if (instruction.op == Op::add && positions_.contains(operands[0]) && function_[operands[1]].known()) {
-      const Position from = positions_.at(operands[0]);
-      positions_[instruction.result] = {from.axis, from.offset + function_[operands[1]].value};
-      return true;
+    const auto is_own = [&](Reg coordinate) { return positions_.of(coordinate).offsets == ir::Range{0, 0}; };
+    if (instruction.op == Op::load && !std::ranges::all_of(operands, is_own)) {
+      Seen& seen = seen_[instruction.result] = {instruction.result, {}};
+      const ir::Range range = function_[instruction.result].range;
+      for (Word species = range.lo; species <= range.hi; ++species) seen.values.push_back(species);
     }
-    if (follow_one_neighbour(instruction)) return true;
-    return std::ranges::all_of(operands, [&](Reg reg) {
-      return reg != Reg::key && !positions_.contains(reg) && (!seen_.contains(reg) || sees_only_life(seen_.at(reg)));
-    });
-  }
-
-  bool follow_load(const ir::Instruction& load) {
-    if (load.immediate != layer_.species) return false;
-    Word distance = 0;
-    for (const Reg axis : {Reg::x, Reg::y}) {
-      const auto position = positions_.find(load.operands[axis == Reg::x ? 0 : 1]);
-      if (position == positions_.end() || position->second.axis != axis) return false;
-      distance = std::max(distance, std::abs(position->second.offset));
-    }
-    if (distance != 1) return distance == 0;
-    Seen& seen = seen_[load.result] = {load.result, {}};
-    const ir::Range range = function_[load.result].range;
-    for (Word species = range.lo; species <= range.hi; ++species) seen.values.push_back(species);
-    return true;
+    return follow_one_neighbour(instruction) || std::ranges::all_of(operands, [&](Reg reg) {
+             return !seen_.contains(reg) || sees_only_life(seen_.at(reg));
+           });
   }
 
   bool follow_one_neighbour(const ir::Instruction& instruction) {
@@ -176,9 +159,9 @@ class Sight {
 
   const ir::Layer& layer_;
   const ir::Function& function_;
-  std::map<Reg, Position> positions_{{Reg::x, {Reg::x, 0}}, {Reg::y, {Reg::y, 0}}};
+  ir::Positions positions_;
   std::map<Reg, Seen> seen_;
-  bool narrow_ = true;
+  bool narrow_ = false;
 };
 
 // Takes one step from every case that such a turn can tell apart.

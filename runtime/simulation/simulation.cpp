@@ -202,7 +202,8 @@ void Simulation::take_step() {
   for (const ir::Layer& layer : program.layers) {
     if (layer.turn && (!hashlife_ || only_turns() || !hashlife_->take_turn())) {
       // For a lone actor, making the key would be a good part of the step.
-      const bool by_chance = layer.update == ir::Update::random || engine_.routines().usage(layer.turn->function).draws;
+      const bool by_chance =
+          layer.update == ir::Update::random || engine_.routines().footprint(layer.turn->function).draws;
       engine_.take_turns(id, *layer.turn, by_chance ? key(Phase::layer, id) : 0);
     }
     ++id;

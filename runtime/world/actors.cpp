@@ -25,7 +25,7 @@ Actors::Actors(const ir::Program& program, const Storage& storage, ir::LayerId l
       present_(words_in(grid_)),
       settled_(words_in(grid_)),
       keeps_settled_(update_ != ir::Update::random ||
-                     program.functions[behaviour.function].usage.services.contains(ir::Service::change)),
+                     program.functions[behaviour.function].footprint.services.contains(ir::Service::change)),
       waiting_(update_ == ir::Update::random ? words_in(grid_) : 0) {
   for (const ir::SpeciesId species : behaviour.actors) acts_[species] = 1;
   note_present(storage, program.layers[layer].species);

@@ -19,11 +19,10 @@ Word reach_of(const ir::Program& program, const ir::Function& function) {
     if (!range.within({-Layout::max_margin, side - 1 + Layout::max_margin})) return;
     reach = std::max({reach, -range.lo, range.hi - (side - 1)});
   };
-  ir::for_each_instruction(function.body, [&](const ir::Instruction& instruction) {
-    if (instruction.op != ir::Op::load || instruction.operands.size() != 2) return;
-    note(function[instruction.operands[0]].range, program.grid.width);
-    note(function[instruction.operands[1]].range, program.grid.height);
-  });
+  for (const ir::Access& read : function.footprint.reads) {
+    note(read.x, program.grid.width);
+    note(read.y, program.grid.height);
+  }
   return reach;
 }
 

@@ -13,7 +13,7 @@ Lookahead::Lookahead(const ir::Program& program, const Storage& storage, const i
                      Word slots)
     : stride_(storage.layout().stride) {
   if (program.grid.cells() <= most_cells_in_cache && slots <= most_slots_in_cache) return;
-  for (const ir::ColumnId column : turn.usage.loaded) {
+  for (const ir::ColumnId column : turn.footprint.loaded) {
     const ir::Column& described = program.columns[column];
     if (storage.is_packed(column)) continue;
     const Origin own = storage.with_elements(column, [](const auto* elements) {

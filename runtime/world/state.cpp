@@ -88,9 +88,10 @@ bool only_sync_turns_write_cells(const ir::Program& program) {
   const auto is_sync = [](const ir::Layer& layer) { return !layer.turn || layer.update == ir::Update::sync; };
   if (!std::ranges::all_of(program.layers, is_sync)) return false;
   if (!program.each_step) return true;
-  const ir::Usage& usage = program.functions[*program.each_step].usage;
+  const ir::Footprint& footprint = program.functions[*program.each_step].footprint;
   const auto is_global = [&](ir::ColumnId column) { return program.columns[column].place == ir::Column::Place::world; };
-  return std::ranges::all_of(usage.stored, is_global) && std::ranges::none_of(usage.services, ir::changes_world);
+  return std::ranges::all_of(footprint.stored, is_global) &&
+         std::ranges::none_of(footprint.services, ir::changes_world);
 }
 
 Word crowd_end(const World& world, std::size_t layer) {
@@ -137,7 +138,7 @@ Remembered::Remembered(const World& world)
     const ir::Column& described = program.columns[column];
     if (described.place == ir::Column::Place::world) continue;
     const auto& turn = program.layers[described.layer].turn;
-    const bool written = turn && program.functions[turn->function].usage.stored_next.contains(column);
+    const bool written = turn && program.functions[turn->function].footprint.stored_next.contains(column);
     sources_[column] = written ? &world.next() : &world.storage();
   }
 }

@@ -11,7 +11,7 @@ namespace gridrule {
 
 bool watches_for_change(const ir::Program& program) {
   return std::ranges::any_of(program.functions, [&](const ir::Function& function) {
-    return function.usage.loaded.contains(program.changed_column);
+    return function.footprint.loaded.contains(program.changed_column);
   });
 }
 
@@ -44,7 +44,7 @@ World::~World() = default;
 void World::allocate() {
   std::set<ir::ColumnId> doubled;
   for (const ir::Function& function : program_.functions)
-    doubled.insert(function.usage.stored_next.begin(), function.usage.stored_next.end());
+    doubled.insert(function.footprint.stored_next.begin(), function.footprint.stored_next.end());
   const auto columns = static_cast<ir::ColumnId>(program_.columns.size());
   const int copies = watches_for_change(program_) ? 2 : 1;
 

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "dsl/ir/passes.hpp"
 #include "runtime/engine/native/compiler.hpp"
 #include "runtime/engine/reference/interpreter.hpp"
 #include "runtime/world/world.hpp"
@@ -45,7 +44,7 @@ class Trial {
         world_(program, make_layout(program, {0}), std::uint64_t{1} << 32),
         compiler_(vectors),
         code_(compiler_.rows({Kernel::Form::plane_rows, &program, world_.layout(), {}, circuit})),
-        written_(ir::usage_of(program.functions[0]).stored_next) {
+        written_(program.functions[0].footprint.stored_next) {
     // The code must do without the margin at a wrapped edge, so that is left stale.
     for (const ir::ColumnId column : {species_column, field_column}) {
       scatter(world_.storage(), column);

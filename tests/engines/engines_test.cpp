@@ -3,9 +3,10 @@
 
 #include <array>
 
+#include "dsl/analysis/verify.hpp"
 #include "dsl/document/bundled.hpp"
+#include "dsl/passes/passes.hpp"
 #include "runtime/engine/code_store.hpp"
-#include "runtime/engine/turn_rewrites.hpp"
 #include "tests/engines/random_world.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
@@ -126,7 +127,10 @@ TEST_CASE("species with like rules share their code, and keep their own history"
     INFO(text);
     const ProgramPtr program = sized(text, sizes.at(trial % sizes.size()));
     const ir::FunctionId turn = program->layers[0].turn->function;
-    merged += rewrite_for_turns(*program, turn).usage.size < program->functions[turn].usage.size * 2 / 3 ? 1 : 0;
+    merged += optimised(*program, program->functions[turn], ir::Target::turn).footprint.size <
+                      program->functions[turn].footprint.size * 2 / 3
+                  ? 1
+                  : 0;
     CHECK(history(program, native_variant(static_cast<int>(trial)), 6) == history(program, reference, 6));
   }
   CHECK(merged >= 9);
@@ -220,6 +224,55 @@ TEST_CASE("measures that go through the grid agree under every engine", "[native
       CHECK(ir::to_json(compiled.measure(i)) == ir::to_json(plain.measure(i)));
     }
   }
+}
+
+TEST_CASE("the checker and every pass give well-formed code") {
+  using Pass = std::function<void(ir::Function&)>;
+  const auto in_lanes = [](auto* pass) { return [pass](ir::Function& code) { pass(code, ir::Target::vector_rows); }; };
+  const std::array<Pass, 8> passes{ir::merge_species,     ir::share_draws,  in_lanes(ir::tabulate),
+                                   ir::compare_draw_bits, ir::count_to_any, in_lanes(ir::lower_match),
+                                   ir::hoist_invariants,  ir::renumber};
+  for (int seed = 0; seed < trials(20); ++seed) {
+    WorldMaker maker(seed);
+    const std::string text = seed % 2 == 0 ? with_numbers(maker.any_world(), false) : maker.world_in_lanes();
+    INFO(seed << "\n" << text);
+    const ProgramPtr program = sized(text, "40x9");
+    for (ir::Function function : program->functions) {
+      CHECK(find_flaw(function) == std::nullopt);
+      for (const Pass& pass : passes) {
+        pass(function);
+        CHECK(find_flaw(function) == std::nullopt);
+      }
+    }
+  }
+  ir::Function broken = compile_example("life")->functions.front();
+  std::reverse(broken.body.begin(), broken.body.end());
+  CHECK(find_flaw(broken));
+}
+
+TEST_CASE("a footprint tells which cells a turn reads, and whether it minds where it is") {
+  const auto footprint = [](const std::string& condition, const std::string& edges = "wrap") {
+    const ProgramPtr program = compile_text(
+        fmt::format("world: {{size: [50, 40], edges: {}}}\nspecies: {{a: {{rules: [{{when: '{}', do: (die)}}]}}}}",
+                    edges, condition));
+    return program->functions[program->layers[0].turn->function].footprint;
+  };
+  for (const char* edges : {"wall", "wrap", "open"}) {
+    const ir::Footprint knight = footprint("(= (look (offset 2 -1)) a)", edges);
+    REQUIRE(knight.reads.size() == 2);
+    CHECK((knight.reads[1].dx == ir::Range{2, 2} && knight.reads[1].dy == ir::Range{-1, -1}));
+    CHECK((knight.reach() == 2 && knight.rows_reached() == 1 && !knight.uses_position && !knight.draws));
+    CHECK(footprint("(> (count a (moore 9)) 2)", edges).reach() == 9);
+    CHECK(footprint("(> (x) 3)", edges).uses_position);
+  }
+  CHECK(footprint("(= (look (cell 1 1)) a)").reach() == ir::Range{}.hi);
+  CHECK(footprint("(> (count a anywhere) 9)").reads_census());
+  CHECK(footprint("(chance 0.5)").draws);
+}
+
+TEST_CASE("a wide find that only asks whether there is one becomes a running sum") {
+  const ProgramPtr program = compile_text("species: {a: {rules: [{when: (not (find a (moore 40))), do: (die)}]}}");
+  CHECK(make_plan(*program, true).layers[0].tallied);
 }
 
 TEST_CASE("folding and unrolling change no value") {

@@ -3,8 +3,9 @@
 #include <cstdlib>
 #include <limits>
 
+#include "dsl/analysis/variation.hpp"
 #include "dsl/ir/builder.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/print.hpp"
 #include "runtime/world/crowd.hpp"
 #include "runtime/world/scratch.hpp"
 #include "tests/native/trial.hpp"
@@ -150,15 +151,14 @@ TEST_CASE("lanes that agree on a maths function's arguments share its result, an
 
 TEST_CASE("code follows a crowd's columns as they move, and reads parameters as it runs") {
   Herd herd;
-  ir::Function function = herd.breed(5000);
+  const ir::Function function = herd.breed(5000);
   World world(herd.program, make_layout(herd.program, {}), 1 << 24);
   Workspace workspace(world);
   Compiler compiler(Vectors::host);
-  const TurnCode code = compiler.turn({Kernel::Form::turn, &herd.program, world.layout(), function});
-  for (ir::Register& reg : function.registers) {
-    if (reg.origin == ir::Register::Origin::parameter) reg.value = ir::word_of(0.25);
-  }
-  code(&workspace.frame, 2, 1, 0, 0, parameters_of(function).data());
+  Kernel kernel = make_kernel(Entry::turn, herd.program, world.layout(), function);
+  const TurnCode code = compiler.turn(kernel);
+  kernel.parameters.at(0) = ir::word_of(0.25);
+  code(&workspace.frame, 2, 1, 0, 0, kernel.parameters.data());
   REQUIRE(world.population(Herd::sheep) == 5000);
   CHECK(world.crowd(0).x(5000) == 2);
   CHECK(ir::real_of(world.storage().element(Herd::energy, 5000)) == 5000.25);
@@ -170,8 +170,8 @@ TEST_CASE("code returns when a service runs out of memory") {
   World world(herd.program, make_layout(herd.program, {}), 1 << 16);
   Workspace workspace(world);
   Compiler compiler(Vectors::host);
-  compiler.turn({Kernel::Form::turn, &herd.program, world.layout(), function})(&workspace.frame, 0, 0, 0, 0,
-                                                                               parameters_of(function).data());
+  const Kernel kernel = make_kernel(Entry::turn, herd.program, world.layout(), function);
+  compiler.turn(kernel)(&workspace.frame, 0, 0, 0, 0, kernel.parameters.data());
   CHECK(workspace.frame.failure.site == Failure::out_of_memory);
   // The slot of a failed birth is 0, so going on would have overwritten this.
   CHECK(ir::real_of(world.storage().element(Herd::energy, 0)) == 0.5);
@@ -182,7 +182,7 @@ TEST_CASE("services take and give reals, and keep a function out of lanes") {
   const ir::ColumnId heat = column_named(program, "heat");
   ir::Builder plain(program, "plain");
   plain.store_next(heat, plain.load(heat, {Reg::x, Reg::y}));
-  CHECK_FALSE(obstacle_to_lanes(program, plain.finish()));
+  CHECK_FALSE(obstacle_to_lanes(program, plain.finish().footprint));
 
   ir::Builder code(program, "listing");
   const Reg list = code.call(Service::list_new, {});
@@ -191,7 +191,7 @@ TEST_CASE("services take and give reals, and keep a function out of lanes") {
   code.store_next(heat, code.call(Service::list_word, {list, code.whole(0), code.whole(0)}, {.type = ir::Type::real}));
   code.call(Service::list_release, {list});
   program.functions.push_back(code.finish());
-  CHECK(obstacle_to_lanes(program, program.functions.back()) == "it builds a long or irregular list");
+  CHECK(obstacle_to_lanes(program, program.functions.back().footprint) == "it builds a long or irregular list");
   CHECK(compare_engines(program, {.entry = Entry::scalar_rows}).difference.empty());
 }
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "dsl/ir/passes.hpp"
+#include "dsl/analysis/verify.hpp"
 #include "runtime/engine/reference/interpreter.hpp"
 #include "runtime/world/scratch.hpp"
 
@@ -33,7 +33,7 @@ class Run {
 
   // Leaves out the last row of a tall grid, which must then stay as it is.
   void rows(RowsCode code, const void* context) {
-    for (const ir::ColumnId column : ir::usage_of(program_.functions.back()).loaded) {
+    for (const ir::ColumnId column : program_.functions.back().footprint.loaded) {
       if (program_.columns[column].place == Place::grid) wrap_margins(world_.storage(), program_, column);
     }
     const Word height = program_.grid.height;
@@ -135,18 +135,17 @@ Verdict compare_engines(const ir::Program& program, const Trial& trial) {
   const Layout layout = make_layout(program, trial.packed ? std::vector{packable_layer} : std::vector<ir::LayerId>{});
   const reference::Interpreter interpreter(program, function);
   Compiler compiler(trial.vectors);
-  const Kernel kernel{trial.entry == Entry::lane_rows ? Kernel::Form::lane_rows : Kernel::Form::scalar_rows, &program,
-                      layout, function};
-  const std::vector<Word> parameters = parameters_of(function);
+  const Kernel kernel = make_kernel(trial.entry, program, layout, function);
+  if (const auto flaw = find_flaw(kernel.function)) return {*flaw};
   Run expected(program, layout, trial.seed);
   Run actual(program, layout, trial.seed);
   if (trial.entry == Entry::turn) {
     expected.turns(reference::Interpreter::turn, &interpreter);
-    actual.turns(compiler.turn(kernel), parameters.data());
+    actual.turns(compiler.turn(kernel), kernel.parameters.data());
     if (expected.failure() != actual.failure()) return {"the failures differ"};
   } else {
     expected.rows(reference::Interpreter::rows, &interpreter);
-    actual.rows(compiler.rows(kernel), parameters.data());
+    actual.rows(compiler.rows(kernel), kernel.parameters.data());
     if (expected.failed() != actual.failed()) return {"only one engine fails"};
     if (expected.failed()) return {.failed = true};
   }

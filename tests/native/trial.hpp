@@ -13,7 +13,7 @@ namespace gridrule::native {
 ir::Program program_with_columns(ir::Grid grid);
 constexpr ir::LayerId packable_layer = 1;
 
-enum class Entry { turn, scalar_rows, lane_rows };
+using Entry = Kernel::Form;
 
 struct Trial {
   Entry entry = Entry::turn;

@@ -1,1 +1,1 @@
-gridrule_library(circuit . gridrule_world)
+gridrule_library(circuit . gridrule_world gridrule_passes)

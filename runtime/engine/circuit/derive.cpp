@@ -186,6 +186,21 @@ class Deriver {
     go_on(outcome, std::move(path));
   }
 
+  void match(const ir::Instruction& instruction, Outcome& outcome) {
+    const Cases cases = arithmetic_.cases(read(instruction.operands[0]));
+    Path path{Bdd::always, outcome.end.variables};
+    for (std::size_t arm = 0; arm < instruction.blocks.size(); ++arm) {
+      const ir::Range species = ir::arm_range(function_, instruction, arm);
+      Bdd condition = Bdd::never;
+      for (auto one = cases.lower_bound(species.lo); one != cases.end() && one->first <= species.hi; ++one)
+        condition = bdds_.either(condition, one->second);
+      if (condition == Bdd::never) continue;
+      path.when = bdds_.both(path.when, bdds_.invert(condition));
+      join(path, condition, enter(outcome, condition, run(instruction.blocks[arm], outcome.end.variables)));
+    }
+    go_on(outcome, std::move(path));
+  }
+
   void repeat(const ir::Instruction& instruction, Outcome& outcome) {
     const Cases& counts = arithmetic_.cases(read(instruction.operands[0]));
     if (counts.size() > 1) throw Obstacle("it has a loop whose length varies");
@@ -222,6 +237,7 @@ class Deriver {
       case Op::set: path.variables[instruction.immediate] = read(instruction.operands[0]); break;
       case Op::fail: outcome.fails = bdds_.either(outcome.fails, std::exchange(path.when, Bdd::never)); break;
       case Op::branch: branch(instruction, outcome); break;
+      case Op::match: match(instruction, outcome); break;
       case Op::repeat: repeat(instruction, outcome); break;
       case Op::scope: scope(instruction, outcome); break;
       case Op::leave: {

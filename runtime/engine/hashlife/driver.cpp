@@ -88,7 +88,7 @@ bool Driver::take_turn() {
   // As any sync turn does, it leaves the earlier cells in the next columns, where `(changed)` looks for them.
   const ir::Program& program = world_.program();
   if (const auto& turn = program.layers[0].turn; turn && !program.grid.open) {
-    for (const ir::ColumnId column : program.functions[turn->function].usage.stored_next)
+    for (const ir::ColumnId column : program.functions[turn->function].footprint.stored_next)
       world_.next().copy_column(world_.storage(), column);
   }
   return jump(1, no_deadline).steps == 1;

@@ -30,7 +30,7 @@ class Sandbox {
         world_(program_, make_layout(program_, {}), std::numeric_limits<std::uint32_t>::max(), cancel),
         workspace_(world_),
         interpreter_(program_, program_.functions.front()),
-        written_(program_.functions.front().usage.stored_next) {}
+        written_(program_.functions.front().footprint.stored_next) {}
 
   State next(const std::array<State, 9>& around) {
     if (is_outside(around[4])) return 0;

@@ -7,8 +7,8 @@
 #include <cstddef>
 #include <string>
 
+#include "runtime/engine/native/lanes.hpp"
 #include "runtime/engine/native/pure.hpp"
-#include "runtime/engine/native/variation.hpp"
 
 namespace gridrule::native {
 namespace {

@@ -1,9 +1,7 @@
 #include "runtime/engine/native/compiler.hpp"
 
 #include "dsl/ir/random.hpp"
-#include "dsl/ir/work.hpp"
 #include "runtime/engine/native/jit.hpp"
-#include "runtime/engine/native/lane_rewrites.hpp"
 #include "runtime/engine/native/polling.hpp"
 #include "runtime/engine/native/translator.hpp"
 
@@ -57,7 +55,7 @@ RowsCode compile_rows(Jit& jit, const Subject& subject, unsigned lanes) {
       emit->CreateRet(emit->getTrue());
     });
   };
-  if (subject.function.usage.size <= longest_loop_body) {
+  if (subject.function.footprint.size <= longest_loop_body) {
     return compile([&](Emitter& emit, llvm::Function& code) {
       write_rows(emit, subject, code, [&](llvm::Value* x, llvm::Value* y) { write_cells(emit, subject, code, x, y); });
     });
@@ -80,11 +78,10 @@ RowsCode compile_scalar_rows(Jit& jit, const Kernel& kernel) {
 
 RowsCode compile_lane_rows(Jit& jit, const Kernel& kernel) {
   const ir::Program& program = *kernel.program;
-  const auto [rewritten, fixed] = rewrite_for_lanes(kernel.function, variation_in_lanes(program, kernel.function));
-  const Variation variation = variation_in_lanes(program, rewritten);
-  const unsigned lanes = lane_count(program, rewritten, variation, jit.vector_bits());
+  const Variation variation = variation_in_lanes(kernel.function);
+  const unsigned lanes = lane_count(program, kernel.function, variation, jit.vector_bits());
   return lanes == 1 ? compile_scalar_rows(jit, kernel)
-                    : compile_rows(jit, {program, kernel.layout, rewritten, variation, fixed}, lanes);
+                    : compile_rows(jit, {program, kernel.layout, kernel.function, variation}, lanes);
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <string>
 
 #include "dsl/ir/program.hpp"
 #include "runtime/engine/native/kernel.hpp"
@@ -13,9 +11,6 @@ namespace gridrule::native {
 
 // The most that the code may use. Anything but `host` is for comparing them; none goes beyond the processor.
 enum class Vectors { host, avx2, none };
-
-// What keeps a sync layer's function from running in vector lanes, in words for the world's author.
-std::optional<std::string> obstacle_to_lanes(const ir::Program& program, const ir::Function& function);
 
 class Jit;
 

@@ -3,7 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "dsl/ir/work.hpp"
 #include "runtime/engine/native/polling.hpp"
 #include "runtime/engine/native/pure.hpp"
 #include "runtime/engine/native/translator.hpp"
@@ -60,8 +59,7 @@ void Translator::branch(const ir::Instruction& instruction, const Value& flag) {
 
 void Translator::repeat(const ir::Instruction& instruction, const Value& count) {
   if (emit_.lanes() == 1 && kind_ == CodeKind::turn) {
-    if (const auto scan = as_scan(subject_.program, subject_.layout, function_, instruction))
-      return write_scan(instruction, *scan);
+    if (const auto scan = as_scan(subject_.layout, function_, instruction)) return write_scan(instruction, *scan);
   }
   const ir::Block& body = instruction.blocks[0];
   const auto begin_round = [&](llvm::Value* index) {

@@ -2,7 +2,7 @@
 
 #include <llvm/IR/MDBuilder.h>
 
-#include "runtime/engine/native/variation.hpp"
+#include "runtime/engine/native/lanes.hpp"
 
 namespace gridrule::native {
 

@@ -3,9 +3,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
-#include "dsl/ir/program.hpp"
+#include "dsl/passes/passes.hpp"
 #include "runtime/engine/circuit/circuit.hpp"
 #include "runtime/world/layout.hpp"
 
@@ -25,15 +26,24 @@ struct Kernel {
   Layout layout;
   ir::Function function;
   std::shared_ptr<const circuit::Circuit> circuit;  // Of the function, with its params built in.
+  std::vector<Word> parameters;  // The code's context: those of the function, in the order of their registers.
 };
 
-// The context of a kernel's code: the function's parameters, in the order of their registers.
-inline std::vector<Word> parameters_of(const ir::Function& function) {
-  std::vector<Word> values;
-  for (const ir::Register& reg : function.registers) {
-    if (reg.origin == ir::Register::Origin::parameter) values.push_back(reg.value);
+// Takes the function through the passes that suit the form.
+inline Kernel make_kernel(Kernel::Form form, const ir::Program& program, const Layout& layout, ir::Function function,
+                          std::shared_ptr<const circuit::Circuit> circuit = nullptr) {
+  using Form = Kernel::Form;
+  const ir::Target rows = form == Form::lane_rows ? ir::Target::vector_rows : ir::Target::scalar_rows;
+  if (circuit) {
+    ir::renumber(function);
+  } else {
+    function = ir::optimised(program, std::move(function), form == Form::turn ? ir::Target::turn : rows);
   }
-  return values;
+  Kernel kernel{form, &program, layout, std::move(function), std::move(circuit)};
+  for (const ir::Register& reg : kernel.function.registers) {
+    if (reg.origin == ir::Register::Origin::parameter) kernel.parameters.push_back(reg.value);
+  }
+  return kernel;
 }
 
 }  // namespace gridrule

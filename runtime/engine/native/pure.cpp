@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "runtime/engine/native/draws.hpp"
+#include "runtime/engine/native/lanes.hpp"
 #include "runtime/engine/native/maths.hpp"
-#include "runtime/engine/native/variation.hpp"
 
 namespace gridrule::native {
 namespace {
@@ -19,8 +19,6 @@ namespace intrinsic = llvm::Intrinsic;
 constexpr Range any_word;
 constexpr Range signed_32{-(1LL << 31), (1LL << 31) - 1};
 constexpr Range unsigned_32{0, (1LL << 32) - 1};
-
-Range hull(Range a, Range b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
 
 class Pure {
  public:

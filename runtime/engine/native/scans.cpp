@@ -148,8 +148,7 @@ bool can_read_planes(const Layout& layout, const ir::Function& function, const i
 
 }  // namespace
 
-std::optional<Scan> as_scan(const ir::Program& program, const Layout& layout, const ir::Function& function,
-                            const ir::Instruction& loop) {
+std::optional<Scan> as_scan(const Layout& layout, const ir::Function& function, const ir::Instruction& loop) {
   const Word width = layout.grid.width;
   const bool is_long = function[loop.operands[0]].range == ir::Range{width, width} && width >= Layout::max_margin;
   if (std::endian::native != std::endian::little || !is_long || !only_looks(loop)) return std::nullopt;
@@ -157,7 +156,7 @@ std::optional<Scan> as_scan(const ir::Program& program, const Layout& layout, co
   if (!variables) return std::nullopt;
   std::vector<bool> carried(function.variables.size());
   for (const Scan::Variable variable : *variables) carried[variable.index] = variable.use != Scan::Use::local;
-  Variation variation = variation_in_loop(program, function, loop, std::move(carried));
+  Variation variation = variation_in_loop(function, loop, std::move(carried));
   if (!can_read_planes(layout, function, loop.blocks[0], variation)) return std::nullopt;
   return Scan{std::move(*variables), std::move(variation)};
 }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/engine/native/variation.hpp"
+#include "runtime/engine/native/lanes.hpp"
 #include "runtime/world/layout.hpp"
 
 namespace gridrule::native {
@@ -27,7 +27,6 @@ struct Scan {
   Variation variation;  // Within the loop. Each lane has its own of those variables.
 };
 
-std::optional<Scan> as_scan(const ir::Program& program, const Layout& layout, const ir::Function& function,
-                            const ir::Instruction& loop);
+std::optional<Scan> as_scan(const Layout& layout, const ir::Function& function, const ir::Instruction& loop);
 
 }  // namespace gridrule::native

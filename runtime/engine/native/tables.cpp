@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/engine/native/variation.hpp"
+#include "runtime/engine/native/lanes.hpp"
 
 namespace gridrule::native {
 namespace {

@@ -41,10 +41,10 @@ void Translator::translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, ll
   for (std::size_t index = 0; index < function_.variables.size(); ++index) variables_.push_back(new_variable(index));
   const std::span body(function_.body);
   emit_.at_entry([&] {
-    write(body.first(subject_.fixed));
+    write(body.first(function_.invariant_prefix));
     return nullptr;
   });
-  write(body.subspan(subject_.fixed));
+  write(body.subspan(function_.invariant_prefix));
 }
 
 llvm::AllocaInst* Translator::new_variable(std::size_t index) {
@@ -63,7 +63,8 @@ Value Translator::operand(ir::Reg reg) {
   const ir::Register& description = function_[reg];
   if (description.origin == ir::Register::Origin::parameter) {
     const std::size_t offset = (std::ranges::lower_bound(parameters_, reg) - parameters_.begin()) * sizeof(Word);
-    return {emit_.load_fixed(emit_->getDoubleTy(), emit_.at_offset(context_, offset))};
+    llvm::Type* type = description.type == ir::Type::real ? emit_->getDoubleTy() : emit_->getInt64Ty();
+    return {emit_.load_fixed(type, emit_.at_offset(context_, offset)), description.range};
   }
   if (description.origin != ir::Register::Origin::constant) return value(reg);
   if (description.type == ir::Type::whole) return emit_.whole(description.value);
@@ -99,8 +100,7 @@ void Translator::write(const ir::Instruction& instruction) {
 
 std::size_t Translator::write_item(std::span<const ir::Instruction> code) {
   const auto calls = [&](std::size_t at, ir::Service service) {
-    return at < code.size() && code[at].op == Op::call && static_cast<ir::Service>(code[at].immediate) == service &&
-           code[at].operands[0] == code[0].operands[0];
+    return at < code.size() && ir::calls(code[at], service) && code[at].operands[0] == code[0].operands[0];
   };
   if (!calls(0, ir::Service::list_append)) return 0;
   std::size_t end = 1;

@@ -7,9 +7,9 @@
 
 #include "runtime/engine/native/columns.hpp"
 #include "runtime/engine/native/emitter.hpp"
+#include "runtime/engine/native/lanes.hpp"
 #include "runtime/engine/native/scans.hpp"
 #include "runtime/engine/native/tables.hpp"
-#include "runtime/engine/native/variation.hpp"
 
 namespace gridrule::native {
 
@@ -18,7 +18,6 @@ struct Subject {
   const Layout& layout;
   const ir::Function& function;
   const Variation& variation;
-  std::size_t fixed = 0;  // So many instructions at the start of the function are written at the start of the code.
 };
 
 class Translator {

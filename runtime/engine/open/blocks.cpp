@@ -5,7 +5,6 @@
 #include <new>
 
 #include "dsl/ir/evaluate.hpp"
-#include "dsl/ir/reach.hpp"
 #include "dsl/pattern/survey.hpp"
 
 namespace gridrule {
@@ -18,9 +17,9 @@ constexpr Word window_width = 1024;
 Word floored_div(Word a, Word b) { return ir::evaluate(ir::Op::div, a, b, 0); }
 
 // Blocks side by side in a window could not each have their own place.
-bool minds_its_place(const ir::Program& program, const ir::Usage& usage) {
-  return usage.draws || usage.loaded.contains(program.origin_columns[0]) ||
-         usage.loaded.contains(program.origin_columns[1]);
+bool minds_its_place(const ir::Program& program, const ir::Footprint& footprint) {
+  return footprint.draws || footprint.loaded.contains(program.origin_columns[0]) ||
+         footprint.loaded.contains(program.origin_columns[1]);
 }
 
 }  // namespace
@@ -30,9 +29,9 @@ Blocks::Blocks(const World& world, const ir::Function& turn, bool timeless, cons
       budget_(world.budget()),
       timeless_(timeless),
       planes_(code_.planes()),
-      rim_((ir::reach_on_plane(turn) + leaf_side - 1) / leaf_side),
+      rim_((turn.footprint.reach() + leaf_side - 1) / leaf_side),
       side_(std::clamp<Word>(8 * rim_, 8, std::max<Word>(32, 2 * rim_))),
-      slots_(minds_its_place(world.program(), turn.usage) ? 1 : std::max<Word>(window_width / frame(), 1)),
+      slots_(minds_its_place(world.program(), turn.footprint) ? 1 : std::max<Word>(window_width / frame(), 1)),
       window_(world, slots_ * frame(), frame(), options),
       nothing_(side_ * side_ * planes_),
       stepped_(nothing_) {}

@@ -4,7 +4,6 @@
 #include <limits>
 #include <new>
 
-#include "dsl/ir/reach.hpp"
 #include "runtime/engine/open/blocks.hpp"
 #include "runtime/engine/open/plain_step.hpp"
 #include "runtime/engine/open/tiles.hpp"
@@ -45,8 +44,8 @@ double OpenDriver::seconds_compiling() const {
 
 bool OpenDriver::compiling_pays(double repeats) {
   if (options_.choice != EngineChoice::automatic) return true;
-  const double now = static_cast<double>(plane_.tree().leaf_count()) * cells_stepped_for_a_leaf * turn_->usage.cost *
-                     seconds_for_an_instruction_on_the_plane;
+  const double now = static_cast<double>(plane_.tree().leaf_count()) * cells_stepped_for_a_leaf *
+                     turn_->footprint.cost * seconds_for_an_instruction_on_the_plane;
   seconds_interpreting_ += now;
   return std::max(seconds_interpreting_, now * repeats) > seconds_to_compile;
 }
@@ -57,7 +56,7 @@ Stepper* OpenDriver::fast_stepper(double repeats) {
     const OpenWay way = open_way(world_.program(), plan_);
     if (way == OpenWay::tiles) {
       const auto& rows = routines_.rows(world_.program().layers[0].turn.value().function, plan_, always);
-      tiles_ = std::make_unique<Tiles>(world_, rows.code, ir::reach_on_plane(*turn_), options_);
+      tiles_ = std::make_unique<Tiles>(world_, rows.code, turn_->footprint.reach(), options_);
     } else if (way == OpenWay::blocks) {
       blocks_ = std::make_unique<Blocks>(world_, *turn_, timeless_, options_);
     }

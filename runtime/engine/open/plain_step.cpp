@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "dsl/ir/reach.hpp"
 #include "dsl/pattern/survey.hpp"
 
 namespace gridrule {
@@ -34,7 +33,7 @@ void take_plain_step(World& world, const ir::Function& function, const Routine<T
                      std::uint64_t phase_key) {
   OpenPlane& plane = *world.plane();
   const Quadtree& cells = plane.tree();
-  const Word reach = ir::reach_on_plane(function);
+  const Word reach = function.footprint.reach();
   require_room(world.budget(),
                count_leaves(cells) * (3 * sizeof(Word) * cells.planes() + sizeof(Stretch) * (reach / 4 + 3)));
   Quadtree next = cells;
@@ -49,7 +48,7 @@ void take_plain_step(World& world, const ir::Function& function, const Routine<T
       turn.code(&own, cell.x, cell.y, 0, cell_key_in(world.program().grid, phase_key, cell), turn.context);
     frame.failure = own.failure;
     if (own.failure.site != Failure::none) return false;
-    for (const ir::ColumnId column : function.usage.stored_next) {
+    for (const ir::ColumnId column : function.footprint.stored_next) {
       if (words[column] == plane.cell(column, cell)) continue;
       plane.code().part_of(column).write(next.leaf_to_write(cell), next.bit_in_leaf(cell), words[column]);
     }

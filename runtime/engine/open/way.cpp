@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "dsl/ir/reach.hpp"
 #include "runtime/engine/native/tile_job.hpp"
 
 namespace gridrule {
@@ -16,18 +15,17 @@ const ir::Function& turn_of(const ir::Program& program) {
 
 OpenWay open_way(const ir::Program& program, const LayerPlan& plan) {
   const ir::Function& turn = turn_of(program);
-  if (plan.circuit && is_timeless(program) && ir::reach_on_plane(turn) <= native::TilePlane::rim) return OpenWay::tiles;
+  if (plan.circuit && is_timeless(program) && turn.footprint.reach() <= native::TilePlane::rim) return OpenWay::tiles;
   // A window has neither the plane's census nor the world's texts.
-  const auto needs_the_world = [](ir::Service asked) { return ir::reads_census(asked) || asked == ir::Service::data; };
-  return std::any_of(turn.usage.services.begin(), turn.usage.services.end(), needs_the_world) ? OpenWay::plain
-                                                                                              : OpenWay::blocks;
+  const bool needs_the_world = turn.footprint.reads_census() || turn.footprint.services.contains(ir::Service::data);
+  return needs_the_world ? OpenWay::plain : OpenWay::blocks;
 }
 
 bool is_timeless(const ir::Program& program) {
-  const ir::Usage& usage = turn_of(program).usage;
+  const ir::Footprint& footprint = turn_of(program).footprint;
   const auto on_grid = [&](ir::ColumnId column) { return program.columns[column].place == ir::Column::Place::grid; };
-  return !usage.draws && std::none_of(usage.services.begin(), usage.services.end(), ir::reads_census) &&
-         std::all_of(usage.loaded.begin(), usage.loaded.end(), on_grid);
+  return !footprint.draws && !footprint.reads_census() &&
+         std::all_of(footprint.loaded.begin(), footprint.loaded.end(), on_grid);
 }
 
 }  // namespace gridrule

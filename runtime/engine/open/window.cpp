@@ -7,7 +7,7 @@
 
 #include "dsl/pattern/survey.hpp"
 #include "runtime/engine/code_store.hpp"
-#include "runtime/engine/open/window_program.hpp"
+#include "runtime/engine/torus_program.hpp"
 
 namespace gridrule {
 namespace {
@@ -55,6 +55,19 @@ void read_row(const CellCode::Part& part, const std::uint8_t* cells, int row, st
 
 std::uint8_t* bytes_of_row(const Storage& storage, ir::ColumnId column, int plane, Cell first) {
   return reinterpret_cast<std::uint8_t*>(storage.plane_row(column, plane, first.y)) + first.x / 8;
+}
+
+ir::ColumnId phase_column(const ir::Program& open) { return static_cast<ir::ColumnId>(open.columns.size()); }
+
+// An open world's turn, as that of a torus which may stand anywhere on the plane.
+ir::Program window_program(const ir::Program& open, Word width, Word height) {
+  ir::Program program = torus_program(open, width, height);
+  program.columns.push_back({.name = "phase", .place = ir::Column::Place::world});
+  ir::Layer& layer = program.layers[0];
+  layer.events.clear();
+  program.functions.push_back(open.functions[std::exchange(layer.turn.value().function, 0)]);
+  ir::move_onto_torus(program.functions[0], program, phase_column(open));
+  return program;
 }
 
 EngineOptions compiled(EngineOptions options) {

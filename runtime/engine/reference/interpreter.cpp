@@ -125,6 +125,11 @@ struct Handlers {
     return r[step.operands[0]] != 0 ? &step + 1 : &step + step.immediate;
   }
 
+  static const Step* jump_unless_within(const Step& step, Word* r, Machine& /*machine*/) {
+    const bool within = ir::Range{r[step.operands[1]], r[step.operands[2]]}.holds(r[step.operands[0]]);
+    return within ? &step + 1 : &step + step.immediate;
+  }
+
   static const Step* begin_loop(const Step& step, Word* r, Machine& /*machine*/) {
     r[step.result] = 0;
     return r[step.operands[0]] > 0 ? &step + 1 : &step + step.immediate;
@@ -160,6 +165,10 @@ void Interpreter::flatten(const ir::Block& block) {
                           open ? Handlers::store_on_plane : Handlers::store_cell};
   constexpr auto pure_ops = std::make_index_sequence<static_cast<std::size_t>(Op::select) + 1>();
   for (const ir::Instruction& instruction : block) {
+    if (instruction.op == Op::match) {
+      flatten_match(instruction);
+      continue;
+    }
     Step step{.immediate = instruction.immediate, .result = static_cast<std::uint32_t>(instruction.result)};
     std::ranges::transform(instruction.operands, step.operands.begin(),
                            [](ir::Reg reg) { return static_cast<std::uint32_t>(reg); });
@@ -180,6 +189,19 @@ void Interpreter::flatten(const ir::Block& block) {
       default: add(Handlers::pure_handler(instruction.op, pure_ops), step);
     }
   }
+}
+
+void Interpreter::flatten_match(const ir::Instruction& match) {
+  const auto operand = [&](std::size_t i) { return static_cast<std::uint32_t>(match.operands[i]); };
+  std::vector<std::size_t> ends;
+  for (std::size_t arm = 0; arm < match.blocks.size(); ++arm) {
+    const std::size_t skip =
+        add(Handlers::jump_unless_within, {.operands = {operand(0), operand(2 * arm + 1), operand(2 * arm + 2)}});
+    flatten(match.blocks[arm]);
+    if (arm + 1 < match.blocks.size()) ends.push_back(add(Handlers::jump, {}));
+    aim_here(skip);
+  }
+  for (const std::size_t end : ends) aim_here(end);
 }
 
 void Interpreter::flatten_control(const ir::Instruction& instruction, Step step) {

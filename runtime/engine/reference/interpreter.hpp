@@ -37,6 +37,7 @@ class Interpreter {
   friend struct Handlers;
 
   void flatten(const ir::Block& block);
+  void flatten_match(const ir::Instruction& match);
   void flatten_control(const ir::Instruction& instruction, Step step);
   std::size_t add(Handler handler, Step step);
   void aim_here(std::size_t jump);

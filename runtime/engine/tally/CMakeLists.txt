@@ -1,1 +1,1 @@
-gridrule_library(tally . gridrule_world)
+gridrule_library(tally . gridrule_world gridrule_passes)

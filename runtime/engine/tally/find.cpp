@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "dsl/ir/evaluate.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/passes/rewriter.hpp"
 #include "runtime/engine/tally/tally.hpp"
 
 namespace gridrule::tally {
@@ -193,73 +193,37 @@ class Loop {
   Form term_;
 };
 
-class Rewriter {
- public:
-  Rewriter(const ir::Program& program, const ir::Function& function)
-      : program_(program), original_(function), turn_{.columns = {.grid = program.grid, .columns = program.columns}} {}
-
-  std::shared_ptr<const Turn> rewrite() {
-    ir::Block body = original_.body;
-    registers_ = original_.registers;
-    rewrite(body);
-    if (turn_.tallies.empty()) return nullptr;
-    turn_.function = {original_.name, std::move(registers_), original_.variables, original_.tables, std::move(body)};
-    turn_.function.usage = ir::usage_of(turn_.function);
-    return std::make_shared<const Turn>(std::move(turn_));
+// Whether the last thing done to the variable was to make it 0.
+bool is_zero(const ir::Rewriter& code, Word variable) {
+  for (auto earlier = code.before().rbegin(); earlier != code.before().rend() && earlier->blocks.empty(); ++earlier) {
+    if (earlier->op == Op::set && earlier->immediate == variable)
+      return code.is_constant(earlier->operands[0]) && code[earlier->operands[0]].value == 0;
   }
-
- private:
-  // Whether the last thing done to the variable before `end` was to make it 0.
-  [[nodiscard]] bool is_zero(const ir::Block& block, std::size_t end, Word variable) const {
-    while (end > 0 && block[--end].blocks.empty()) {
-      if (block[end].op != Op::set || block[end].immediate != variable) continue;
-      const ir::Register& value = registers_[static_cast<std::size_t>(block[end].operands[0])];
-      return value.origin == ir::Register::Origin::constant && value.value == 0;
-    }
-    return false;
-  }
-
-  Reg add_register(const ir::Register& reg) {
-    registers_.push_back(reg);
-    return static_cast<Reg>(registers_.size() - 1);
-  }
-
-  ir::Block reading(const Tally& tally, Word variable) {
-    const auto index = std::ranges::find(turn_.tallies, tally) - turn_.tallies.begin();
-    if (index == std::ssize(turn_.tallies)) {
-      turn_.tallies.push_back(tally);
-      turn_.columns.columns.push_back({.name = "tally", .range = tally.range, .beyond = tally.range.lo});
-    }
-    const Reg total = add_register({.range = tally.range});
-    ir::Block block{{Op::load, total, {Reg::x, Reg::y}, std::ssize(program_.columns) + index}};
-    if (original_.variables[variable].type == ir::Type::real)
-      block.push_back({Op::to_real, add_register({.type = ir::Type::real, .finite = true}), {total}});
-    block.push_back({Op::set, Reg::none, {block.back().result}, variable});
-    return block;
-  }
-
-  void rewrite(ir::Block& block) {
-    for (std::size_t i = 0; i < block.size(); ++i) {
-      Loop loop(program_, original_);
-      const auto tally = block[i].op == Op::repeat ? loop.tally_of(block[i]) : std::nullopt;
-      if (tally && is_zero(block, i, loop.variable())) {
-        const ir::Block read = reading(*tally, loop.variable());
-        block.insert(block.erase(block.begin() + static_cast<Word>(i)), read.begin(), read.end());
-      }
-      for (ir::Block& inner : block[i].blocks) rewrite(inner);
-    }
-  }
-
-  const ir::Program& program_;
-  const ir::Function& original_;
-  std::vector<ir::Register> registers_;
-  Turn turn_;
-};
+  return false;
+}
 
 }  // namespace
 
 std::shared_ptr<const Turn> find_tallies(const ir::Program& program, const ir::Function& function) {
-  return Rewriter(program, function).rewrite();
+  Turn turn{.columns = {.grid = program.grid, .columns = program.columns}, .function = function};
+  ir::Rewriter code(turn.function);
+  code.rewrite([&](const ir::Instruction& instruction) {
+    if (instruction.op != Op::repeat) return;
+    Loop loop(program, function);
+    const auto tally = loop.tally_of(instruction);
+    if (!tally || !is_zero(code, loop.variable())) return;
+    const auto index = std::ranges::find(turn.tallies, *tally) - turn.tallies.begin();
+    if (index == std::ssize(turn.tallies)) {
+      turn.tallies.push_back(*tally);
+      turn.columns.columns.push_back({.name = "tally", .range = tally->range, .beyond = tally->range.lo});
+    }
+    Reg total = code.write({Op::load, Reg::none, {Reg::x, Reg::y}, std::ssize(program.columns) + index},
+                           {.range = tally->range});
+    if (function.variables[loop.variable()].type == ir::Type::real) total = code.pure(Op::to_real, {total});
+    code.write({Op::set, Reg::none, {total}, loop.variable()});
+    code.remove();
+  });
+  return turn.tallies.empty() ? nullptr : std::make_shared<const Turn>(std::move(turn));
 }
 
 }  // namespace gridrule::tally

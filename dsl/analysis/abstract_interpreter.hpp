@@ -9,14 +9,14 @@
 
 namespace gridrule::ir {
 
-struct Foresight {
+struct AbstractResult {
   // For each column that it may store to, the value if that is certain.
   std::map<ColumnId, std::optional<Word>> stored;
   std::optional<Word> failure;  // One that may happen.
 };
 
 // `cells` gives what every cell of a grid's column holds, if that is known.
-Foresight foresee(Program& program, const Function& function,
-                  const std::function<std::optional<Word>(ColumnId)>& cells);
+AbstractResult interpret_abstractly(Program& program, const Function& function,
+                                    const std::function<std::optional<Word>(ColumnId)>& cells);
 
 }  // namespace gridrule::ir

@@ -1,5 +1,5 @@
 // Runs a function on what is known of its values, along every path that they leave possible.
-#include "dsl/ir/foresee.hpp"
+#include "dsl/analysis/abstract_interpreter.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "dsl/ir/evaluate.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/inference.hpp"
 
 namespace gridrule::ir {
 namespace {
@@ -25,9 +25,7 @@ struct Known {
 };
 
 Known exactly(Type type, Word value) {
-  Known known{{.type = type, .origin = Register::Origin::constant, .value = value}};
-  if (type == Type::whole) known.as.range = {value, value};
-  known.as.finite = type == Type::real && std::isfinite(real_of(value));
+  Known known{describe_constant(type, value)};
   if (known.as.finite) known.least = known.most = real_of(value);
   return known;
 }
@@ -62,14 +60,15 @@ Known compute(Op op, const Register& result, const std::array<Known, 3>& in) {
   return {{.type = Type::real, .finite = true}, *least, *most};
 }
 
-class Seer {
+class AbstractInterpreter {
  public:
-  Seer(Program& program, const Function& function, const std::function<std::optional<Word>(ColumnId)>& cells)
+  AbstractInterpreter(Program& program, const Function& function,
+                      const std::function<std::optional<Word>(ColumnId)>& cells)
       : program_(program), function_(function), cells_(cells) {
     for (const Register& described : function.registers) registers_.push_back(any_of(described));
   }
 
-  Foresight see() {
+  AbstractResult see() {
     Path path = anything();
     run(function_.body, path);
     return std::move(seen_);
@@ -122,6 +121,18 @@ class Seer {
     join(path, std::move(otherwise));
   }
 
+  void match(const Instruction& instruction, Path& path) {
+    const Range species = at(instruction.operands[0]).as.range;
+    const Path before = path;
+    for (std::size_t arm = 0; arm < instruction.blocks.size(); ++arm) {
+      const Range own = arm_range(function_, instruction, arm);
+      if (species.within(own)) return run(instruction.blocks[arm], path);
+      Path taken = own.hi < species.lo || species.hi < own.lo ? std::nullopt : before;
+      run(instruction.blocks[arm], taken);
+      join(path, std::move(taken));
+    }
+  }
+
   void repeat(const Instruction& instruction, Path& path) {
     constexpr Word most_rounds = 1 << 22;
     const auto count = at(instruction.operands[0]).value();
@@ -165,6 +176,7 @@ class Seer {
         path.reset();
         break;
       case Op::branch: branch(instruction, path); break;
+      case Op::match: match(instruction, path); break;
       case Op::repeat: repeat(instruction, path); break;
       case Op::scope:
         run(instruction.blocks[0], path);
@@ -187,14 +199,14 @@ class Seer {
   std::vector<Known> registers_;
   std::map<Word, Path> leaves_;  // By the label of the scope.
   Word rounds_ = 0;
-  Foresight seen_;
+  AbstractResult seen_;
 };
 
 }  // namespace
 
-Foresight foresee(Program& program, const Function& function,
-                  const std::function<std::optional<Word>(ColumnId)>& cells) {
-  return Seer(program, function, cells).see();
+AbstractResult interpret_abstractly(Program& program, const Function& function,
+                                    const std::function<std::optional<Word>(ColumnId)>& cells) {
+  return AbstractInterpreter(program, function, cells).see();
 }
 
 }  // namespace gridrule::ir

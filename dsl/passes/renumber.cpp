@@ -1,22 +1,10 @@
-#include <functional>
 #include <utility>
 
-#include "dsl/ir/passes.hpp"
+#include "dsl/passes/passes.hpp"
 
 namespace gridrule::ir {
-namespace {
 
-void renumber(Block& block, const std::function<void(Reg&)>& move) {
-  for (Instruction& instruction : block) {
-    for (Reg& operand : instruction.operands) move(operand);
-    if (instruction.result != Reg::none) move(instruction.result);
-    for (Block& inner : instruction.blocks) renumber(inner, move);
-  }
-}
-
-}  // namespace
-
-Function renumbered(Function function) {
+void renumber(Function& function) {
   const std::vector<Register> before = std::exchange(function.registers, {});
   std::vector<Reg> places(before.size(), Reg::none);
   const auto move = [&](Reg& reg) {
@@ -28,8 +16,10 @@ Function renumbered(Function function) {
     reg = places[index];
   };
   for (Reg argument : {Reg::x, Reg::y, Reg::slot, Reg::key}) move(argument);
-  renumber(function.body, move);
-  return function;
+  for_each_instruction(function.body, [&](Instruction& instruction) {
+    for (Reg& operand : instruction.operands) move(operand);
+    if (instruction.result != Reg::none) move(instruction.result);
+  });
 }
 
 }  // namespace gridrule::ir

@@ -1,10 +1,11 @@
 // What is known of a pure instruction's result.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <initializer_list>
 
 #include "dsl/ir/evaluate.hpp"
-#include "dsl/ir/passes.hpp"
+#include "dsl/ir/inference.hpp"
 
 namespace gridrule::ir {
 namespace {
@@ -74,6 +75,20 @@ bool stays_finite(Op op, const Register& a, const Register& b, const Register& c
 }
 
 }  // namespace
+
+Register describe_constant(Type type, Word value, Register::Origin origin) {
+  if (type == Type::whole) return {.origin = origin, .range = {value, value}, .value = value};
+  return {.type = type, .origin = origin, .finite = std::isfinite(real_of(value)), .value = value};
+}
+
+Register describe_entry(const Table& table) {
+  if (table.type == Type::real) {
+    const auto is_finite = [](Word word) { return std::isfinite(real_of(word)); };
+    return {.type = Type::real, .finite = std::ranges::all_of(table.entries, is_finite)};
+  }
+  const auto [lo, hi] = std::minmax_element(table.entries.begin(), table.entries.end());
+  return {.range = {*lo, *hi}};
+}
 
 Register describe_result(Op op, const Register& a, const Register& b, const Register& c) {
   const bool real =

@@ -1,0 +1,1 @@
+gridrule_library(analysis . gridrule_ir)

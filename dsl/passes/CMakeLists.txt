@@ -1,0 +1,1 @@
+gridrule_library(passes . gridrule_analysis)

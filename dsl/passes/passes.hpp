@@ -1,0 +1,39 @@
+// Passes change how a function does its work, and never what it does. Each is in the file of its name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "dsl/ir/program.hpp"
+
+namespace gridrule::ir {
+
+// In vector lanes every arm of a branch is paid for, and a choice among a few values is cheaper than a gather.
+enum class Target : std::uint8_t { turn, scalar_rows, vector_rows };
+
+// All the passes that suit the target, in their order. What they give holds no `match`.
+Function optimised(const Program& program, Function function, Target target);
+
+// A crowd has no chains during a turn that does not look into it, so a move only stores the position.
+void store_moves(Function& function, const Program& program, LayerId id);
+// Species whose rules differ only in constants share one arm, so that the processor need not guess who is next.
+void merge_species(Function& function);
+// A cell is of one species, so the nth draws of all species can be one draw.
+void share_draws(Function& function);
+// (exp (* -2 count)) is one of a few numbers, and in lanes (look (pick (neighbours))) is one of a few cells.
+void tabulate(Function& function, Target target);
+// A chance that is the same for all compares the draw's own bits, with no reals in the lanes.
+void compare_draw_bits(Function& function);
+// (> (count fire) 0) needs no counting.
+void count_to_any(Function& function);
+// To branches.
+void lower_match(Function& function, Target target);
+// Moves what is the same for every cell to the function's start, and counts it in `invariant_prefix`.
+void hoist_invariants(Function& function);
+// Keeps only the registers that are used, in that order. Other values of params then leave their places as they are.
+void renumber(Function& function);
+
+// An open world's turn, for a torus that stands at the program's origin. Its phase's key is in `phase_column`.
+void move_onto_torus(Function& function, const Program& torus, ColumnId phase_column);
+
+}  // namespace gridrule::ir
