@@ -52,9 +52,10 @@ endif()
 find_package(Threads REQUIRED)
 include(runtime/packaging/dependencies.cmake)
 
-# Makes the target gridrule_NAME from the sources in FOLDER, linked to the remaining arguments.
-function(gridrule_library name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# Makes the target gridrule_NAME from the sources in a list of FOLDERS, linked to the remaining arguments.
+function(gridrule_library name folders)
+  list(TRANSFORM folders APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${folders})
   add_library(gridrule_${name} STATIC ${sources})
   target_include_directories(gridrule_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(gridrule_${name} PUBLIC uses_fmt ${ARGN})

@@ -1,1 +1,1 @@
-gridrule_library(check . gridrule_document gridrule_analysis)
+gridrule_library(check ".;names;values;view;operators;lower" gridrule_document gridrule_analysis)

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "dsl/check/convert.hpp"
-#include "dsl/check/operators.hpp"
+#include "dsl/check/operators/operators.hpp"
+#include "dsl/check/values/convert.hpp"
 
 namespace gridrule::check {
 namespace {

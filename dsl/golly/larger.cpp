@@ -22,7 +22,7 @@ constexpr std::int64_t largest_count = 1'000'000'000;
 constexpr auto larger_examples = "such rules look like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45";
 
 // In these, {0} stands for the range.
-struct Shape {
+struct Outline {
   char letter = 0;
   std::int64_t (*total)(std::int64_t range) = nullptr;  // Of its cells' weights.
   std::string_view cells;                               // A list of directions;
@@ -51,7 +51,7 @@ std::int64_t cells_in_circle(std::int64_t range) {
 
 std::int64_t gaussian_total(std::int64_t range) { return (range + 1) * (range + 1) * (range + 1) * (range + 1); }
 
-constexpr auto shapes = std::to_array<Shape>({
+constexpr auto shapes = std::to_array<Outline>({
     {'m', cells_in_rings<8>, "(moore {0})"},
     {'n', cells_in_rings<4>, "(von-neumann {0})"},
     {'c', cells_in_circle<1>, "(disc {0}.5)"},
@@ -174,7 +174,7 @@ class Larger {
       letter == 'w' ? read_weights() : read_custom();
       text_.accept("h");  // It changes only how the cells are drawn.
     } else if (letter != 'l') {
-      shape_ = std::ranges::find(shapes, letter, &Shape::letter);
+      shape_ = std::ranges::find(shapes, letter, &Outline::letter);
       if (shape_ == shapes.end()) text_.refuse_next("a neighbourhood", "write one of M N C 2 + X * # B D H A 3 G W @");
       text_.take();
       if (letter == 'g') own_weight_ = (range_ + 1) * (range_ + 1);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "dsl/ir/widely.hpp"
+#include "dsl/ir/simd_dispatch.hpp"
 
 namespace gridrule::ir::math {
 
@@ -27,7 +27,7 @@ void floored_mod_many(const Many& many);
 // `usual` has no jumps, and gives NaN for the arguments that it leaves to `any`.
 template <class Usual, class Any>
 void for_many(const Many& many, Usual usual, Any any) {
-  const bool all_usual = widely([many, usual] {
+  const bool all_usual = with_widest_simd([many, usual] {
     double* __restrict results = many.results;
     std::size_t unusual = 0;
 #ifndef __clang__

@@ -1,4 +1,4 @@
-// What a `call` instruction can ask of the running world. Each is written once, in runtime/world, for all engines.
+// What a `call` instruction can ask of the running world. Each is written once, in runtime/state, for all engines.
 #pragma once
 
 #include <cstddef>

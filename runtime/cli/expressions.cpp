@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "dsl/check/operators.hpp"
+#include "dsl/check/operators/operators.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
 #include "runtime/simulation/simulation.hpp"

@@ -57,7 +57,7 @@ ExitStatus run(const RunFlags& flags) {
   Schedule schedule(flags.steps.read_events(*program, recording, warnings));
   report(warnings.sorted());
 
-  if (options.engine.choice == EngineChoice::native && is_built_with_native_engine() && !has_native_engine())
+  if (options.engine.choice == EngineChoice::native && is_built_with_backend() && !has_native_engine())
     report({.message = "this system forbids new machine code, so the reference engine runs",
             .severity = Severity::warning});
 

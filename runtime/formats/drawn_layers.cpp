@@ -10,7 +10,7 @@
 #include "dsl/source/text.hpp"
 #include "runtime/formats/layers.hpp"
 #include "runtime/formats/saved.hpp"
-#include "runtime/world/crowd.hpp"
+#include "runtime/state/crowd.hpp"
 
 namespace gridrule::formats {
 namespace {

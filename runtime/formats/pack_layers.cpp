@@ -8,7 +8,7 @@
 #include "runtime/formats/plane_shape.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/series.hpp"
-#include "runtime/world/crowd.hpp"
+#include "runtime/state/crowd.hpp"
 
 namespace gridrule::formats {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dsl/document/packing.hpp"
-#include "runtime/world/world.hpp"
+#include "runtime/state/world.hpp"
 
 namespace gridrule::formats {
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "dsl/check/check.hpp"
-#include "dsl/check/roles.hpp"
+#include "dsl/check/operators/roles.hpp"
 #include "dsl/document/expressions.hpp"
 #include "dsl/ir/compass.hpp"
 #include "dsl/source/diagnostic.hpp"

@@ -10,8 +10,8 @@
 #include "dsl/ir/colour.hpp"
 #include "dsl/ir/compass.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/world/crowd.hpp"
-#include "runtime/world/state.hpp"
+#include "runtime/state/crowd.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule::formats {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "dsl/document/document.hpp"
 #include "dsl/syntax/make_data.hpp"
-#include "runtime/world/world.hpp"
+#include "runtime/state/world.hpp"
 
 namespace gridrule::formats {
 

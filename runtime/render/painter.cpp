@@ -6,7 +6,7 @@
 #include <map>
 
 #include "runtime/render/label.hpp"
-#include "runtime/world/crowd.hpp"
+#include "runtime/state/crowd.hpp"
 
 namespace gridrule::picture {
 namespace {

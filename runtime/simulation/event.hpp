@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "dsl/ir/program.hpp"
-#include "runtime/world/storage.hpp"
+#include "runtime/state/storage.hpp"
 
 namespace gridrule {
 

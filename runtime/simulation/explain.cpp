@@ -7,8 +7,8 @@
 #include "dsl/check/check.hpp"
 #include "dsl/ir/print.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/engine/hashlife/fitness.hpp"
-#include "runtime/engine/open/way.hpp"
+#include "runtime/execute/hashlife/fitness.hpp"
+#include "runtime/execute/open/way.hpp"
 
 namespace gridrule {
 namespace {

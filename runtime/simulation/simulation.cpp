@@ -9,10 +9,10 @@
 #include "dsl/check/check.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
-#include "runtime/engine/code_store.hpp"
-#include "runtime/engine/hashlife/driver.hpp"
+#include "runtime/execute/code_store.hpp"
+#include "runtime/execute/hashlife/driver.hpp"
+#include "runtime/state/crowd.hpp"
 #include "runtime/support/machine.hpp"
-#include "runtime/world/crowd.hpp"
 
 namespace gridrule {
 namespace {
@@ -21,7 +21,7 @@ constexpr double seconds_between_polls = 0.1;
 
 EngineOptions available(EngineOptions options) {
   if (has_native_engine()) return options;
-  if (options.choice == EngineChoice::native && !is_built_with_native_engine())
+  if (options.choice == EngineChoice::native && !is_built_with_backend())
     refuse({}, "this build has no native engine", "build with -DGRIDRULE_NATIVE=ON, which needs LLVM");
   options.choice = EngineChoice::reference;
   return options;

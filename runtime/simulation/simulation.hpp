@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "dsl/ir/colour.hpp"
-#include "runtime/engine/deadline.hpp"
-#include "runtime/engine/engine.hpp"
+#include "runtime/execute/deadline.hpp"
+#include "runtime/execute/engine.hpp"
 #include "runtime/simulation/event.hpp"
 #include "runtime/simulation/loading.hpp"
-#include "runtime/world/state.hpp"
-#include "runtime/world/world_copy.hpp"
+#include "runtime/state/state.hpp"
+#include "runtime/state/world_copy.hpp"
 
 namespace gridrule {
 

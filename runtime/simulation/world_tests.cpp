@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "dsl/check/check.hpp"
-#include "dsl/check/model.hpp"
+#include "dsl/check/names/model.hpp"
 #include "dsl/source/limits.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/simulation/explain.hpp"

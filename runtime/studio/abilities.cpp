@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "dsl/check/operators.hpp"
+#include "dsl/check/operators/operators.hpp"
 #include "dsl/document/bundled.hpp"
 #include "dsl/document/code.hpp"
 #include "dsl/document/files.hpp"

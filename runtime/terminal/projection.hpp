@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "runtime/state/storage.hpp"
 #include "runtime/terminal/canvas.hpp"
-#include "runtime/world/storage.hpp"
 
 namespace gridrule::terminal {
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "runtime/engine/circuit/pipeline.hpp"
+#include "runtime/codegen/circuit/pipeline.hpp"
 #include "tests/circuit/rules.hpp"
 #include "tests/support/catch.hpp"
 
@@ -20,7 +20,7 @@ Derivation derive_rule(const Rule& rule, ir::Grid grid) {
 Pipeline pipeline_of(const Rule& rule, ir::Grid grid = torus) {
   const Derivation derived = derive_rule(rule, grid);
   REQUIRE(derived.obstacle.empty());
-  return make_pipeline(*derived.circuit);
+  return pipeline_of(*derived.circuit);
 }
 
 Word gates(const Pipeline& pipeline) {

@@ -4,16 +4,14 @@
 #include <map>
 #include <set>
 
-#include "runtime/engine/native/compiler.hpp"
-#include "runtime/engine/reference/interpreter.hpp"
-#include "runtime/world/world.hpp"
+#include "runtime/codegen/backend.hpp"
+#include "runtime/codegen/interpreter/interpreter.hpp"
+#include "runtime/state/world.hpp"
 #include "tests/circuit/rules.hpp"
 #include "tests/support/catch.hpp"
 
 namespace gridrule::circuit {
 namespace {
-
-using native::Vectors;
 
 constexpr std::array all_vectors{Vectors::host, Vectors::avx2, Vectors::none};
 // Narrower than a word or a vector; a whole number of either; a few cells more or fewer; several blocks of rows.
@@ -42,8 +40,8 @@ class Trial {
   Trial(const ir::Program& program, const std::shared_ptr<const Circuit>& circuit, Vectors vectors)
       : program_(program),
         world_(program, make_layout(program, {0}), std::uint64_t{1} << 32),
-        compiler_(vectors),
-        code_(compiler_.rows({Kernel::Form::plane_rows, &program, world_.layout(), {}, circuit})),
+        backend_(make_backend(vectors)),
+        code_(backend_->compile_as<RowsCode>({Kernel::Form::plane_rows, &program, world_.layout(), {}, circuit})),
         written_(program.functions[0].footprint.stored_next) {
     // The code must do without the margin at a wrapped edge, so that is left stale.
     for (const ir::ColumnId column : {species_column, field_column}) {
@@ -98,7 +96,7 @@ class Trial {
 
   const ir::Program& program_;
   World world_;
-  native::Compiler compiler_;
+  std::unique_ptr<Backend> backend_;
   RowsCode code_;
   std::set<ir::ColumnId> written_;
   Random random_{2};

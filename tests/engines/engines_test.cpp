@@ -6,7 +6,7 @@
 #include "dsl/analysis/verify.hpp"
 #include "dsl/document/bundled.hpp"
 #include "dsl/passes/passes.hpp"
-#include "runtime/engine/code_store.hpp"
+#include "runtime/execute/code_store.hpp"
 #include "tests/engines/random_world.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
@@ -36,7 +36,7 @@ std::string history(const ProgramPtr& program, const EngineOptions& engine, int 
 }
 
 EngineOptions native_variant(int number) {
-  constexpr std::array vectors{native::Vectors::host, native::Vectors::avx2, native::Vectors::none};
+  constexpr std::array vectors{Vectors::host, Vectors::avx2, Vectors::none};
   return {.choice = EngineChoice::native,
           .threads = 1 + number % 3,
           .vectors = vectors.at(number / 3 % 3),

@@ -9,8 +9,8 @@
 #include <random>
 
 #include "dsl/source/limits.hpp"
-#include "runtime/engine/hashlife/fitness.hpp"
-#include "runtime/engine/hashlife/wager.hpp"
+#include "runtime/execute/hashlife/fitness.hpp"
+#include "runtime/execute/hashlife/wager.hpp"
 #include "runtime/simulation/explain.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
@@ -94,8 +94,7 @@ species:
 const std::string glider = "start: {map: [.O., ..O, OOO], at: [0, 0]}";
 const std::string soup = "start: {fill: {live: 0.4}}";
 
-SimulationOptions jumping(std::uint64_t max_memory = default_max_memory(),
-                          native::Vectors vectors = native::Vectors::host) {
+SimulationOptions jumping(std::uint64_t max_memory = default_max_memory(), Vectors vectors = Vectors::host) {
   return {.seed = 5, .engine = {.choice = EngineChoice::hashlife, .vectors = vectors}, .max_memory = max_memory};
 }
 SimulationOptions interpreted() { return with_seed(5, EngineChoice::reference); }
@@ -121,7 +120,7 @@ std::string history(const ProgramPtr& program, const SimulationOptions& options,
 }
 
 void check_random_worlds(bool open, int count, int longest_stretch) {
-  constexpr std::array vectors{native::Vectors::host, native::Vectors::avx2, native::Vectors::none};
+  constexpr std::array vectors{Vectors::host, Vectors::avx2, Vectors::none};
   int failing = 0;
   int without_circuit = 0;
   for (int seed = 0; seed < count; ++seed) {

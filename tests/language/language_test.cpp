@@ -6,7 +6,7 @@
 #include <sstream>
 #include <tuple>
 
-#include "dsl/check/operators.hpp"
+#include "dsl/check/operators/operators.hpp"
 #include "dsl/document/bundled.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"

@@ -1,5 +1,5 @@
 if(GRIDRULE_NATIVE)
-  gridrule_tests(native gridrule_native gridrule_reference)
+  gridrule_tests(native gridrule_llvm gridrule_interpreter)
 else()
   gridrule_skipped_test(native)
 endif()

@@ -6,8 +6,8 @@
 #include "dsl/analysis/variation.hpp"
 #include "dsl/ir/builder.hpp"
 #include "dsl/ir/print.hpp"
-#include "runtime/world/crowd.hpp"
-#include "runtime/world/scratch.hpp"
+#include "runtime/state/crowd.hpp"
+#include "runtime/state/scratch.hpp"
 #include "tests/native/trial.hpp"
 #include "tests/support/catch.hpp"
 
@@ -154,9 +154,9 @@ TEST_CASE("code follows a crowd's columns as they move, and reads parameters as 
   const ir::Function function = herd.breed(5000);
   World world(herd.program, make_layout(herd.program, {}), 1 << 24);
   Workspace workspace(world);
-  Compiler compiler(Vectors::host);
+  const auto backend = make_backend(Vectors::host);
   Kernel kernel = make_kernel(Entry::turn, herd.program, world.layout(), function);
-  const TurnCode code = compiler.turn(kernel);
+  const TurnCode code = backend->compile_as<TurnCode>(kernel);
   kernel.parameters.at(0) = ir::word_of(0.25);
   code(&workspace.frame, 2, 1, 0, 0, kernel.parameters.data());
   REQUIRE(world.population(Herd::sheep) == 5000);
@@ -169,9 +169,9 @@ TEST_CASE("code returns when a service runs out of memory") {
   const ir::Function function = herd.breed(1'000'000);
   World world(herd.program, make_layout(herd.program, {}), 1 << 16);
   Workspace workspace(world);
-  Compiler compiler(Vectors::host);
+  const auto backend = make_backend(Vectors::host);
   const Kernel kernel = make_kernel(Entry::turn, herd.program, world.layout(), function);
-  compiler.turn(kernel)(&workspace.frame, 0, 0, 0, 0, kernel.parameters.data());
+  backend->compile_as<TurnCode>(kernel)(&workspace.frame, 0, 0, 0, 0, kernel.parameters.data());
   CHECK(workspace.frame.failure.site == Failure::out_of_memory);
   // The slot of a failed birth is 0, so going on would have overwritten this.
   CHECK(ir::real_of(world.storage().element(Herd::energy, 0)) == 0.5);

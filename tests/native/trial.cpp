@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "dsl/analysis/verify.hpp"
-#include "runtime/engine/reference/interpreter.hpp"
-#include "runtime/world/scratch.hpp"
+#include "runtime/codegen/interpreter/interpreter.hpp"
+#include "runtime/state/scratch.hpp"
 
 namespace gridrule::native {
 namespace {
@@ -134,18 +134,18 @@ Verdict compare_engines(const ir::Program& program, const Trial& trial) {
   const ir::Function& function = program.functions.back();
   const Layout layout = make_layout(program, trial.packed ? std::vector{packable_layer} : std::vector<ir::LayerId>{});
   const reference::Interpreter interpreter(program, function);
-  Compiler compiler(trial.vectors);
+  const auto backend = make_backend(trial.vectors);
   const Kernel kernel = make_kernel(trial.entry, program, layout, function);
   if (const auto flaw = find_flaw(kernel.function)) return {*flaw};
   Run expected(program, layout, trial.seed);
   Run actual(program, layout, trial.seed);
   if (trial.entry == Entry::turn) {
     expected.turns(reference::Interpreter::turn, &interpreter);
-    actual.turns(compiler.turn(kernel), kernel.parameters.data());
+    actual.turns(backend->compile_as<TurnCode>(kernel), kernel.parameters.data());
     if (expected.failure() != actual.failure()) return {"the failures differ"};
   } else {
     expected.rows(reference::Interpreter::rows, &interpreter);
-    actual.rows(compiler.rows(kernel), kernel.parameters.data());
+    actual.rows(backend->compile_as<RowsCode>(kernel), kernel.parameters.data());
     if (expected.failed() != actual.failed()) return {"only one engine fails"};
     if (expected.failed()) return {.failed = true};
   }

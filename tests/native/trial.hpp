@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/engine/native/compiler.hpp"
+#include "runtime/codegen/backend.hpp"
 #include "tests/native/random_function.hpp"
 
 namespace gridrule::native {

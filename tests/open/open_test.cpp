@@ -107,7 +107,7 @@ std::string history(const ProgramPtr& program, const EngineOptions& engine, cons
 }
 
 EngineOptions native_variant(int number) {
-  constexpr std::array vectors{native::Vectors::host, native::Vectors::avx2, native::Vectors::none};
+  constexpr std::array vectors{Vectors::host, Vectors::avx2, Vectors::none};
   return {.choice = EngineChoice::native,
           .threads = 1 + number % 2,
           .vectors = vectors.at(number % 3),

@@ -38,11 +38,11 @@ add_library(others STATIC ${codec} ${inflate} ${fmt}/src/format.cc ${utf8proc}/u
 target_include_directories(others PUBLIC ${fmt}/include ${utf8proc} ${zlib} ${zstd}/lib)
 target_compile_definitions(others PRIVATE ZSTD_NO_INLINE ZSTD_STRIP_ERROR_STRINGS)
 
-set(folders dsl/* runtime/world runtime/engine runtime/engine/* runtime/simulation runtime/render runtime/formats
+set(folders dsl/* dsl/check/* runtime/state runtime/codegen runtime/codegen/* runtime/execute runtime/execute/* runtime/simulation runtime/render runtime/formats
             runtime/api runtime/playback runtime/studio/desk runtime/studio/wasm)
 list(TRANSFORM folders REPLACE ".+" "${root}/\\0/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
-list(FILTER sources EXCLUDE REGEX "/runtime/(engine/native/.*|render/(chart|raster|spacetime|svg).cpp)$")
+list(FILTER sources EXCLUDE REGEX "/runtime/(codegen/llvm/.*|render/(chart|raster|spacetime|svg).cpp)$")
 
 add_executable(gridrule ${sources} ${EMBEDDED})
 # Each folder is compiled as one file, which is much quicker.
@@ -54,7 +54,6 @@ endforeach()
 target_include_directories(gridrule PRIVATE ${root})
 # The system's headers come last, for the libraries that are only headers.
 target_compile_options(gridrule PRIVATE -idirafter/usr/include)
-target_compile_definitions(gridrule PRIVATE GRIDRULE_NATIVE=false)
 target_precompile_headers(gridrule PRIVATE standard_library.hpp)
 target_link_libraries(gridrule PRIVATE yaml others)
 target_link_options(gridrule PRIVATE

@@ -1,0 +1,130 @@
+// Every function of the program but the placements' amounts.
+#include <algorithm>
+
+#include "dsl/check/lower/open_plane.hpp"
+#include "dsl/check/lower/tracing.hpp"
+#include "dsl/check/lower/turns.hpp"
+#include "dsl/check/names/keys.hpp"
+#include "dsl/check/values/convert.hpp"
+#include "dsl/check/view/variables.hpp"
+
+namespace gridrule::check {
+namespace {
+
+ir::FunctionId lower_globals(Model& model) {
+  return lower_function(model, "globals", "a global's start", [&](Lowering& low) {
+    low.globals_started = 0;
+    for (const document::Binding& global : model.document.globals) {
+      model.diagnostics.attempt(
+          [&] { assign(low, assignment(low, global.name, low.top(global.value, global.name.text), global.value)); });
+      ++low.globals_started;
+    }
+  });
+}
+
+void lower_births(Model& model, ir::SpeciesId id) {
+  const SpeciesInfo& info = model.species[id];
+  ir::Species& species = model.program.species[id];
+  const auto birth = [&](std::optional<int> glyph_field) {
+    return lower_function(model, species.name + ": birth", "a field's start", [&](Lowering& low) {
+      for (const FieldInfo& field : info.fields) low.count_written(field.source->start);
+      start_fields(low, {.layer = species.layer,
+                         .point = {Reg::x, Reg::y},
+                         .slot = Reg::slot,
+                         .species = low.code.whole(id),
+                         .glyph_field = glyph_field});
+    });
+  };
+  if (!info.fields.empty()) species.birth = birth(std::nullopt);
+  if (species.glyph_column && info.fields.size() > 1) {
+    species.birth_from_glyph = birth(model.field_index(species.layer, info.source->glyphs->field.text));
+  }
+}
+
+void lower_looks(Model& model, ir::SpeciesId id) {
+  const document::Species& source = *model.species[id].source;
+  ir::Species& species = model.program.species[id];
+  const auto look = [&](const Expr& expr, std::string_view key,
+                        const std::function<Value(Lowering&, const Value&)>& finish) {
+    const std::string place = "'" + std::string(key) + "'";
+    ir::Look result;
+    result.function = lower_function(model, species.name + ": " + std::string(key), place, [&](Lowering& low) {
+      View view = own_view(species.layer, id);
+      const Temporarily entered(low.view, &view);
+      const Temporarily acting(low.actor, &view);
+      bind_needed_lets(low, source, {&expr});
+      const Value value = finish(low, low.top(expr, key));
+      if (is_constant(low.code, value)) result.fixed = constant_datum(low, value, expr);
+      emit(low, value, expr);
+    });
+    return result;
+  };
+  if (const auto& display = source.display) {
+    species.display = look(*display, "display", [&](Lowering& low, const Value& value) {
+      const Reg text =
+          low.code.data(ir::DataOp::concat, to_handle(low, value, *display), low.code.whole(model.intern("")));
+      return make(low.code, Kind::text, {text});
+    });
+  }
+  if (const auto& colour = source.colour) {
+    species.colour = look(*colour, "colour", [&](Lowering& low, const Value& value) {
+      const Value rgb = convert(low, value, Kind::colour, *colour);
+      return nil_with(low.code, rgb, number(low.code, rgb.reg()));
+    });
+  }
+}
+
+void lower_layer(Model& model, ir::LayerId id) {
+  ir::Layer& layer = model.program.layers[id];
+  layer.turn = lower_behaviour(model, id, std::nullopt);
+  for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
+    const document::Species* source = model.species[species].source;
+    if (source == nullptr || model.species[species].homeless) continue;
+    lower_looks(model, species);
+    for (const document::Event& event : source->events) {
+      warn_of_unknown_key(event.name, model.diagnostics);
+      if (!layer.events.contains(event.name.text))
+        layer.events[event.name.text] = *lower_behaviour(model, id, event.name.text);
+    }
+  }
+}
+
+std::optional<ir::FunctionId> lower_world_rules(Model& model, const std::vector<document::Rule>& rules,
+                                                const char* key) {
+  if (rules.empty()) return std::nullopt;
+  return lower_function(model, key, "", [&](Lowering& low) { lower_rule_list(low, rules); });
+}
+
+ir::FunctionId lower_condition(Model& model, const Expr& condition, const std::string& key, bool traced) {
+  return lower_function(model, key, "'" + key + "'", [&](Lowering& low) {
+    if (traced) low.tracing = low.code.flag(true);
+    trace_parts(low, condition);
+    emit(low, truth(low.code, low.top_condition(condition, key)), condition);
+  });
+}
+
+}  // namespace
+
+void lower_rules(Model& model) {
+  const document::Document& document = model.document;
+  ir::Program& program = model.program;
+  // Starts come first, as they give most variables their types.
+  if (!document.globals.empty()) program.start_globals = lower_globals(model);
+  for (const ir::SpeciesId species : program.declared_species) lower_births(model, species);
+  if (program.grid.open) settle_rest(model);
+  for (ir::LayerId layer = 0; layer < std::ssize(program.layers); ++layer) lower_layer(model, layer);
+
+  if (program.grid.open) require_rest(model);
+
+  program.setup = lower_world_rules(model, document.setup, "setup");
+  program.each_step = lower_world_rules(model, document.each_step, "each-step");
+  if (document.stop) program.stop = lower_condition(model, *document.stop, "stop", false);
+  for (const document::Binding& measure : document.measures) {
+    const auto body = [&](Lowering& low) { emit(low, low.top(measure.value, measure.name.text), measure.value); };
+    program.measures.push_back({measure.name.text, lower_function(model, measure.name.text, "a measure", body)});
+  }
+  if (const Expr* that = model.extras.condition)
+    program.measures.push_back({"that", lower_condition(model, *that, "that", true)});
+}
+
+}  // namespace gridrule::check

@@ -1,0 +1,212 @@
+#include "dsl/check/lower/turns.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "dsl/check/lower/shared_turns.hpp"
+#include "dsl/check/lower/tracing.hpp"
+#include "dsl/check/view/actions.hpp"
+#include "dsl/check/view/queries.hpp"
+
+namespace gridrule::check {
+namespace {
+
+using Traced = ir::TracePoint::Kind;
+
+bool mentions(const Expr& expr, const std::string& name) {
+  const bool is_word = expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::text;
+  return (is_word && expr.text == name) ||
+         std::ranges::any_of(expr.items, [&](const Expr& item) { return mentions(item, name); });
+}
+
+std::vector<const Expr*> expressions_of(std::span<const document::Rule> rules) {
+  std::vector<const Expr*> all;
+  for (const document::Rule& rule : rules) {
+    if (rule.neighbours) all.push_back(&*rule.neighbours);
+    if (rule.when) all.push_back(&*rule.when);
+    for (const document::Binding& binding : rule.set) all.push_back(&binding.value);
+    for (const Expr& action : rule.actions) all.push_back(&action);
+  }
+  return all;
+}
+
+// Each is checked by itself, so that one mistake hides no other. `last` is the value of the one before.
+void run_all(Lowering& low, std::span<const Expr> actions, std::string_view key, Value& last) {
+  for (const Expr& action : actions) {
+    low.model.diagnostics.attempt([&] {
+      Lowering::require_reachable(std::exchange(last, nil(low.code)), action.span);
+      last = low.top(action, key);
+      if (action.kind == Expr::Kind::name && last.kind != Kind::never) {
+        low.model.diagnostics.warn(action.span, "a name by itself does nothing",
+                                   "an action is written in brackets, as in (become " + action.text + ")");
+      }
+    });
+  }
+}
+
+void fire(Lowering& low, const document::Rule& rule) {
+  trace(low, {Traced::fired});
+  // No later rule comes after this one's changes.
+  std::set<ir::ColumnId> none;
+  std::set<ir::ColumnId>& changed = low.pending ? low.pending->changed : none;
+  const Temporarily own_changes(changed, changed);
+  Diagnostics& diagnostics = low.model.diagnostics;
+  std::vector<Assignment> assignments;
+  for (const document::Binding& binding : rule.set) {
+    const Temporarily target(low.storing, binding.name.text);
+    diagnostics.attempt(
+        [&] { assignments.push_back(assignment(low, binding.name, low.top(binding.value, "set"), binding.value)); });
+  }
+  for (const Assignment& stored : assignments)
+    diagnostics.attempt([&] { set_variable(low, stored, stored.name.span); });
+  Value last = nil(low.code);
+  run_all(low, rule.actions, "do", last);
+}
+
+void bind_let(Lowering& low, const document::Binding& let) {
+  std::optional<Value> value;
+  low.model.diagnostics.attempt([&] {
+    const Value found = low.top(let.value, "let");
+    Lowering::require_reachable(found, let.name.span);
+    trace(low, {Traced::let, let.name.span, let.name.text}, found, let.value);
+    value = found;
+  });
+  low.bind(let.name.text, value);
+}
+
+const document::Event* event_of(const document::Species& species, const std::string& name) {
+  const auto found =
+      std::ranges::find(species.events, name, [](const document::Event& event) { return event.name.text; });
+  return found != species.events.end() ? &*found : nullptr;
+}
+
+bool acts(const document::Species* species, const std::optional<std::string>& event) {
+  if (species == nullptr) return false;
+  if (event) return event_of(*species, *event) != nullptr;
+  return !species->rules.empty() || !species->always.empty() || !species->lets.empty();
+}
+
+void take_turn(Lowering& low, ir::LayerId layer, Range ids, const std::optional<std::string>& event) {
+  const auto id = static_cast<ir::SpeciesId>(ids.lo);
+  const document::Species& species = *low.model.species[id].source;
+  View view = own_view(layer, id);
+  // Another may be born or moved into a background's cell, and its turn then goes on.
+  const ir::Layer& home = low.program.layers[layer];
+  if (ids.hi != id || (id == home.background && !low.pending && !home.crowd)) view.species.reset();
+  make_movable(low, view);
+  const Temporarily entered(low.view, &view);
+  const Temporarily acting(low.actor, &view);
+  const Temporarily own_names(low.locals, nullptr);
+  // So that adding one species leaves the draws of the others alone.
+  const Temporarily own_draws(low.draws, Draws{.salt = low.code.whole(0)});
+  if (low.pending) low.pending->changed.clear();
+  if (event) {
+    const auto& rules = event_of(species, *event)->rules;
+    bind_needed_lets(low, species, expressions_of(rules));
+    lower_rule_list(low, rules);
+    return;
+  }
+  trace_view(low);
+  for (const document::Binding& let : species.lets) bind_let(low, let);
+  Value last = nil(low.code);
+  run_all(low, species.always, "always", last);
+  if (!species.rules.empty())
+    low.model.diagnostics.attempt([&] { Lowering::require_reachable(last, species.rules[0].span); });
+  lower_rule_list(low, species.rules);
+}
+
+Pending current_cell(Lowering& low, const ir::Layer& layer) {
+  Pending pending;
+  for (const ir::ColumnId column : layer.occupant_columns()) {
+    pending.columns[column] =
+        low.code.variable(low.code.load(column, {Reg::x, Reg::y}), low.program.columns[column].range);
+  }
+  return pending;
+}
+
+}  // namespace
+
+void lower_rule_list(Lowering& low, std::span<const document::Rule> rules) {
+  ir::Builder& code = low.code;
+  Diagnostics& diagnostics = low.model.diagnostics;
+  const document::Rule* always_fires = nullptr;
+  for (const document::Rule& rule : rules) {
+    if (always_fires != nullptr) {
+      diagnostics.add({rule.span,
+                       "this rule can never fire",
+                       "only the first rule that holds fires; move this one up, or join the two in one 'do'",
+                       {{always_fires->span, "this rule comes before it, and always fires"}},
+                       Severity::warning});
+    }
+    const std::string title =
+        "rule " + std::to_string(&rule - rules.data() + 1) + (rule.name.empty() ? "" : ": " + rule.name);
+    trace(low, {Traced::rule, rule.span, title});
+    if (rule.when) trace_parts(low, *rule.when);
+    const Temporarily unfiltered(low.neighbours, std::nullopt);
+    if (rule.neighbours) {
+      low.neighbours = fixed_list(code, {});
+      diagnostics.attempt([&] { low.neighbours = filtered_neighbours(low, &*rule.neighbours, rule.neighbours->span); });
+    }
+    Reg holds = code.flag(true);
+    if (rule.when) diagnostics.attempt([&] { holds = low.top_condition(*rule.when, "when"); });
+    const bool unconditional = !rule.when || (rule.when->kind == Expr::Kind::truth && rule.when->number != 0);
+    if (unconditional && always_fires == nullptr) always_fires = &rule;
+
+    ir::Builder::Arm fired = code.arm([&] {
+      fire(low, rule);
+      if (&rule != &rules.back() && !code.ended()) code.leave(*low.end_of_turn);
+    });
+    code.branch(holds, std::move(fired), code.arm([] {}));
+  }
+}
+
+void bind_needed_lets(Lowering& low, const document::Species& species, std::vector<const Expr*> users) {
+  std::vector<const document::Binding*> needed;
+  for (const document::Binding& let : species.lets | std::views::reverse) {
+    if (std::ranges::none_of(users, [&](const Expr* user) { return mentions(*user, let.name.text); })) continue;
+    needed.push_back(&let);
+    users.push_back(&let.value);
+  }
+  for (const document::Binding* let : needed | std::views::reverse) bind_let(low, *let);
+}
+
+View own_view(ir::LayerId layer, std::optional<ir::SpeciesId> species) {
+  return {.layer = layer, .x = Reg::x, .y = Reg::y, .slot = Reg::slot, .species = species, .layers = {layer, layer}};
+}
+
+std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const std::optional<std::string>& event) {
+  const ir::Layer& layer = model.program.layers[id];
+  ir::Behaviour behaviour;
+  for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
+    if (!model.species[species].homeless && acts(model.species[species].source, event))
+      behaviour.actors.push_back(species);
+  }
+  if (behaviour.actors.empty()) return std::nullopt;
+
+  Lowering low(model, layer.name + ": " + event.value_or("turn"));
+  ir::Builder& code = low.code;
+  // A click is for one occupant alone, so it may change anything.
+  if (layer.update == ir::Update::sync && event != "click") low.pending = current_cell(low, layer);
+  if (const auto& cell = model.extras.traced_cell; cell && !event) {
+    low.tracing = code.both(code.equal(Reg::x, (*cell)[0]), code.equal(Reg::y, (*cell)[1]));
+  }
+  const Reg present = species_of(low, own_view(id, std::nullopt));
+  low.whole_turn([&] {
+    code.match(present, sharing_turns(model, behaviour.actors, low.pending && !event), [&](Range species) {
+      take_turn(low, id, species, event);
+      code.forget_results();
+    });
+  });
+  if (low.pending) {
+    for (const ir::ColumnId column : low.pending->written) {
+      const Reg value = code.get(low.pending->columns.at(column));
+      // An open plane knows rest by its bits, so -0 becomes 0.
+      const bool may_be_minus_zero = model.program.grid.open && code.is_real(value);
+      code.store_next(column, may_be_minus_zero ? code.pure(Op::real_add, value, code.real(0)) : value);
+    }
+  }
+  behaviour.function = low.finish();
+  return behaviour;
+}
+
+}  // namespace gridrule::check

@@ -1,0 +1,110 @@
+// What a document declares, and the program that grows from it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dsl/check/check.hpp"
+#include "dsl/check/values/value.hpp"
+#include "dsl/document/document.hpp"
+#include "dsl/ir/program.hpp"
+#include "dsl/source/diagnostic.hpp"
+
+namespace gridrule::check {
+
+// The one type of a field or global, taken from the first value other than nil that is stored in it.
+struct StoredType {
+  Kind kind = Kind::nil;
+  Word length = 0;  // Of a list.
+  Span decided_at;
+};
+using StoredTypes = std::map<std::string, StoredType, std::less<>>;
+
+struct Declaration {
+  enum class What : std::uint8_t { field, global, param, species };
+
+  What what = What::field;
+  int index = 0;  // Among the program's globals or species, or the document's params.
+  Span span;
+  std::set<const Source*> sources;
+  bool disputed = false;  // Two things have the name, so its uses are not checked.
+};
+
+struct FunctionInfo {
+  const document::Function* source = nullptr;
+  std::int64_t weight = -1;  // Its nodes, with the functions that it calls expanded.
+  bool endless = false;      // That has been reported, so its calls are not checked.
+};
+
+struct FieldInfo {
+  const document::Field* source = nullptr;
+  int index = 0;  // Among the layer's.
+  std::optional<Range> range;
+};
+
+struct SpeciesInfo {
+  const document::Species* source = nullptr;  // Null for those built in.
+  std::vector<FieldInfo> fields;
+  bool homeless = false;  // Its layer is unknown, so its rules are not checked.
+
+  [[nodiscard]] const FieldInfo* field(int index) const;
+};
+
+struct Model {
+  Model(const document::Document& read, StoredTypes& known_types) : document(read), types(known_types) {}
+
+  const document::Document& document;
+  Extras extras;
+  ir::Program program;
+  Diagnostics diagnostics;
+
+  std::map<std::string, Declaration, std::less<>> names;
+  std::map<std::string, FunctionInfo, std::less<>> functions;
+  std::vector<SpeciesInfo> species;
+  std::vector<const Expr*> neighbourhoods;  // By layer; null for the default.
+  bool size_is_known = false;
+  bool size_is_wrong = false;
+
+  // Types outlive the model: when one is learnt too late, the model is stale and everything is lowered again.
+  StoredTypes& types;
+  std::set<std::string, std::less<>> used_without_type;
+  bool stale = false;
+
+  std::set<std::string, std::less<>> used;  // The names that something reads, and the functions that it calls.
+  std::int64_t nodes_written = 0;
+  std::int64_t nodes_lowered = 0;
+  std::int64_t nodes_in_records = 0;
+
+  [[nodiscard]] const Declaration* find(std::string_view name, Declaration::What what) const;
+  [[nodiscard]] std::vector<std::string> names_of(Declaration::What what) const;
+  [[nodiscard]] std::optional<int> field_index(ir::LayerId layer, std::string_view name) const;
+  [[nodiscard]] std::optional<ir::LayerId> layer_named(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> layer_names() const;
+  // Throws, with a suggestion, if there is none.
+  [[nodiscard]] ir::SpeciesId species_named(const document::Name& name) const;
+  // The expression's nodes, with functions expanded. It saturates above the limit.
+  [[nodiscard]] std::int64_t weight(const Expr& expr) const;
+
+  Word intern(std::string text) { return program.data.intern(ir::Datum::of_text(std::move(text))); }
+  ir::ColumnId add_column(ir::Column column);
+  // Gives a field, on each layer that has it, or a global the columns that its type needs.
+  void add_columns(const std::string& name);
+};
+
+// The stages before any rule is lowered, in order. Each leaves its mistakes in the model's diagnostics.
+void declare_names(Model& model);
+void declare_functions(Model& model);
+void settle_constants(Model& model);
+
+void lower_rules(Model& model);
+void lower_placements(Model& model);
+void lower_pattern(Model& model, const document::Placement& source, ir::Placement& placement);
+// The width in glyphs of the widest row, and the number of rows.
+ir::Grid size_of(const document::Map& map);
+
+}  // namespace gridrule::check

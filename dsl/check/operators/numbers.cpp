@@ -1,0 +1,116 @@
+#include <array>
+#include <numbers>
+
+#include "dsl/check/operators/operators.hpp"
+#include "dsl/check/values/arithmetic.hpp"
+
+namespace gridrule::check {
+namespace {
+
+using Combine = Value (*)(ir::Builder&, const Value&, const Value&);
+
+template <Combine With>
+Value from_the_left(const Call& call) {
+  Value result = call.number(0);
+  for (std::size_t i = 1; i < call.size(); ++i) result = With(call.code, result, call.number(i));
+  return result;
+}
+
+Value lower_add(const Call& call) { return call.size() == 0 ? number(call.code, 0.0) : from_the_left<add>(call); }
+
+Value lower_multiply(const Call& call) {
+  return call.size() == 0 ? number(call.code, 1.0) : from_the_left<multiply>(call);
+}
+
+Value negated(ir::Builder& code, const Value& value) {
+  const bool avoids_zero = !code.is_real(value.reg()) && !code.range(value.reg()).holds(0);
+  return avoids_zero ? subtract(code, number(code, 0.0), value) : apply(code, Op::negate, value);
+}
+
+Value lower_subtract(const Call& call) {
+  return call.size() == 1 ? negated(call.code, call.number(0)) : from_the_left<subtract>(call);
+}
+
+Value lower_divide(const Call& call) {
+  return call.size() == 1 ? divide(call.code, number(call.code, 1.0), call.number(0)) : from_the_left<divide>(call);
+}
+
+Value lower_pow(const Call& call) {
+  const Value base = call.number(0);
+  const Value exponent = call.number(1);
+  const bool squares = call.code.is(exponent.reg(), 2) && call.code.is(is_absent(call.code, exponent), 0);
+  return squares ? multiply(call.code, base, base) : apply(call.code, Op::pow, base, exponent);
+}
+
+Value lower_atan2(const Call& call) {
+  const Value y = call.number(0);
+  return apply(call.code, Op::atan2, y, call.number(1));
+}
+
+template <Op Real>
+Value function(const Call& call) {
+  Value result = apply(call.code, Real, call.number(0));
+  result.optional = result.optional || Real == Op::sqrt || Real == Op::log;
+  return result;
+}
+
+template <Op Real>
+Value rounding(const Call& call) {
+  const Value value = call.number(0);
+  return call.code.is_real(value.reg()) ? apply(call.code, Real, value) : value;
+}
+
+Value lower_ceil(const Call& call) {
+  ir::Builder& code = call.code;
+  const Value value = call.number(0);
+  return code.is_real(value.reg()) ? apply(code, Op::negate, apply(code, Op::floor, apply(code, Op::negate, value)))
+                                   : value;
+}
+
+Value lower_abs(const Call& call) {
+  ir::Builder& code = call.code;
+  const Value value = call.number(0);
+  if (code.is_real(value.reg())) return apply(code, Op::abs, value);
+  const Value zero = number(code, 0.0);
+  return greatest(code, greatest(code, value, subtract(code, zero, value)), zero);
+}
+
+Value lower_clamp(const Call& call) {
+  const Value value = call.number(0);
+  const Value raised = greatest(call.code, value, call.number(1));
+  return least(call.code, raised, call.number(2));
+}
+
+constexpr auto number_rows = std::to_array<Operator>({
+    {"+ add", "NUMBER...", 0, many, Effect::none, "The sum, from the left.", "(+ energy 1)", lower_add},
+    {"- sub", "NUMBER...", 1, many, Effect::none, "The first minus the rest; one alone, negated.", "(- energy 0.2)",
+     lower_subtract},
+    {"* mul", "NUMBER...", 0, many, Effect::none, "The product, from the left.", "(* 2 energy)", lower_multiply},
+    {"/ div", "NUMBER...", 1, many, Effect::none,
+     "The first divided by the rest. (/ 0 0) is nil and (/ 1 0) is infinite.", "(/ energy 2)", lower_divide},
+    {"mod", "NUMBER DIVISOR", 2, 2, Effect::none, "The remainder, with the sign of the divisor.", "(mod (step) 10)",
+     from_the_left<modulo>},
+    {"pow", "BASE EXPONENT", 2, 2, Effect::none, "A power.", "(pow energy 1.5)", lower_pow},
+    {"sqrt", "NUMBER", 1, 1, Effect::none, "The square root; nil below 0.", "(sqrt energy)", function<Op::sqrt>},
+    {"exp", "NUMBER", 1, 1, Effect::none, "e to that power.", "(exp (- energy))", function<Op::exp>},
+    {"log", "NUMBER", 1, 1, Effect::none, "The natural logarithm; nil below 0.", "(log energy)", function<Op::log>},
+    {"abs", "NUMBER", 1, 1, Effect::none, "The number without its sign.", "(abs (- energy 5))", lower_abs},
+    {"floor", "NUMBER", 1, 1, Effect::none, "Rounds down.", "(floor energy)", rounding<Op::floor>},
+    {"ceil", "NUMBER", 1, 1, Effect::none, "Rounds up.", "(ceil energy)", lower_ceil},
+    {"round", "NUMBER", 1, 1, Effect::none, "The nearest whole number; halves go away from zero.", "(round energy)",
+     rounding<Op::round>},
+    {"clamp", "NUMBER LO HI", 3, 3, Effect::none, "The number, kept between two others.", "(clamp energy 0 10)",
+     lower_clamp},
+    {"sin", "RADIANS", 1, 1, Effect::none, "The sine.", "(sin (/ (step) 10))", function<Op::sin>},
+    {"cos", "RADIANS", 1, 1, Effect::none, "The cosine.", "(cos (/ (step) 10))", function<Op::cos>},
+    {"atan2", "Y X", 2, 2, Effect::none, "The angle of a point, in radians from -pi to pi.",
+     "(atan2 (dy heading) (dx heading))", lower_atan2},
+    {"pi", "", 0, 0, Effect::none, "3.14159...; the name needs no brackets.", "(* 2 (pi))",
+     [](const Call& call) { return number(call.code, std::numbers::pi); }},
+});
+
+}  // namespace
+
+std::span<const Operator> number_operators() { return number_rows; }
+
+}  // namespace gridrule::check

@@ -1,0 +1,95 @@
+#include <array>
+
+#include "dsl/check/operators/operators.hpp"
+#include "dsl/check/values/convert.hpp"
+#include "dsl/check/view/geometry.hpp"
+#include "dsl/check/view/queries.hpp"
+#include "dsl/check/view/views.hpp"
+
+namespace gridrule::check {
+namespace {
+
+Value where_of(const Call& call) { return places(call.low, call.size() == 2 ? &call[1] : nullptr, call.expr.span); }
+
+Value lower_look(const Call& call) {
+  Lowering& low = call.low;
+  const Value spot = call.as(Kind::spot, 0);
+  const Value species = dispatch(
+      low, spot.layer(),
+      [&](Word layer) {
+        return make(call.code, Kind::species, {species_of(low, view_from(low, spot, static_cast<ir::LayerId>(layer)))});
+      },
+      call.expr);
+  return nil_with(call.code, spot, species);
+}
+
+Value lower_where(const Call& call) {
+  Value test = make(call.code, Kind::where, {});
+  test.origin = &call[0];
+  test.locals = call.low.locals;
+  return test;
+}
+
+template <Value (*Answer)(Lowering&, const Sought&, const Value&, const Expr&)>
+Value query(const Call& call) {
+  const Sought what = sought(call.low, call[0]);
+  return Answer(call.low, what, where_of(call), call.expr);
+}
+
+Stream stream_find_all(const Call& call) {
+  const Sought what = sought(call.low, call[0]);
+  return candidates(call.low, what, where_of(call), call.expr);
+}
+
+Stream stream_around(const Call& call) { return values_around(call.low, call[0], where_of(call), call.expr); }
+
+Value highest(const Call& call, const Stream& spots, const std::function<Reg(const Item&)>& score) {
+  const Stream scored = mapped(spots, true, [&](Item item) {
+    item.score = score(item);
+    return item;
+  });
+  return convert(call.low, pick(call.low, scored, call.expr), Kind::spot, call.expr);
+}
+
+Value lower_best(const Call& call) {
+  return highest(call, candidates(call.low, {}, where_of(call), call.expr), [&](const Item& candidate) {
+    return real_of(call.code, convert(call.low, seen_by(call.low, candidate, call[0]), Kind::number, call[0]));
+  });
+}
+
+Value lower_nearest(const Call& call) {
+  ir::Builder& code = call.code;
+  return highest(call, stream_find_all(call), [&](const Item& candidate) {
+    const Value way = direction_to(call.low, candidate.value, call.expr.span);
+    return code.pure(Op::negate,
+                     squared_length(code, straightest(call.low, {way.x(), way.y()}), on_hexagons(call.low)));
+  });
+}
+
+constexpr auto query_rows = std::to_array<Operator>({
+    {"look", "SPOT", 1, 1, Effect::reads_world,
+     "The species at a spot: outside beyond a wall, and in a crowded cell the newest occupant's.", "(= (look n) plant)",
+     lower_look},
+    {"count", "WHAT [WHERE]", 1, 2, Effect::reads_world, "How many occupants match.", "(count plant)",
+     query<count_candidates>},
+    {"find", "WHAT [WHERE]", 1, 2, Effect::chance, "The spot of one match, at random, or nil.", "(find empty anywhere)",
+     query<find_candidate>},
+    {"find-all", "WHAT [WHERE]", 1, 2, Effect::reads_world, "The spots of all matches, in the order of WHERE.",
+     "(find-all plant (moore 2))", nullptr, stream_find_all},
+    {"where", "CONDITION", 1, 1, Effect::reads_world,
+     "As WHAT: those in whose View the condition holds, and who have the fields that it reads.",
+     "(count (where (> energy 5)))", lower_where},
+    {"around", "VALUE [WHERE]", 1, 2, Effect::reads_world,
+     "The value in the View of each occupant that has the fields that it reads, as a list without the nils.",
+     "(sum (around energy))", nullptr, stream_around},
+    {"best", "NUMBER [WHERE]", 1, 2, Effect::chance,
+     "The spot in whose View the number is greatest, ties at random, or nil.", "(best energy)", lower_best},
+    {"nearest", "WHAT [WHERE]", 1, 2, Effect::chance, "The spot of the closest match, ties at random, or nil.",
+     "(nearest plant (disc 5))", lower_nearest},
+});
+
+}  // namespace
+
+std::span<const Operator> query_operators() { return query_rows; }
+
+}  // namespace gridrule::check

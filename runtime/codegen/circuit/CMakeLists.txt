@@ -1,0 +1,1 @@
+gridrule_library(circuit . gridrule_state)

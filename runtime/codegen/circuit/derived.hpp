@@ -1,0 +1,23 @@
+// What `derive` finds, before the search for the fewest gates.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "runtime/codegen/circuit/circuit.hpp"
+#include "runtime/codegen/circuit/logic.hpp"
+#include "runtime/codegen/circuit/pipeline.hpp"
+
+namespace gridrule::circuit {
+
+struct Circuit {
+  Logic logic;
+  std::map<ir::ColumnId, std::vector<Bdd>> next;  // For each column written, its planes after the turn.
+  Bdd fails = Bdd::never;
+
+  mutable std::once_flag searched;
+  mutable Pipeline pipeline;
+};
+
+}  // namespace gridrule::circuit

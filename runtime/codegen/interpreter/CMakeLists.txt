@@ -1,0 +1,1 @@
+gridrule_library(interpreter . gridrule_state)

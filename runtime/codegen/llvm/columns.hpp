@@ -1,0 +1,66 @@
+// Loads and stores of columns, in every encoding and with every kind of edge. See runtime/state/layout.hpp.
+#pragma once
+
+#include <map>
+#include <span>
+#include <utility>
+
+#include "runtime/codegen/llvm/cell_counts.hpp"
+#include "runtime/codegen/llvm/emitter.hpp"
+#include "runtime/state/layout.hpp"
+
+namespace gridrule::native {
+
+// Code for rows runs only in a sync layer's turn, when the margins of wrapping edges are right.
+enum class CodeKind { turn, rows };
+
+class Columns {
+ public:
+  using Place = std::span<const Value>;
+
+  Columns(Emitter& emit, const ir::Program& program, const Layout& layout, llvm::Value* frame, CodeKind kind);
+
+  // `range` is that of the result, if it is a whole number.
+  Value load(ir::ColumnId column, Place place, ir::Range range);
+  Value count(const CellCount& cells, const Value& x, const Value& y, const Value& value, ir::Range range);
+  void store(ir::ColumnId column, Place place, const Value& value) { write(column, false, place, value); }
+  void store_next(ir::ColumnId column, Place place, const Value& value) { write(column, true, place, value); }
+
+ private:
+  struct Axis {
+    Word size = 0;
+    bool wraps = false;
+    ir::Range readable;  // The grid, and as much margin as is right.
+  };
+
+  [[nodiscard]] llvm::Type* element_type(ir::ColumnId column) const;
+  template <class Access>
+  Access* tagged(Access* access, int part);
+  llvm::Value* base(ir::ColumnId column, bool next);
+  llvm::Value* element(ir::ColumnId column, bool next, Place place);
+  llvm::Value* plane_word(ir::ColumnId column, bool next, Place place, int plane);
+
+  Value bring_within(const Axis& axis, const Value& coordinate);
+  llvm::Value* read(ir::ColumnId column, Place place);
+  llvm::Value* read_grid(ir::ColumnId column, const Value& x, const Value& y);
+  llvm::Value* read_planes(ir::ColumnId column, const Value& x, const Value& y, ir::Range range);
+  llvm::Value* read_bits(ir::ColumnId column, Place place, llvm::Type* type);
+  // `together` reads a cell for each lane, from the one that it is given on.
+  llvm::Value* read_near(const Value& x, llvm::function_ref<llvm::Value*(const Value& first)> together);
+  llvm::Value* is_within(const Axis& axis, const Value& coordinate);
+  void write(ir::ColumnId column, bool next, Place place, const Value& value);
+  void write_planes(ir::ColumnId column, bool next, Place place, const Value& value);
+  void write_planes_in_lanes(ir::ColumnId column, bool next, Place place, const Value& value);
+
+  Emitter& emit_;
+  const ir::Program& program_;
+  const Layout& layout_;
+  llvm::Value* frame_;
+  CodeKind kind_;
+  Axis across_;
+  Axis down_;
+  std::map<std::pair<ir::ColumnId, bool>, llvm::Value*> bases_;
+  std::map<int, llvm::MDNode*> alias_tags_;
+};
+
+}  // namespace gridrule::native

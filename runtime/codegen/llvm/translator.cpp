@@ -1,0 +1,195 @@
+#include "runtime/codegen/llvm/translator.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "runtime/codegen/llvm/pure.hpp"
+#include "runtime/state/lists.hpp"
+
+namespace gridrule::native {
+
+using ir::Op;
+
+Translator::Translator(Emitter& emit, const Subject& subject, llvm::Function& code, CodeKind kind)
+    : emit_(emit),
+      subject_(subject),
+      function_(subject.function),
+      variation_(subject.variation),
+      kind_(kind),
+      frame_(code.getArg(0)),
+      context_(code.getArg(code.arg_size() - 1)),
+      columns_(emit, subject.program, subject.layout, frame_, kind),
+      tables_(emit),
+      values_(function_.registers.size()) {
+  if (kind == CodeKind::turn) cell_counts_ = find_cell_counts(function_, subject.layout);
+  for (std::size_t reg = 0; reg < function_.registers.size(); ++reg) {
+    if (function_.registers[reg].origin == ir::Register::Origin::parameter)
+      parameters_.push_back(static_cast<ir::Reg>(reg));
+  }
+  // This lets the loads of parameters leave loops.
+  code.addDereferenceableParamAttr(code.arg_size() - 1, parameters_.size() * sizeof(Word));
+}
+
+void Translator::translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, llvm::Value* key) {
+  const std::array arguments{x, y, slot, key};
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    values_[index] = {arguments.at(index), function_.registers[index].range,
+                      variation_.registers[index] == Spread::consecutive};
+  }
+  if (emit_.lanes() > 1) running_ = emit_.variable(llvm::Constant::getAllOnesValue(emit_.flag_type(true)));
+  for (std::size_t index = 0; index < function_.variables.size(); ++index) variables_.push_back(new_variable(index));
+  const std::span body(function_.body);
+  emit_.at_entry([&] {
+    write(body.first(function_.invariant_prefix));
+    return nullptr;
+  });
+  write(body.subspan(function_.invariant_prefix));
+}
+
+llvm::AllocaInst* Translator::new_variable(std::size_t index) {
+  const ir::Register& holds = function_.variables[index];
+  const bool varies = variation_.varying_variables[index];
+  if (holds.type == ir::Type::real) return emit_.stack_slot(emit_.real_type(varies));
+  return emit_.stack_slot(holds.range.within(ir::flag_range) ? emit_.flag_type(varies)
+                                                             : emit_.whole_type(holds.range, varies));
+}
+
+Value Translator::held(std::size_t variable) {
+  return {emit_.held(variables_[variable]), function_.variables[variable].range};
+}
+
+Value Translator::operand(ir::Reg reg) {
+  const ir::Register& description = function_[reg];
+  if (description.origin == ir::Register::Origin::parameter) {
+    const std::size_t offset = (std::ranges::lower_bound(parameters_, reg) - parameters_.begin()) * sizeof(Word);
+    llvm::Type* type = description.type == ir::Type::real ? emit_->getDoubleTy() : emit_->getInt64Ty();
+    return {emit_.load_fixed(type, emit_.at_offset(context_, offset)), description.range};
+  }
+  if (description.origin != ir::Register::Origin::constant) return value(reg);
+  if (description.type == ir::Type::whole) return emit_.whole(description.value);
+  return {llvm::ConstantFP::get(emit_->getDoubleTy(), ir::real_of(description.value))};
+}
+
+void Translator::write(std::span<const ir::Instruction> block) {
+  for (std::span rest = block; !rest.empty();) {
+    const std::size_t in_item = kind_ == CodeKind::turn && emit_.lanes() == 1 ? write_item(rest) : 0;
+    if (in_item == 0) write(rest.front());
+    rest = rest.subspan(std::max<std::size_t>(in_item, 1));
+  }
+}
+
+void Translator::write(const ir::Instruction& instruction) {
+  Operands operands;
+  for (const ir::Reg reg : instruction.operands) operands.push_back(operand(reg));
+  const auto column = static_cast<ir::ColumnId>(instruction.immediate);
+  switch (instruction.op) {
+    case Op::store: columns_.store(column, {operands.begin(), operands.end() - 1}, operands.back()); break;
+    case Op::store_next:
+      columns_.store_next(column, std::array{value(ir::Reg::x), value(ir::Reg::y)}, operands[0]);
+      break;
+    case Op::set: set(instruction, operands[0]); break;
+    case Op::fail: fail(instruction.immediate, operands); break;
+    case Op::branch: branch(instruction, operands[0]); break;
+    case Op::repeat: repeat(instruction, operands[0]); break;
+    case Op::scope: scope(instruction); break;
+    case Op::leave: leave(instruction.immediate); break;
+    default: value(instruction.result) = compute(instruction, std::move(operands));
+  }
+}
+
+std::size_t Translator::write_item(std::span<const ir::Instruction> code) {
+  const auto calls = [&](std::size_t at, ir::Service service) {
+    return at < code.size() && ir::calls(code[at], service) && code[at].operands[0] == code[0].operands[0];
+  };
+  if (!calls(0, ir::Service::list_append)) return 0;
+  std::size_t end = 1;
+  Word parts = 1;
+  for (; calls(end, ir::Service::list_put) && function_[code[end].operands[1]].known(); ++end)
+    parts = std::max(parts, function_[code[end].operands[1]].value + 1);
+
+  llvm::Type* word = emit_->getInt64Ty();
+  llvm::Type* pointer = emit_->getPtrTy();
+  llvm::Value* item = emit_->CreateCall(llvm::FunctionType::get(pointer, {pointer, word, word}, false),
+                                        emit_.import("append_item", &append_item),
+                                        {frame_, emit_.word(operand(code[0].operands[0])), emit_->getInt64(parts)});
+  emit_.rarely(emit_->CreateIsNull(item), [&] { stop(); });
+  for (const ir::Instruction& put : code.subspan(1, end - 1)) {
+    const Value part = operand(put.operands[2]);
+    emit_->CreateStore(part.is_real() ? part.code : emit_.word(part),
+                       emit_.at_offset(item, function_[put.operands[1]].value * sizeof(Word)));
+  }
+  return end;
+}
+
+Value Translator::compute(const ir::Instruction& instruction, Operands operands) {
+  const ir::Register& result = function_[instruction.result];
+  const Spread spread = variation_[instruction.result];
+  const auto index = static_cast<std::size_t>(instruction.immediate);
+  switch (instruction.op) {
+    case Op::lookup: return tables_.lookup(function_.tables[index], operands[0], result.range);
+    case Op::get: return {emit_.held(variables_[index]), result.range};
+    case Op::load:
+      if (operands.size() == 1 && spread == Spread::varying) {
+        // Lanes that are not running read the background's slot.
+        const std::array choice{Value{running(), ir::flag_range}, operands[0], emit_.whole(0)};
+        operands[0] = emit_pure(emit_, Op::select, choice, ir::slot_range);
+      }
+      return columns_.load(static_cast<ir::ColumnId>(index), operands, result.range);
+    case Op::call: {
+      llvm::Value* word = call(static_cast<ir::Service>(index), operands);
+      return {result.type == ir::Type::real ? emit_->CreateBitCast(word, emit_->getDoubleTy()) : word, result.range};
+    }
+    default: break;
+  }
+  if (const auto found = cell_counts_.find(instruction.result); found != cell_counts_.end() && emit_.lanes() == 1) {
+    const CellCount& cells = found->second;
+    return columns_.count(cells, operand(cells.x), operand(cells.y), operand(cells.value), result.range);
+  }
+  if (spread != Spread::consecutive) return emit_pure(emit_, instruction.op, operands, result.range);
+  const std::array first_lanes{operands[0].first_lane(), operands[1].first_lane()};
+  return {emit_pure(emit_, instruction.op, first_lanes, result.range).code, result.range, true};
+}
+
+void Translator::set(const ir::Instruction& instruction, const Value& new_value) {
+  llvm::AllocaInst* variable = variables_[static_cast<std::size_t>(instruction.immediate)];
+  llvm::Value* stored = emit_.convert(new_value, variable->getAllocatedType());
+  emit_->CreateStore(masked_ ? emit_.select(running(), stored, emit_.held(variable)) : stored, variable);
+}
+
+llvm::Value* Translator::call(ir::Service service, const Operands& operands) {
+  constexpr std::size_t service_operands = 5;
+  llvm::Type* word = emit_->getInt64Ty();
+  llvm::SmallVector<llvm::Value*> arguments{frame_};
+  for (const Value& given : operands)
+    arguments.push_back(given.is_real() ? emit_->CreateBitCast(given.code, word) : emit_.word(given));
+  arguments.resize(1 + service_operands, llvm::UndefValue::get(word));
+  llvm::FunctionType* type = llvm::FunctionType::get(word, {emit_->getPtrTy(), word, word, word, word, word}, false);
+  llvm::Value* result = emit_->CreateCall(
+      type, emit_.import("service" + llvm::Twine(static_cast<int>(service)), service_code(service)), arguments);
+  if (ir::may_fail(service)) {
+    llvm::Value* site =
+        emit_->CreateLoad(word, emit_.at_offset(frame_, offsetof(Frame, failure) + offsetof(Failure, site)));
+    emit_.rarely(emit_->CreateICmpNE(site, Emitter::constant(word, Failure::none)), [&] { stop(); });
+  }
+  return result;
+}
+
+void Translator::fail(Word site, const Operands& operands) {
+  if (masked_) return emit_.rarely(emit_.any(running()), [&] { stop(); });
+  if (kind_ == CodeKind::turn) {
+    const auto note = [&](std::size_t offset, llvm::Value* part) {
+      emit_->CreateStore(part, emit_.at_offset(frame_, offsetof(Frame, failure) + offset));
+    };
+    note(offsetof(Failure, site), emit_->getInt64(site));
+    note(offsetof(Failure, number), operands[0].code);
+    note(offsetof(Failure, x), emit_.word(operands[1]));
+    note(offsetof(Failure, y), emit_.word(operands[2]));
+    note(offsetof(Failure, species), emit_.word(operands[3]));
+  }
+  stop();
+}
+
+void Translator::stop() { emit_.give(kind_ == CodeKind::rows ? emit_->getFalse() : nullptr); }
+
+}  // namespace gridrule::native

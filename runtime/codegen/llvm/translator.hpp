@@ -1,0 +1,85 @@
+// Writes a function's body as LLVM code, for one cell or for a cell in each lane.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "runtime/codegen/llvm/columns.hpp"
+#include "runtime/codegen/llvm/emitter.hpp"
+#include "runtime/codegen/llvm/lanes.hpp"
+#include "runtime/codegen/llvm/row_loops.hpp"
+#include "runtime/codegen/llvm/tables.hpp"
+
+namespace gridrule::native {
+
+struct Subject {
+  const ir::Program& program;
+  const Layout& layout;
+  const ir::Function& function;
+  const Variation& variation;
+};
+
+class Translator {
+ public:
+  // `code` is the TurnCode or RowsCode being written.
+  Translator(Emitter& emit, const Subject& subject, llvm::Function& code, CodeKind kind);
+
+  // In lanes, `x` is the first lane's and `key` a vector.
+  void translate(llvm::Value* x, llvm::Value* y, llvm::Value* slot, llvm::Value* key);
+
+ private:
+  using Operands = llvm::SmallVector<Value, 5>;
+
+  // In translator.cpp.
+  Value& value(ir::Reg reg) { return values_[static_cast<std::size_t>(reg)]; }
+  Value operand(ir::Reg reg);
+  llvm::AllocaInst* new_variable(std::size_t index);
+  Value held(std::size_t variable);
+  void write(std::span<const ir::Instruction> block);
+  void write(const ir::Instruction& instruction);
+  // If the code begins by appending an item to a list, writes that and the puts that follow. Gives how many it wrote.
+  std::size_t write_item(std::span<const ir::Instruction> code);
+  Value compute(const ir::Instruction& instruction, Operands operands);
+  void set(const ir::Instruction& instruction, const Value& new_value);
+  llvm::Value* call(ir::Service service, const Operands& operands);
+  void fail(Word site, const Operands& operands);
+  void stop();
+
+  // In control.cpp.
+  llvm::Value* running();
+  void set_running(llvm::Value* mask);
+  llvm::AllocaInst* empty_mask();
+  void write_masked(const ir::Block& block, llvm::Value* mask);
+  void branch(const ir::Instruction& instruction, const Value& flag);
+  void repeat(const ir::Instruction& instruction, const Value& count);
+  void scope(const ir::Instruction& instruction);
+  void leave(Word label);
+
+  // In row_loop_writer.cpp. The second skips the first `done` lanes, and gives how many are done after it.
+  void write_row_loop(const ir::Instruction& loop, const RowLoop& row_loop);
+  llvm::Value* write_row_loop_lanes(const ir::Instruction& loop, const RowLoop& row_loop, Translator& inner,
+                                    llvm::Value* done);
+
+  Emitter& emit_;
+  Subject subject_;
+  const ir::Function& function_;
+  const Variation& variation_;
+  CodeKind kind_;
+  llvm::Value* frame_;
+  llvm::Value* context_;
+  std::vector<ir::Reg> parameters_;  // In their order in the context.
+  Columns columns_;
+  Tables tables_;
+  std::map<ir::Reg, CellCount> cell_counts_;
+  std::vector<Value> values_;
+  std::vector<llvm::AllocaInst*> variables_;
+  // The mask of the lanes that are running, and whether the code being written must heed it.
+  llvm::AllocaInst* running_ = nullptr;
+  bool masked_ = false;
+  // By label: where a plain scope ends, or the mask of the lanes that have left a masked one.
+  std::map<Word, llvm::BasicBlock*> scope_ends_;
+  std::map<Word, llvm::AllocaInst*> lanes_gone_;
+};
+
+}  // namespace gridrule::native

@@ -1,1 +1,0 @@
-gridrule_library(circuit . gridrule_world gridrule_passes)

@@ -1,1 +1,0 @@
-gridrule_library(reference . gridrule_world)

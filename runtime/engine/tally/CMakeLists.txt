@@ -1,1 +1,0 @@
-gridrule_library(tally . gridrule_world gridrule_passes)

@@ -1,0 +1,1 @@
+gridrule_library(hashlife . gridrule_execute)

@@ -1,0 +1,73 @@
+// Takes any number of steps, in jumps that grow for as long as memory and the rule allow.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+
+#include "runtime/execute/hashlife/store.hpp"
+#include "runtime/execute/plan.hpp"
+
+namespace gridrule::hashlife {
+
+struct Setting {
+  const ir::Program& program;  // One without an obstacle.
+  const Plan& plan;
+  Vectors vectors = Vectors::host;
+  std::uint64_t bytes = 0;
+  const CancelFlag& cancel;
+};
+
+struct Progress {
+  Word steps = 0;
+  bool stuck = false;  // In the next step the rule fails, or memory runs out.
+};
+
+class Jumper {
+ public:
+  explicit Jumper(const Setting& setting);
+  virtual ~Jumper() = default;
+
+  // One jump, of at most `steps`. Past the deadline it may have none to show, and the same call goes on with it.
+  Progress jump(Word steps, Deadline deadline);
+  // The most steps that the next jump will take.
+  [[nodiscard]] Word reach() const { return reach_; }
+  // For another engine, which shares the limit.
+  void give_back_memory();
+  [[nodiscard]] double seconds_compiling() const { return seconds_compiling_; }
+
+ protected:
+  // Fetches the cells from wherever another engine has left them. False if they do not fit.
+  virtual bool take_over() { return true; }
+  // A square whose future holds all cells after that many steps. May throw OutOfRoom, and is then asked once more.
+  virtual Square surroundings(Word steps) = 0;
+  // Takes the future of those surroundings. Gives how many of the `left` steps it could skip besides.
+  virtual Word land(Square future, Word steps, Word left) = 0;
+
+  // Runs `make` with all the memory that there is, and gives whether that was enough.
+  bool build(const std::function<void()>& make);
+  void start_small();
+
+  LeafBits spelling_;
+  double seconds_compiling_ = 0;
+  Store store_;
+  std::array<Square, 2> kept_;  // Garbage collection spares these.
+  Word longest_jump_;
+
+ private:
+  enum class Outcome { landed, late, impossible };
+
+  Outcome work_out(Word steps, Deadline deadline);
+  bool make_room();
+  void collect(Store::Keep keep);
+
+  std::uint64_t most_bytes_;
+  std::uint64_t usual_bytes_;  // Garbage is collected here, long before `most_bytes_` if that is a whole machine's.
+  std::uint64_t work_at_collection_ = 0;
+  std::uint64_t work_at_take_off_ = 0;
+  Square square_;  // The surroundings, and then their future.
+  Word reach_ = 0;
+  int wary_for_ = 0;  // Jumps to go until `reach_` may grow again.
+};
+
+}  // namespace gridrule::hashlife

@@ -1,0 +1,1 @@
+gridrule_library(tally . gridrule_state gridrule_passes)

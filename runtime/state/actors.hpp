@@ -1,0 +1,147 @@
+// Who acts, and when, in a scan or random layer of capacity 1.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "dsl/ir/random.hpp"
+#include "runtime/state/bit_sets.hpp"
+#include "runtime/state/lookahead.hpp"
+
+namespace gridrule {
+
+// Nothing here outlasts a turn of the layer but `present_`, which follows from the grid: a snapshot needs none of it.
+class Actors {
+ public:
+  Actors(const ir::Program& program, const Storage& storage, ir::LayerId layer, const ir::Behaviour& behaviour);
+  static std::uint64_t bytes_needed(const ir::Grid& grid, ir::Update update);
+
+  Word count();
+
+  // Calls turn(x, y, key) for each actor in the layer's order, for as long as it gives true.
+  template <class Turn>
+  void take_turns(std::uint64_t phase_key, const Turn& turn) {
+    taking_turns_ = true;
+    update_ == ir::Update::random ? in_random_order(phase_key, turn) : sweep(phase_key, turn);
+    taking_turns_ = false;
+    settled_.clear();
+  }
+
+  void born(Cell cell, Word species) {
+    present_.assign(index_of(cell), acts_[species] != 0);
+    if (taking_turns_) mark_newborn(index_of(cell));
+  }
+  void changed(Cell cell, Word species);
+  void swapped(Cell a, Cell b);
+  void moved(Cell from, Cell to, Word species, Word background) {
+    const std::size_t source = index_of(from);
+    const std::size_t target = index_of(to);
+    const bool is_random = update_ == ir::Update::random;
+    const bool is_usual = taking_turns_ && acts_[species] != 0 && acts_[background] == 0 &&
+                          (is_random ? !waiting_.has(source) : settled_.has(source));
+    if (!is_usual) return moved_anyhow(from, to, species, background);
+    // One who has had its turn steps onto ground that takes none.
+    if (keeps_settled_) {
+      settled_.add(target);
+      if (!is_random) settled_.remove(source);
+    }
+    present_.move(source, target);
+  }
+
+ private:
+  // Half the size of a Cell, as a grid's side allows.
+  struct Seat {
+    Seat() = default;
+    Seat(Cell cell) : x(static_cast<std::int32_t>(cell.x)), y(static_cast<std::int32_t>(cell.y)) {}
+    operator Cell() const { return {x, y}; }
+
+    std::int32_t x = 0;
+    std::int32_t y = 0;
+  };
+
+  // Rows are padded to a power of two of words, which spares a division, and numbered in the order of the sweep.
+  [[nodiscard]] Word row_of(Word y) const { return (y ^ row_flip_) + row_offset_; }
+  [[nodiscard]] std::size_t index_of(Cell cell) const { return (row_of(cell.y) << row_shift_) + cell.x; }
+  [[nodiscard]] Cell first_cell_of(std::size_t word) const {
+    const auto index = static_cast<Word>(word * 64);
+    return {index & ((Word{1} << row_shift_) - 1), row_of(index >> row_shift_)};
+  }
+
+  template <class Turn>
+  void sweep(std::uint64_t phase_key, const Turn& turn) {
+    present_.for_each_word([&](std::size_t word) {
+      const Cell first = first_cell_of(word);
+      // Read anew after each turn, which may have changed what lies ahead.
+      for (std::uint64_t ahead = ~std::uint64_t{0}, due = 0;
+           (due = present_.word(word) & ~settled_.word(word) & ahead) != 0;) {
+        const int bit = std::countr_zero(due);
+        ahead = ~std::uint64_t{1} << bit;
+        settled_.add_bits(word, bit_of(bit));
+        const Word x = first.x + bit;
+        if (!turn(x, first.y, ir::actor_key(phase_key, first.y * grid_.width + x))) return false;
+      }
+      return true;
+    });
+  }
+
+  template <class Turn>
+  void in_random_order(std::uint64_t phase_key, const Turn& turn) {
+    draw_order(phase_key);
+    const bool far_apart = lookahead_.is_needed();
+    for (now_ = 0; now_ < order_.size(); ++now_) {
+      if (far_apart && now_ + Lookahead::turns < order_.size()) {
+        const Seat later = order_[now_ + Lookahead::turns];
+        lookahead_.fetch_cell(later.x, later.y);
+      }
+      const Cell cell = order_[now_];
+      const std::size_t index = index_of(cell);
+      if (!waiting_.has(index) || (tracking_places_ && place_in_order_[index] != now_)) continue;
+      waiting_.remove(index);
+      if (!turn(cell.x, cell.y, ir::actor_key(phase_key, now_))) break;
+    }
+    waiting_.clear();
+  }
+
+  void mark_newborn(std::size_t index) {
+    if (update_ == ir::Update::random) {
+      if (keeps_settled_) settled_.add(index);
+      waiting_.remove(index);
+    } else {
+      settled_.remove(index);
+    }
+  }
+
+  void moved_anyhow(Cell from, Cell to, Word species, Word background);
+  void note_present(const Storage& storage, ir::ColumnId species);
+  void draw_order(std::uint64_t phase_key);
+  void track_places();
+  void swap_places(Cell a, Cell b);
+  void seat(Cell cell, std::size_t place);
+
+  ir::Grid grid_;
+  ir::Update update_;
+  int row_shift_;
+  // Going up, ~y + height counts from the bottom.
+  Word row_flip_;
+  Word row_offset_;
+  Lookahead lookahead_;
+  std::vector<std::uint8_t> acts_;  // By species.
+  BitTree present_;                 // The cells of species that act.
+  bool taking_turns_ = false;
+  // Marks move with their occupants. In a sweep: has acted. In random order: has a place in it, or must go without.
+  Marks settled_;
+  bool keeps_settled_;  // In random order, only `changed` asks.
+
+  std::vector<Seat> order_;
+  std::size_t now_ = 0;
+  Marks waiting_;
+  // Kept up only once someone waiting has been moved by another, which most worlds never do.
+  bool tracking_places_ = false;
+  std::vector<std::size_t> place_in_order_;
+  std::uint64_t latecomer_key_ = 0;
+  std::size_t latecomers_passed_ = 0;
+};
+
+}  // namespace gridrule

@@ -1,0 +1,34 @@
+#include "runtime/state/bit_sets.hpp"
+
+#include "dsl/ir/evaluate.hpp"
+
+namespace gridrule {
+namespace {
+
+std::size_t lowest_bit(std::size_t number) { return number & (0 - number); }
+
+}  // namespace
+
+RankedSet::RankedSet(std::vector<std::uint64_t> words) : words_(std::move(words)), sums_(words_.size() + 1) {
+  for (std::size_t i = 1; i < sums_.size(); ++i) {
+    sums_[i] += std::popcount(words_[i - 1]);
+    if (const std::size_t parent = i + lowest_bit(i); parent < sums_.size()) sums_[parent] += sums_[i];
+  }
+}
+
+void RankedSet::flip(std::size_t index) {
+  const int change = ((words_[index / 64] ^= bit_of(index)) & bit_of(index)) != 0 ? 1 : -1;
+  for (std::size_t i = index / 64 + 1; i < sums_.size(); i += lowest_bit(i)) sums_[i] += change;
+}
+
+std::size_t RankedSet::nth(std::int64_t n) const {
+  std::size_t word = 0;
+  for (std::size_t leap = std::bit_floor(words_.size()); leap > 0; leap /= 2) {
+    const bool passes = word + leap < sums_.size() && sums_[word + leap] <= n;
+    word += passes ? leap : 0;
+    n -= passes ? sums_[word] : 0;
+  }
+  return word * 64 + static_cast<std::size_t>(ir::nth_bit(words_[word], n));
+}
+
+}  // namespace gridrule

@@ -1,0 +1,132 @@
+#include "runtime/state/crowd.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/state/shuffle.hpp"
+
+namespace gridrule {
+
+Crowd::Crowd(const ir::Program& program, ir::LayerId layer, Storage& storage, Budget& budget)
+    : storage_(&storage),
+      budget_(&budget),
+      columns_(*program.layers[layer].crowd),
+      species_(program.layers[layer].species),
+      state_columns_(program.layers[layer].occupant_columns()),
+      stride_(storage.layout().stride) {
+  state_columns_.insert(state_columns_.end(), {columns_.x, columns_.y});
+  storage.set_element(species_, 0, program.layers[layer].background);
+  find_columns();
+}
+
+void Crowd::find_columns() {
+  x_ = storage_->elements<std::int32_t>(columns_.x);
+  y_ = storage_->elements<std::int32_t>(columns_.y);
+  next_ = storage_->elements<std::int32_t>(columns_.next);
+  first_ = storage_->elements<std::int32_t>(columns_.first);
+}
+
+bool Crowd::grow() {
+  const Word more = std::max<Word>(capacity_, 255);
+  std::uint64_t bytes = storage_->bytes_needed(columns_.next, more) + 2 * more * sizeof(order_[0]);
+  for (const ir::ColumnId column : state_columns_) bytes += storage_->bytes_needed(column, more);
+  if (capacity_ + more > ir::slot_range.hi || !budget_->take(bytes)) return false;
+  capacity_ += more;
+  previous_.resize(capacity_);
+  storage_->allocate(columns_.next, capacity_);
+  for (const ir::ColumnId column : state_columns_) storage_->allocate(column, capacity_);
+  find_columns();
+  return true;
+}
+
+bool Crowd::reserve(Word end) {
+  while (capacity_ < end) {
+    if (!grow()) return false;
+  }
+  return true;
+}
+
+void Crowd::reset(Word end) {
+  drop_index();
+  end_ = end;
+}
+
+void Crowd::draw_order(std::uint64_t key) {
+  order_.resize(end_ - 1);
+  std::int32_t* const order = order_.data();
+  for (std::size_t count = 0, all = order_.size(); count < all; ++count)
+    shuffle_in(order, count, static_cast<std::int32_t>(count + 1), key);
+}
+
+void Crowd::move(Word slot, Word x, Word y) {
+  if (indexed_) unlink(slot);
+  out_of_order_ = indexed_;
+  x_[slot] = static_cast<std::int32_t>(x);
+  y_[slot] = static_cast<std::int32_t>(y);
+  if (indexed_) link(slot);
+}
+
+void Crowd::link(Word slot) {
+  const std::int32_t second = std::exchange(first_at(x(slot), y(slot)), static_cast<std::int32_t>(slot));
+  next_[slot] = second;
+  previous_[second] = static_cast<std::int32_t>(slot);
+}
+
+void Crowd::unlink(Word slot) {
+  std::int32_t& first = first_at(x(slot), y(slot));
+  if (first == slot) {
+    first = next_[slot];
+  } else {
+    next_[previous_[slot]] = next_[slot];
+    previous_[next_[slot]] = previous_[slot];
+  }
+}
+
+void Crowd::index() {
+  if (indexed_) return;
+  indexed_ = true;
+  for (Word slot = 1; slot < end_; ++slot) {
+    if (!has_dead_ || species(slot) != ir::outside) link(slot);
+  }
+}
+
+void Crowd::drop_index() {
+  if (!indexed_) return;
+  indexed_ = false;
+  out_of_order_ = false;
+  constexpr Word cells_cleared_for_the_cost_of_one = 16;
+  const Word cells = stride_ * storage_->layout().grid.height;
+  if (cells < end_ * cells_cleared_for_the_cost_of_one) {
+    std::fill_n(first_, cells, 0);
+  } else {
+    for (Word slot = 1; slot < end_; ++slot) first_at(x(slot), y(slot)) = 0;
+  }
+}
+
+void Crowd::tidy() {
+  if (has_dead_ || out_of_order_) drop_index();
+  if (std::exchange(has_dead_, false)) forget_the_dead();
+}
+
+void Crowd::forget_the_dead() {
+  order_.resize(end_);
+  std::int32_t* const living = order_.data();
+  const std::size_t count = storage_->with_elements(species_, [living, end = end_](const auto* species) {
+    std::size_t found = 0;
+#pragma GCC unroll 4
+    for (std::int32_t slot = 0; slot < end; ++slot) {
+      living[found] = slot;
+      found += species[slot] != ir::outside ? 1 : 0;
+    }
+    return found;
+  });
+  for (const ir::ColumnId column : state_columns_) {
+    storage_->with_elements(column, [count, living](auto* elements) {
+#pragma GCC unroll 4
+      for (std::size_t slot = 1; slot < count; ++slot) elements[slot] = elements[living[slot]];
+    });
+  }
+  end_ = static_cast<Word>(count);
+}
+
+}  // namespace gridrule

@@ -1,0 +1,100 @@
+// The occupants of a `capacity: many` layer, as ir::Layer::Crowd describes them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "dsl/ir/random.hpp"
+#include "runtime/state/budget.hpp"
+#include "runtime/state/lookahead.hpp"
+#include "runtime/state/storage.hpp"
+
+namespace gridrule {
+
+class Crowd {
+ public:
+  Crowd(const ir::Program& program, ir::LayerId layer, Storage& storage, Budget& budget);
+
+  // One past the last slot in use.
+  [[nodiscard]] Word end() const { return end_; }
+  [[nodiscard]] Word species(Word slot) const { return storage_->element(species_, slot); }
+  [[nodiscard]] Word x(Word slot) const { return x_[slot]; }
+  [[nodiscard]] Word y(Word slot) const { return y_[slot]; }
+
+  // Gives the slot, or 0 when the memory limit allows no more.
+  Word add(Word x, Word y, Word species) {
+    if (end_ == capacity_ && !grow()) return 0;
+    const Word slot = end_++;
+    x_[slot] = static_cast<std::int32_t>(x);
+    y_[slot] = static_cast<std::int32_t>(y);
+    if (indexed_) link(slot);
+    storage_->set_element(species_, slot, species);
+    return slot;
+  }
+  void move(Word slot, Word x, Word y);
+  void remove(Word slot) {
+    if (indexed_) unlink(slot);
+    has_dead_ = true;
+    storage_->set_element(species_, slot, ir::outside);
+  }
+  // Makes room for slots up to `end`, if the memory limit allows.
+  bool reserve(Word end);
+  // Takes those slots as its occupants, whose columns the caller then fills.
+  void reset(Word end);
+  // Forgets the dead, and the order in which others came to their cells. It renumbers the slots, so it waits for the
+  // end of a whole layer's turn.
+  void tidy();
+
+  // The chains by cell cost time to keep up, so they exist only while something looks into the layer.
+  void index();
+  void drop_index();
+  [[nodiscard]] std::int32_t& first_at(Word x, Word y) const { return first_[x + y * stride_]; }
+
+  // Calls turn(x, y, slot, key) for everyone now present, in a fresh shuffle, for as long as it gives true.
+  // The dead are among them, for whom a turn does nothing.
+  template <class Turn>
+  void take_turns(std::uint64_t phase_key, const Lookahead& lookahead, const Turn& turn) {
+    draw_order(ir::child_key(phase_key, 0));
+    const std::int32_t* const order = order_.data();
+    const std::size_t count = order_.size();
+    const std::size_t far_end = lookahead.is_needed() ? count : 0;
+    for (std::size_t now = 0; now < count; ++now) {
+      if (now + 2 * Lookahead::turns < far_end) {
+        lookahead.fetch_slot(order[now + 2 * Lookahead::turns]);
+        lookahead.fetch_cell(x(order[now + Lookahead::turns]), y(order[now + Lookahead::turns]));
+      }
+      const Word slot = order[now];
+      if (!turn(x(slot), y(slot), slot, ir::actor_key(phase_key, now))) return;
+    }
+  }
+
+ private:
+  void draw_order(std::uint64_t key);
+  void find_columns();
+  void forget_the_dead();
+  bool grow();
+  void link(Word slot);
+  void unlink(Word slot);
+
+  Storage* storage_;
+  Budget* budget_;
+  ir::Layer::Crowd columns_;
+  ir::ColumnId species_;
+  std::vector<ir::ColumnId> state_columns_;  // Each column by slot but `next`.
+  // From the storage, to spare each access a chain of loads.
+  std::int32_t* x_ = nullptr;
+  std::int32_t* y_ = nullptr;
+  std::int32_t* next_ = nullptr;
+  std::int32_t* first_ = nullptr;
+  Word stride_;
+  Word end_ = 1;
+  Word capacity_ = 1;
+  bool has_dead_ = false;
+  bool indexed_ = false;
+  bool out_of_order_ = false;
+  std::vector<std::int32_t> previous_;  // By slot, for all but the first in a cell.
+  std::vector<std::int32_t> order_;
+};
+
+}  // namespace gridrule

@@ -1,0 +1,68 @@
+#include "runtime/state/data_collector.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/state/crowd.hpp"
+
+namespace gridrule {
+namespace {
+
+constexpr std::uint64_t least_bytes_collected = 256 << 10;
+
+template <class Visit>
+void for_each_word(const World& world, ir::ColumnId id, const Visit& visit) {
+  const ir::Column& column = world.program().columns[id];
+  if (column.place != ir::Column::Place::grid) {
+    const Word slots = column.place == ir::Column::Place::crowd ? world.crowd(column.layer).end() : 1;
+    for (Word slot = 0; slot < slots; ++slot) visit(world.storage().element(id, slot));
+  } else if (const OpenPlane* plane = world.plane()) {
+    const Quadtree& cells = plane->tree();
+    cells.for_each_leaf([&](const Quadtree::Square& square) {
+      for (int bit = 0; bit < 64; ++bit) visit(plane->code().part_of(id).read(cells.leaf(square.id), bit));
+    });
+  } else {
+    std::vector<Word> row(world.program().grid.width);
+    for (const Storage* storage : {&world.storage(), &world.next()}) {
+      for (Word y = 0; y < world.program().grid.height && storage->addresses()[id] != nullptr; ++y) {
+        storage->read_row(id, y, row);
+        for (const Word word : row) visit(word);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+DataCollector::DataCollector(World& world) : world_(world), spared_(world.data().count()) { set_due(0); }
+
+// A search waits for as much new data as it has to go through, unless memory is short.
+void DataCollector::set_due(std::size_t words_searched) {
+  const std::uint64_t used = world_.data().bytes();
+  const std::uint64_t room = world_.budget().left() - std::min(world_.budget().left(), used);
+  due_at_bytes_ = used + std::min(std::max<std::uint64_t>(least_bytes_collected, used + 4 * words_searched), room / 4);
+}
+
+void DataCollector::collect() {
+  const ir::Program& program = world_.program();
+  std::vector<bool> held(world_.data().size());
+  std::size_t words = 0;
+  const auto search = [&](const std::vector<ir::Variable>& variables) {
+    for (const ir::Variable& variable : variables) {
+      if (variable.kind != ir::Variable::Kind::datum) continue;
+      for (const ir::ColumnId column : variable.columns) {
+        if (program.columns[column].range.hi <= ir::DataPool::true_handle) continue;
+        for_each_word(world_, column, [&](Word handle) {
+          ++words;
+          if (static_cast<std::size_t>(handle) < held.size()) held[handle] = true;
+        });
+      }
+    }
+  };
+  search(program.globals);
+  for (const ir::Layer& layer : program.layers) search(layer.fields);
+  world_.data().forget_since(spared_, held);
+  set_due(words);
+}
+
+}  // namespace gridrule

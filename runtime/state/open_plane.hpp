@@ -1,0 +1,73 @@
+// The cells of a world with `edges: open`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "dsl/pattern/quadtree.hpp"
+#include "runtime/state/budget.hpp"
+#include "runtime/state/cell_code.hpp"
+
+namespace gridrule {
+
+// The state is a quadtree. A fast engine takes it into a form of its own and runs ahead, and the tree is made again
+// only when someone looks.
+class OpenPlane {
+ public:
+  class Form {
+   public:
+    virtual ~Form() = default;
+
+    [[nodiscard]] virtual Quadtree tree() = 0;
+    // Of a species that is not the background, given as CellCode spells it.
+    [[nodiscard]] virtual Count population(std::uint64_t species) = 0;
+  };
+
+  OpenPlane(const ir::Program& program, const Budget& budget);
+
+  [[nodiscard]] const CellCode& code() const { return code_; }
+  [[nodiscard]] const Quadtree& tree() const;
+  void replace(Quadtree tree);
+  // The form has taken steps, and now holds the state. It must last until it is left or replaced.
+  void follow(Form& form);
+  // False once a cell has been written since.
+  [[nodiscard]] bool follows(const Form& form) const { return form_ == &form; }
+  void leave_form();
+
+  [[nodiscard]] ir::Word cell(ir::ColumnId column, Cell cell) const;
+  // Throws std::bad_alloc when the tree would pass the memory limit.
+  void set_cell(ir::ColumnId column, Cell cell, ir::Word value);
+  // Also puts to rest the fields that the species lacks, so that equal occupants are equal in every bit.
+  void set_species(Cell cell, ir::Word species);
+
+  // Around all that is not the background at rest.
+  [[nodiscard]] const Box& bounds() const;
+  // Not of the background, which is endless.
+  [[nodiscard]] Count population(ir::Word species) const;
+  // Every cell that is not the background at rest, row by row. Throws std::bad_alloc if they are too many to list.
+  [[nodiscard]] const std::vector<Cell>& members() const;
+
+ private:
+  struct Seen {
+    Cell corner{1, 1};
+    Quadtree::Id leaf = 0;
+    std::uint64_t edition = 0;
+  };
+
+  void forget();
+
+  const ir::Program& program_;
+  const Budget& budget_;
+  CellCode code_;
+  Form* form_ = nullptr;
+  mutable std::optional<Quadtree> tree_;
+  // What has been worked out since the last change.
+  std::uint64_t edition_ = 1;
+  mutable std::array<Seen, 256> seen_;
+  mutable std::optional<Box> bounds_;
+  mutable std::optional<std::vector<Cell>> members_;
+};
+
+}  // namespace gridrule

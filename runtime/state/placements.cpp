@@ -1,0 +1,222 @@
+#include "runtime/state/placements.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+#include "dsl/ir/evaluate.hpp"
+#include "dsl/ir/random.hpp"
+#include "dsl/source/text.hpp"
+#include "runtime/state/fill.hpp"
+#include "runtime/state/pattern_placement.hpp"
+#include "runtime/state/plane_placements.hpp"
+
+namespace gridrule {
+namespace {
+
+using Entry = ir::Placement::Entry;
+
+// The separate uses of one placement's key.
+enum Purpose : std::uint8_t { amounts, births, choices };
+
+[[noreturn]] void refuse_for_memory(const World& world, const Span& span) {
+  refuse(span,
+         fmt::format("so many occupants need more memory than the limit of {}", size_text(world.budget().limit())),
+         "place fewer, or raise --max-memory");
+}
+
+class Placing {
+ public:
+  Placing(World& world, const Placer& placer, std::uint64_t key)
+      : world_(world), program_(world.program()), grid_(program_.grid), placer_(placer), key_(key) {}
+
+  void map(const ir::Placement& placement) {
+    std::vector<double> newborns(placement.entries.size());
+    for (const std::vector<std::int32_t>& row : placement.rows) {
+      for (const std::int32_t entry : row) {
+        if (entry >= 0) ++newborns[entry];
+      }
+    }
+    for (std::size_t entry = 0; entry < newborns.size(); ++entry) expect(placement.entries[entry], newborns[entry]);
+    for (Word row = 0; row < std::ssize(placement.rows); ++row) {
+      for (Word column = 0; column < std::ssize(placement.rows[row]); ++column) {
+        const std::int32_t entry = placement.rows[row][column];
+        if (entry < 0) continue;
+        const Cell cell{placement.left + column, placement.top + row};
+        const bool in_place = grid_.columns().holds(cell.x) && grid_.rows().holds(cell.y);
+        add(placement.entries[entry],
+            grid_.open || in_place ? cell
+                                   : Cell{ir::floored_mod(cell.x, grid_.width), ir::floored_mod(cell.y, grid_.height)});
+      }
+    }
+  }
+
+  void pattern(const ir::Placement& placement) {
+    if (grid_.open)
+      return place_pattern_on_plane(world_, placement, [&](Cell cell, const Entry& entry) { add(entry, cell); });
+    const auto has_birth = [&](const Entry& entry) { return birth_of(entry).has_value(); };
+    if (!program_.layers[program_.species[placement.entries[0].species].layer].crowd &&
+        std::ranges::none_of(placement.entries, has_birth))
+      return write_pattern(world_, placement);
+    for (const Entry& entry : placement.entries) expect(entry, static_cast<double>(placement.frame.area()));
+    for_each_pattern_cell(placement, grid_, [&](Cell cell, const Entry& entry) { add(entry, cell); });
+  }
+
+  void fill(const ir::Placement& placement) {
+    for (ir::LayerId layer = 0; layer < std::ssize(program_.layers); ++layer) {
+      std::vector<const Entry*> entries;
+      Shares shares{.key = ir::child_key(ir::child_key(key_, choices), layer)};
+      double total = 0;
+      for (const Entry& entry : placement.entries) {
+        if (program_.species[entry.species].layer != layer) continue;
+        const double share = amount(entry, "share", 1);
+        total += share;
+        if (total > 1 + 1e-9) {
+          refuse(entry.span, fmt::format("the shares add up to {:.6g}, which is more than 1", total),
+                 "a share is the probability that a cell gets the species");
+        }
+        entries.push_back(&entry);
+        shares.limits.push_back(std::llround(total * 0x1p53));
+        expect(entry, share * static_cast<double>(grid_.cells()));
+      }
+      if (!entries.empty()) fill_layer(layer, entries, shares);
+    }
+  }
+
+  void scatter(const ir::Placement& placement) {
+    for (const Entry& entry : placement.entries) {
+      const ir::Layer& layer = program_.layers[program_.species[entry.species].layer];
+      const Word count = std::llround(amount(entry, "count", 0x1p53));
+      if (layer.crowd) {
+        if (!world_.budget().allows(count * sizeof(Cell))) refuse_for_memory(world_, entry.span);
+      } else if (const Word room = grid_.open ? room_on_plane(world_) : world_.population(layer.background);
+                 count > room) {
+        refuse(entry.span, fmt::format("there is room for {} more, not for {}", room, count),
+               "lower the count, or make the world larger");
+      }
+      expect(entry, static_cast<double>(count));
+      for (Word i = 0; i < count; ++i) {
+        const std::uint64_t bits = ir::child_key(ir::child_key(key_, choices), placed_);
+        const Word cell = layer.crowd  ? static_cast<Word>(ir::below(bits, grid_.cells()))
+                          : grid_.open ? vacant_cell_on_plane(world_, bits)
+                                       : world_.random_member(layer.background, bits);
+        add(entry, {cell % grid_.width, cell / grid_.width});
+      }
+    }
+  }
+
+  void backgrounds() {
+    for (const ir::Layer& layer : program_.layers) {
+      const Entry entry{.species = layer.background};
+      if (!birth_of(entry) || grid_.open) continue;
+      if (placer_.bear_everywhere(birth_of(entry).value(), ir::actor_key(birth_key_, placed_))) {
+        placed_ += grid_.cells();
+        continue;
+      }
+      expect(entry, static_cast<double>(grid_.cells()));
+      for (Word y = 0; y < grid_.height; ++y) {
+        for (Word x = 0; x < grid_.width; ++x) bear(entry, {x, y}, 0);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] std::optional<ir::FunctionId> birth_of(const Entry& entry) const {
+    const ir::Species& species = program_.species[entry.species];
+    return entry.glyph_value ? species.birth_from_glyph : species.birth;
+  }
+
+  void expect(const Entry& entry, double newborns) const {
+    if (const auto birth = birth_of(entry)) placer_.expect(*birth, newborns);
+  }
+
+  double amount(const Entry& entry, std::string_view what, double most) {
+    const double value = placer_.amount(entry.amount, ir::child_key(ir::child_key(key_, amounts), amounts_asked_++));
+    if (value >= 0 && value <= most) return value;
+    refuse(entry.span,
+           fmt::format("a {} is from 0 to {}, and this is {}", what, number_text(most),
+                       std::isnan(value) ? "nil" : number_text(value)),
+           most == 1 ? "a share is a probability, such as 0.5; 'scatter' takes a count" : "");
+  }
+
+  void bear(const Entry& entry, Cell cell, Word slot) {
+    const std::uint64_t key = ir::actor_key(birth_key_, placed_++);
+    if (const auto birth = birth_of(entry)) placer_.bear(*birth, cell, slot, key);
+  }
+
+  void add(const Entry& entry, Cell cell) {
+    const ir::Species& species = program_.species[entry.species];
+    const ir::Layer& layer = program_.layers[species.layer];
+    Word slot = 0;
+    if (!layer.crowd) {
+      world_.put(cell, entry.species);
+      if (entry.glyph_value) world_.set_cell(*species.glyph_column, cell, *entry.glyph_value);
+    } else if (entry.species == layer.background) {
+      while ((slot = world_.occupant(species.layer, cell).slot) != 0) world_.crowd_remove(species.layer, slot);
+    } else {
+      slot = world_.crowd_add(cell, entry.species);
+      if (slot == 0) refuse_for_memory(world_, entry.span);
+      if (entry.glyph_value) world_.storage().set_element(*species.glyph_column, slot, *entry.glyph_value);
+    }
+    bear(entry, cell, slot);
+  }
+
+  void fill_layer(ir::LayerId id, const std::vector<const Entry*>& entries, const Shares& shares) {
+    const ir::Layer& layer = program_.layers[id];
+    if (!layer.crowd &&
+        std::ranges::none_of(entries, [&](const Entry* entry) { return birth_of(*entry).has_value(); })) {
+      std::vector<Word> species(entries.size());
+      std::ranges::transform(entries, species.begin(), &Entry::species);
+      if (grid_.open)
+        return fill_plane(world_, species, [&](Word first, std::span<int> chosen) { shares.choose(first, chosen); });
+      fill_species(world_.storage(), layer, shares, species);
+    } else {
+      fill_one_by_one(id, entries, shares);
+    }
+    world_.rewritten(id);
+  }
+
+  void fill_one_by_one(ir::LayerId id, const std::vector<const Entry*>& entries, const Shares& shares) {
+    const ir::SpeciesId background = program_.layers[id].background;
+    std::vector<int> chosen(grid_.width);
+    for (Word y = 0; y < grid_.height; ++y) {
+      shares.choose(y * grid_.width, chosen);
+      for (Word x = 0; x < grid_.width; ++x) {
+        const std::size_t choice = chosen[x];
+        if (choice < entries.size() && world_.occupant(id, {x, y}).species == background) add(*entries[choice], {x, y});
+      }
+    }
+  }
+
+  World& world_;
+  const ir::Program& program_;
+  const ir::Grid& grid_;
+  const Placer& placer_;
+  std::uint64_t key_;
+  std::uint64_t birth_key_ = ir::child_key(key_, births);
+  std::uint64_t placed_ = 0;
+  std::uint64_t amounts_asked_ = 0;
+};
+
+}  // namespace
+
+void place_backgrounds(World& world, const Placer& placer, std::uint64_t key) {
+  Placing(world, placer, key).backgrounds();
+}
+
+void place(World& world, const ir::Placement& placement, const Placer& placer, std::uint64_t key) try {
+  Placing placing(world, placer, key);
+  switch (placement.kind) {
+    case ir::Placement::Kind::map: placing.map(placement); break;
+    case ir::Placement::Kind::fill: placing.fill(placement); break;
+    case ir::Placement::Kind::scatter: placing.scatter(placement); break;
+    case ir::Placement::Kind::pattern: placing.pattern(placement); break;
+  }
+  world.tidy_crowds();
+} catch (const std::bad_alloc&) {
+  refuse_for_memory(world, placement.span);
+}
+
+}  // namespace gridrule

@@ -1,0 +1,27 @@
+// Putting occupants into a new world.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "runtime/state/world.hpp"
+
+namespace gridrule {
+
+// How placements run the program's functions.
+struct Placer {
+  // Called before a birth function is used, with about how many newborns will need it.
+  std::function<void(ir::FunctionId birth, double newborns)> expect;
+  std::function<void(ir::FunctionId birth, Cell cell, Word slot, std::uint64_t key)> bear;
+  // For every cell at once, with keys as a sync layer has them. If it gives false, `bear` must be used.
+  std::function<bool(ir::FunctionId birth, std::uint64_t first_key)> bear_everywhere;
+  std::function<double(ir::FunctionId amount, std::uint64_t key)> amount;
+};
+
+// Stores the fields of every cell's background.
+void place_backgrounds(World& world, const Placer& placer, std::uint64_t key);
+
+// Throws InputError for shares or counts that cannot be met.
+void place(World& world, const ir::Placement& placement, const Placer& placer, std::uint64_t key);
+
+}  // namespace gridrule

@@ -1,0 +1,134 @@
+#include "runtime/state/plane_state.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <vector>
+
+#include "dsl/ir/evaluate.hpp"
+#include "dsl/pattern/survey.hpp"
+
+namespace gridrule {
+namespace {
+
+using ir::Word;
+
+// What else there is to know of each of the layer's columns, in CellCode's order.
+struct Meaning {
+  const ir::Column* column = nullptr;
+  bool holds_data = false;
+  std::vector<bool> held_by;  // By species.
+};
+
+std::vector<Meaning> meanings_of(const ir::Program& program) {
+  const ir::Layer& layer = program.layers[0];
+  std::vector<Meaning> all{{&program.columns[layer.species], false, std::vector<bool>(program.species.size(), true)}};
+  for (int field = 0; field < std::ssize(layer.fields); ++field) {
+    Meaning meaning{.holds_data = layer.fields[field].kind == ir::Variable::Kind::datum};
+    for (const ir::Species& species : program.species)
+      meaning.held_by.push_back(std::count(species.fields.begin(), species.fields.end(), field) > 0);
+    for (const ir::ColumnId column : layer.fields[field].columns) {
+      meaning.column = &program.columns[column];
+      all.push_back(meaning);
+    }
+  }
+  return all;
+}
+
+// The hash is the sum of occupant * across^x * down^y, modulo a prime, so a square's follows from its quarters'.
+constexpr std::uint64_t prime = (std::uint64_t{1} << 61) - 1;
+constexpr std::uint64_t across = ir::scramble(1) % prime;
+constexpr std::uint64_t down = ir::scramble(2) % prime;
+
+std::uint64_t reduced(__uint128_t number) {
+  const auto folded = static_cast<std::uint64_t>((number & prime) + (number >> 61 & prime) + (number >> 122));
+  return folded % prime;
+}
+
+std::uint64_t times(std::uint64_t a, std::uint64_t b) { return reduced(static_cast<__uint128_t>(a) * b); }
+
+std::uint64_t power(std::uint64_t base, Word exponent) {
+  std::uint64_t result = 1;
+  for (Word left = ir::floored_mod(exponent, prime - 1); left > 0; left /= 2, base = times(base, base))
+    result = left % 2 != 0 ? times(result, base) : result;
+  return result;
+}
+
+std::uint64_t weight_of(Cell cell) { return times(power(across, cell.x), power(down, cell.y)); }
+
+template <class Visit>
+void for_each_occupied(Quadtree::Leaf leaf, const Visit& visit) {
+  for (std::uint64_t left = occupied(leaf); left != 0; left &= left - 1) visit(std::countr_zero(left));
+}
+
+}  // namespace
+
+std::uint64_t hash_of_plane(const ir::Program& program, const Quadtree& cells, std::span<const Word> content_hashes) {
+  const CellCode code(program, 0);
+  const std::vector<Meaning> meanings = meanings_of(program);
+  std::array<std::uint64_t, 64> in_leaf{};
+  for (int bit = 0; bit < 64; ++bit) in_leaf[bit] = weight_of({bit % 8, bit / 8});
+  std::array<std::array<std::uint64_t, 2>, Quadtree::highest_level> halves{{{across, down}}};
+  for (std::size_t level = 1; level < halves.size(); ++level) {
+    const auto [x, y] = halves[level - 1];
+    halves[level] = {times(x, x), times(y, y)};
+  }
+
+  const auto of_leaf = [&](Quadtree::Leaf leaf) {
+    __uint128_t sum = 0;
+    for_each_occupied(leaf, [&](int bit) {
+      const Word species = code.species().read(leaf, bit);
+      std::uint64_t occupant = 0;
+      for (std::size_t i = 0; i < meanings.size(); ++i) {
+        if (!meanings[i].held_by[species]) continue;
+        const Word value = code.parts()[i].read(leaf, bit);
+        occupant = ir::child_key(occupant, meanings[i].holds_data ? content_hashes[value] : value);
+      }
+      sum += static_cast<__uint128_t>(occupant >> 4) * in_leaf[bit];
+    });
+    return reduced(sum);
+  };
+  const auto of_node = [&](const std::array<std::uint64_t, 4>& quarters, int level) {
+    const auto [right, below] = halves[level - 1];
+    return reduced(quarters[0] + times(quarters[1], right) + times(quarters[2] + times(quarters[3], right), below));
+  };
+  return times(Survey<std::uint64_t>(cells, of_leaf, of_node).of_root(), weight_of(cells.root().corner));
+}
+
+bool same_cells(const Quadtree& a, const Quadtree& b) {
+  bool same = count_cells(a) == count_cells(b);
+  if (!same) return false;
+  a.for_each_leaf([&](const Quadtree::Square& square) {
+    const Quadtree::Leaf leaf = a.leaf(square.id);
+    same = same && std::equal(leaf.begin(), leaf.end(), b.leaf(b.leaf_at(square.corner)).begin());
+  });
+  return same;
+}
+
+Quadtree respelled(const Quadtree& cells, std::span<const CellCode::Part> parts, const ir::Program& program,
+                   std::span<const Word> handles) {
+  const CellCode code(program, 0);
+  const std::vector<Meaning> meanings = meanings_of(program);
+  const auto checked = [&](const Meaning& meaning, Word value) {
+    const ir::Column& column = *meaning.column;
+    const bool fits = meaning.holds_data              ? value >= 0 && value < std::ssize(handles)
+                      : column.type == ir::Type::real ? std::isfinite(ir::real_of(value))
+                                                      : column.range.holds(value);
+    if (!fits)
+      refuse({}, fmt::format("the state does not fit this world: '{}' has values outside its range", column.name));
+    return meaning.holds_data ? handles[value] : value;
+  };
+  return recoded(cells, code.planes(), [&](Quadtree::Leaf from, std::span<std::uint64_t> to) {
+    for_each_occupied(from, [&](int bit) {
+      const Word species = checked(meanings[0], parts[0].read(from, bit));
+      for (std::size_t i = 0; i < meanings.size(); ++i) {
+        if (meanings[i].held_by[species])
+          code.parts()[i].write(to, bit, checked(meanings[i], parts[i].read(from, bit)));
+      }
+    });
+  });
+}
+
+}  // namespace gridrule

@@ -1,0 +1,214 @@
+#include "runtime/state/world.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/state/actors.hpp"
+#include "runtime/state/crowd.hpp"
+
+namespace gridrule {
+
+bool watches_for_change(const ir::Program& program) {
+  return std::ranges::any_of(program.functions, [&](const ir::Function& function) {
+    return function.footprint.loaded.contains(program.changed_column);
+  });
+}
+
+World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory, const CancelFlag& cancel)
+    : program_(program),
+      layout_(std::move(layout)),
+      budget_(max_memory),
+      cancel_(cancel),
+      storage_(program, layout_),
+      next_(program, layout_),
+      data_(program.data),
+      crowd_population_(program.species.size()) {
+  if (program.grid.open) plane_ = std::make_unique<OpenPlane>(program, budget_);
+  allocate();
+  for (const ir::Layer& layer : program.layers) {
+    LayerState state{.species = layer.species,
+                     .background = layer.background,
+                     .columns = layer.occupant_columns(),
+                     .census = Census(layer, storage_)};
+    if (layer.crowd)
+      state.crowd = std::make_unique<Crowd>(program, static_cast<ir::LayerId>(layers_.size()), storage_, budget_);
+    has_crowds_ = has_crowds_ || layer.crowd;
+    layers_.push_back(std::move(state));
+  }
+  for (const ir::Species& species : program.species) layer_by_species_.push_back(&layers_[species.layer]);
+}
+
+World::~World() = default;
+
+void World::allocate() {
+  std::set<ir::ColumnId> doubled;
+  for (const ir::Function& function : program_.functions)
+    doubled.insert(function.footprint.stored_next.begin(), function.footprint.stored_next.end());
+  const auto columns = static_cast<ir::ColumnId>(program_.columns.size());
+  const int copies = watches_for_change(program_) ? 2 : 1;
+
+  if (plane_) {
+    for (ir::ColumnId column = 0; column < columns; ++column) {
+      if (program_.columns[column].place == ir::Column::Place::world) storage_.allocate(column);
+    }
+    for (const ir::ColumnId column : program_.origin_columns) storage_.set_element(column, 0, 0);
+    return;
+  }
+
+  double bytes = 0;  // The largest grids would overflow a whole number.
+  for (ir::ColumnId column = 0; column < columns; ++column) {
+    bytes += static_cast<double>(storage_.bytes_needed(column)) * (copies + (doubled.contains(column) ? 1 : 0));
+  }
+  for (const ir::Layer& layer : program_.layers) {
+    if (layer.crowd || layer.update == ir::Update::sync) continue;
+    bytes += static_cast<double>(Actors::bytes_needed(program_.grid, layer.update));
+  }
+  const auto needed = static_cast<std::uint64_t>(std::min(bytes, 0x1p63));
+  if (!budget_.take(needed)) {
+    refuse({},
+           fmt::format("a {}x{} world of these species needs {} of memory, and the limit is {}", program_.grid.width,
+                       program_.grid.height, size_text(needed), size_text(budget_.limit())),
+           "choose a smaller --size, or raise --max-memory");
+  }
+  for (ir::ColumnId column = 0; column < columns; ++column)
+    storage_.allocate(column, 2);  // A nil spot may name slot 1.
+  for (const ir::ColumnId column : doubled) next_.allocate(column);
+}
+
+void World::find_actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
+  layers_[layer].actors = std::make_unique<Actors>(program_, storage_, layer, behaviour);
+  layers_[layer].acting = &behaviour;
+}
+
+inline void World::replace_species(LayerState& layer, Cell cell, Word species) {
+  if (plane_) return plane_->set_species(cell, species);
+  layer.census.replaced(cell, storage_.cell(layer.species, cell.x, cell.y), species);
+  storage_.set_cell(layer.species, cell.x, cell.y, species);
+}
+
+void World::put(Cell cell, Word species) {
+  LayerState& layer = layer_of(species);
+  replace_species(layer, cell, species);
+  if (layer.actors) layer.actors->born(cell, species);
+}
+
+void World::change(Cell cell, Word species) {
+  LayerState& layer = layer_of(species);
+  replace_species(layer, cell, species);
+  if (layer.actors) layer.actors->changed(cell, species);
+}
+
+void World::moved(Word species, Cell from, Cell to) {
+  LayerState& layer = layer_of(species);
+  if (plane_) {
+    plane_->set_species(from, layer.background);
+    return plane_->set_species(to, species);
+  }
+  layer.census.swapped(from, species, to, layer.background);
+  if (layer.actors) layer.actors->moved(from, to, species, layer.background);
+}
+
+void World::swap(Word layer, Cell a, Cell b) {
+  LayerState& state = layers_[layer];
+  if (!plane_) state.census.swapped(a, cell(state.species, a), b, cell(state.species, b));
+  for (const ir::ColumnId column : state.columns) {
+    const Word at_a = cell(column, a);
+    set_cell(column, a, cell(column, b));
+    set_cell(column, b, at_a);
+  }
+  if (state.actors) state.actors->swapped(a, b);
+}
+
+Word World::crowd_add(Cell cell, Word species) {
+  const Word slot = layer_of(species).crowd->add(cell.x, cell.y, species);
+  if (slot != 0) ++crowd_population_[species];
+  return slot;
+}
+
+void World::crowd_change(Word slot, Word species) {
+  const LayerState& layer = layer_of(species);
+  --crowd_population_[layer.crowd->species(slot)];
+  ++crowd_population_[species];
+  storage_.set_element(layer.species, slot, species);
+}
+
+void World::crowd_remove(Word layer, Word slot) {
+  --crowd_population_[crowd(layer).species(slot)];
+  crowd(layer).remove(slot);
+}
+
+Word World::population(Word species) {
+  LayerState& layer = layer_of(species);
+
+  if (!layer.crowd) return layer.census.population(species);
+  if (species != layer.background) return crowd_population_[species];
+  Crowd& crowd = *layer.crowd;
+  crowd.index();
+  Word vacant = program_.grid.cells();
+  for (Word slot = 1; slot < crowd.end(); ++slot)
+    vacant -= crowd.first_at(crowd.x(slot), crowd.y(slot)) == slot ? 1 : 0;
+  return vacant;
+}
+
+Word World::random_member(Word species, std::uint64_t bits) {
+  constexpr std::uint64_t most_tries = 64;
+  LayerState& layer = layer_of(species);
+  if (!layer.crowd) return layer.census.random_member(species, bits);
+  const Crowd& crowd = *layer.crowd;
+  if (crowd_population_[species] == 0) return 0;
+  for (std::uint64_t attempt = 0; attempt < most_tries; ++attempt) {
+    const auto slot = static_cast<Word>(1 + ir::below(ir::child_key(bits, attempt), crowd.end() - 1));
+    if (crowd.species(slot) == species) return slot;
+  }
+  Word slot = 0;
+  for (auto left = ir::below(bits, crowd_population_[species]) + 1; left > 0;)
+    left -= crowd.species(++slot) == species ? 1 : 0;
+  return slot;
+}
+
+Word World::next_cell(Word species, Word from) {
+  const LayerState& layer = layer_of(species);
+  if (!layer.crowd) return layer.census.next_cell(species, from);
+  const ir::Grid& grid = program_.grid;
+  for (Word y = from / grid.width, x = from % grid.width; y < grid.height; ++y, x = 0) {
+    const std::int32_t* row = &layer.crowd->first_at(0, y);
+    x = std::find_if(row + x, row + grid.width, [](std::int32_t slot) { return slot != 0; }) - row;
+    if (x < grid.width) return x + y * grid.width;
+  }
+  return grid.cells();
+}
+
+void World::rewritten(ir::LayerId layer) {
+  layers_[layer].census.forget();
+  layers_[layer].actors.reset();
+  layers_[layer].acting = nullptr;
+  if (!layers_[layer].crowd) return;
+  const ir::Layer& described = program_.layers[layer];
+  std::fill(crowd_population_.begin() + described.background, crowd_population_.begin() + described.last_species + 1,
+            0);
+  for (Word slot = 1; slot < crowd(layer).end(); ++slot) ++crowd_population_[crowd(layer).species(slot)];
+}
+
+void World::prepare_to_load(const std::set<ir::ColumnId>& columns) {
+  for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+    const auto& described = program_.layers[layer].crowd;
+    if (described && columns.contains(described->first)) layers_[layer].crowd->index();
+  }
+}
+
+void World::tidy_crowds() {
+  for (LayerState& layer : layers_) {
+    if (layer.crowd) layer.crowd->tidy();
+  }
+}
+
+World::Occupant World::occupant(ir::LayerId layer, Cell cell) {
+  LayerState& state = layers_[layer];
+  if (!state.crowd) return {.species = static_cast<ir::SpeciesId>(this->cell(state.species, cell))};
+  state.crowd->index();
+  const Word slot = state.crowd->first_at(cell.x, cell.y);
+  return {.species = static_cast<ir::SpeciesId>(state.crowd->species(slot)), .slot = slot};
+}
+
+}  // namespace gridrule

@@ -1,0 +1,124 @@
+// Everything that a run changes, and the few ways in which occupants come, go and move. Every engine works on this.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include "dsl/ir/program.hpp"
+#include "runtime/state/budget.hpp"
+#include "runtime/state/census.hpp"
+#include "runtime/state/frame.hpp"
+#include "runtime/state/open_plane.hpp"
+#include "runtime/state/storage.hpp"
+
+namespace gridrule {
+
+class Actors;
+class Crowd;
+
+class World {
+ public:
+  // Every cell holds its layer's background, whose fields are still to be stored.
+  // Throws InputError, before allocating, if the world needs more than `max_memory` bytes.
+  World(const ir::Program& program, Layout layout, std::uint64_t max_memory,
+        const CancelFlag& cancel = never_cancelled);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  [[nodiscard]] const ir::Program& program() const { return program_; }
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
+  [[nodiscard]] const CancelFlag& cancel() const { return cancel_; }
+  Storage& storage() { return storage_; }
+  [[nodiscard]] const Storage& storage() const { return storage_; }
+  // Holds the columns that sync layers write.
+  Storage& next() { return next_; }
+  [[nodiscard]] const Storage& next() const { return next_; }
+  ir::DataPool& data() { return data_; }
+  [[nodiscard]] const ir::DataPool& data() const { return data_; }
+  std::mutex& data_lock() { return data_lock_; }
+
+  // Only with `edges: open`, where it holds the grid's columns in place of the storage.
+  OpenPlane* plane() { return plane_.get(); }
+  [[nodiscard]] const OpenPlane* plane() const { return plane_.get(); }
+  // Of a grid's column, wherever it is held.
+  [[nodiscard]] Word cell(ir::ColumnId column, Cell at) const {
+    return plane_ ? plane_->cell(column, at) : storage_.cell(column, at.x, at.y);
+  }
+  void set_cell(ir::ColumnId column, Cell at, Word value) {
+    plane_ ? plane_->set_cell(column, at, value) : storage_.set_cell(column, at.x, at.y, value);
+  }
+
+  [[nodiscard]] bool has_crowds() const { return has_crowds_; }
+  Crowd& crowd(Word layer) { return *layers_[layer].crowd; }
+  [[nodiscard]] const Crowd& crowd(Word layer) const { return *layers_[layer].crowd; }
+  // Those who act in `behaviour`, on a scan or random layer of capacity 1.
+  Actors& actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
+    if (layers_[layer].acting != &behaviour) find_actors(layer, behaviour);
+    return *layers_[layer].actors;
+  }
+
+  // As ir::Service describes them.
+  void put(Cell cell, Word species);
+  void change(Cell cell, Word species);
+  void moved(Word species, Cell from, Cell to);
+  void swap(Word layer, Cell a, Cell b);
+  Word crowd_add(Cell cell, Word species);
+  void crowd_change(Word slot, Word species);
+  void crowd_remove(Word layer, Word slot);
+  Word population(Word species);
+  Word random_member(Word species, std::uint64_t bits);
+  Word next_cell(Word species, Word from);
+
+  // After a layer's cells were written other than by the functions above.
+  void rewritten(ir::LayerId layer);
+  // Before code that loads these columns runs; and after code that may have killed.
+  void prepare_to_load(const std::set<ir::ColumnId>& columns);
+  void tidy_crowds();
+
+  // The species of a cell's occupant; in a crowd, of its first. Gives its slot there too.
+  struct Occupant {
+    ir::SpeciesId species = 0;
+    Word slot = 0;
+  };
+  Occupant occupant(ir::LayerId layer, Cell cell);
+
+ private:
+  struct LayerState {
+    ir::ColumnId species = 0;
+    ir::SpeciesId background = 0;
+    std::vector<ir::ColumnId> columns;  // Of its species and all its fields.
+    Census census;
+    std::unique_ptr<Crowd> crowd;
+    std::unique_ptr<Actors> actors;
+    const ir::Behaviour* acting = nullptr;
+  };
+
+  void allocate();
+  void find_actors(ir::LayerId layer, const ir::Behaviour& behaviour);
+  LayerState& layer_of(Word species) { return *layer_by_species_[species]; }
+  void replace_species(LayerState& layer, Cell cell, Word species);
+
+  const ir::Program& program_;
+  Layout layout_;
+  Budget budget_;
+  const CancelFlag& cancel_;
+  Storage storage_;
+  Storage next_;
+  std::unique_ptr<OpenPlane> plane_;
+  ir::DataPool data_;
+  std::mutex data_lock_;
+  std::vector<LayerState> layers_;
+  std::vector<LayerState*> layer_by_species_;
+  std::vector<Word> crowd_population_;  // By species.
+  bool has_crowds_ = false;
+};
+
+// Whether any function asks `(changed)`, which costs a copy of the world.
+bool watches_for_change(const ir::Program& program);
+
+}  // namespace gridrule

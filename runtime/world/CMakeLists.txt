@@ -1,4 +1,0 @@
-gridrule_library(world . gridrule_ir)
-target_link_libraries(gridrule_world PRIVATE uses_xxhash)
-# GCC would copy a Cell as one vector just after storing its halves, which stalls the processor in every service.
-set_source_files_properties(world.cpp actors.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
