@@ -25,6 +25,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Most of a file's time goes on its headers and their templates, so files are compiled in batches. A batch is small
+# enough to compile again after an edit.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
@@ -59,6 +66,11 @@ function(gridrule_library name folders)
   add_library(gridrule_${name} STATIC ${sources})
   target_include_directories(gridrule_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(gridrule_${name} PUBLIC uses_fmt ${ARGN})
+endfunction()
+
+# For a target that has no hot loops: a release build optimises it only so far, and is done sooner.
+function(gridrule_optimise target level)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
 endfunction()
 
 add_subdirectory(dsl)

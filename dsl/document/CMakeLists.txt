@@ -13,3 +13,4 @@ gridrule_library(document ${CMAKE_CURRENT_SOURCE_DIR} gridrule_syntax gridrule_p
 target_sources(gridrule_document PRIVATE ${embedded})
 set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(gridrule_document PRIVATE uses_xxhash uses_yaml uses_zstd)
+gridrule_optimise(gridrule_document 2)

@@ -1,1 +1,2 @@
 gridrule_library(passes . gridrule_analysis)
+gridrule_optimise(gridrule_passes 1)

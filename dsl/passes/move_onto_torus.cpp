@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <utility>
 
 #include "dsl/ir/positions.hpp"
 #include "dsl/ir/random.hpp"

@@ -32,6 +32,7 @@ function(gridrule_use name)
     target_include_directories(uses_${name} SYSTEM PUBLIC ${folder}/${the_INCLUDE})
     # yaml-cpp counts on a header that newer compilers no longer include by the way.
     target_compile_options(uses_${name} PRIVATE -w "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include cstdint>")
+    set_target_properties(uses_${name} PROPERTIES UNITY_BUILD OFF)
     target_compile_definitions(uses_${name} PRIVATE ZSTD_DISABLE_ASM)
   else()
     add_library(uses_${name} INTERFACE)

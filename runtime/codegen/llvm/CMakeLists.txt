@@ -8,5 +8,6 @@ target_include_directories(gridrule_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(gridrule_llvm PRIVATE ${llvm_libraries})
 # LLVM names libraries, such as Z3, that would only slow each start.
 target_link_options(gridrule_llvm INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
-# Under the sanitizers, GCC takes LLVM's own operator new and delete for a mismatch.
-target_compile_options(gridrule_llvm PRIVATE $<$<AND:$<BOOL:${GRIDRULE_SANITIZE}>,$<CXX_COMPILER_ID:GNU>>:-Wno-mismatched-new-delete>)
+# At some levels of optimisation, GCC takes LLVM's own operator new and delete for a mismatch.
+target_compile_options(gridrule_llvm PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+gridrule_optimise(gridrule_llvm 1)
