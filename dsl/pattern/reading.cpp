@@ -127,8 +127,8 @@ std::optional<std::string_view> rule_after(std::string_view mark, std::string_vi
   if (line.starts_with("ule") || line.starts_with("ULE")) {
     line.remove_prefix(3);
     if (!take(line, ":")) take(line, "=");
-  } else if (!line.empty() && std::islower(static_cast<unsigned char>(line[0])) != 0 &&
-             !begins_with_part(line, "bsgrw")) {
+  } else if (line.starts_with('-') || (!line.empty() && std::islower(static_cast<unsigned char>(line[0])) != 0 &&
+                                       !begins_with_part(line, "bsgrw"))) {
     return std::nullopt;
   }
   return trimmed(line).empty() ? std::nullopt : std::optional(line);

@@ -17,6 +17,8 @@ namespace {
 // A spreadsheet rounds a longer number when it shows or saves it.
 constexpr std::uint64_t seed_limit = 100'000'000'000;
 constexpr int letters_in_a_mark = 8;
+// It goes up when a release changes what a world gives, so that no table holds rows of both.
+constexpr int meanings = 2;
 
 void check_size(const Experiment& experiment) {
   auto runs = static_cast<double>(experiment.replicates);
@@ -91,7 +93,7 @@ std::string Experiment::mark() const {
   world.tests.clear();
   world.world.steps.reset();
   std::string text = formats::export_text(std::move(world), {});
-  text += fmt::format("\n{} {} {}", replicates, last_step, every.value_or(0));
+  text += fmt::format("\n{} {} {} {}", meanings, replicates, last_step, every.value_or(0));
   for (const ScheduledEvent& event : events)
     text += fmt::format("\n{} {} {} {}", event.step, event.cell.x, event.cell.y, event.name);
   for (const Varied& param : varied) {

@@ -94,7 +94,8 @@ void Results::read_line(std::string_view line) {
 }
 
 void Results::check_follows(const Row& row) {
-  if (row.mark != table_.mark()) refuse_file("it was made from another world, or with other values or flags");
+  if (row.mark != table_.mark())
+    refuse_file("it was made from another world, or with other values or flags, or by an older gridrule");
   if (!options_.seed && row.seed >= 0 && row.seed <= max_seed) options_.seed = row.seed;
   if (rows_read_ == 1 && row.run == 0 && row.seed != options_.seed)
     refuse_file(fmt::format("it was made with the seed {}", row.seed));

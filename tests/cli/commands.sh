@@ -96,6 +96,10 @@ for size in 9 9000; do
 done
 echo '{world: {size: [3, 3]}, species: {a: {}}, start: [map: [aa], scatter: {a: 8}]}' >room.yaml
 expect 2 "room for 7 more" check room.yaml
+# What depends on a large grid, or would take long, is left to the run.
+echo '{world: {size: [1100, 1000]}, globals: {g: "(at [1] (- (count empty anywhere) 1100000))"}, species: {a: {}}}' >wide.yaml
+echo '{globals: {g: "(let [n (random 1e5 1e6)] (sum (collect [i (range n)] (sum (range n)))))"}, species: {a: {}}}' >slow.yaml
+expect 0 '"diagnostics": []' check --json wide.yaml slow.yaml
 echo '{world: {background: a}, species: {a: {glyph: "0"}, b: {glyph: "1"}}, start: {map: ["0 1 0", "1 1 0"]}}' >spaced.yaml
 expect 0 "5 wide, not 3" check --json spaced.yaml
 echo '{species: {a: {}, b: {}}, start: {map: ["a b a", "b b a"]}}' >spaced.yaml

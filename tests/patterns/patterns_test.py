@@ -45,6 +45,7 @@ ORDINARY_FORMS = {
     "one-line.rle": b"x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
     "joined.rle": b"x = 3, y = 3 bo$\n2bo$3o!",
     "tight-block": b"#P1 0\n*\n#P+0 1 the rest\n..*\n***",
+    "remark.lif": b"#Life 1.05\n#R-pentomino it is not\n#P 0 0\n.*\n..*\n***",
     "colours.mcl": b"#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .C$..A$2BH",
     "stars.cells": b".*.  \r\n..*\r\n***\r\n\r\n",
     "indented.cells": b"\t.O\n\t..O\n\tOOO",
