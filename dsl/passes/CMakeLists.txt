@@ -1,2 +1,2 @@
 gridrule_library(passes . gridrule_analysis)
-gridrule_optimise(gridrule_passes 1)
+gridrule_optimise(gridrule_passes 2)

@@ -32,16 +32,18 @@ Block Rewriter::block_of(const std::function<void()>& body) {
 }
 
 void Rewriter::rewrite(Block& block, const std::function<void(Instruction&)>& visit) {
-  block = block_of([&] {
-    written_->reserve(block.size());
-    for (Instruction& instruction : block) {
-      visit(instruction);
-      const Fate fate = std::exchange(fate_, Fate::kept);
-      if (fate == Fate::removed) continue;
-      for (Block& inner : instruction.blocks) rewrite(inner, visit);
-      (fate == Fate::moved ? start_ : *written_).push_back(std::move(instruction));
-    }
-  });
+  Block written;
+  written.reserve(block.size());
+  Block* const outer = std::exchange(written_, &written);
+  for (Instruction& instruction : block) {
+    visit(instruction);
+    const Fate fate = std::exchange(fate_, Fate::kept);
+    if (fate == Fate::removed) continue;
+    for (Block& inner : instruction.blocks) rewrite(inner, visit);
+    (fate == Fate::moved ? start_ : written).push_back(std::move(instruction));
+  }
+  written_ = outer;
+  block = std::move(written);
 }
 
 void Rewriter::rewrite(const std::function<void(Instruction&)>& visit) {

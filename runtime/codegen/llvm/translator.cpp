@@ -64,7 +64,9 @@ Value Translator::operand(ir::Reg reg) {
   if (description.origin == ir::Register::Origin::parameter) {
     const std::size_t offset = (std::ranges::lower_bound(parameters_, reg) - parameters_.begin()) * sizeof(Word);
     llvm::Type* type = description.type == ir::Type::real ? emit_->getDoubleTy() : emit_->getInt64Ty();
-    return {emit_.load_fixed(type, emit_.at_offset(context_, offset)), description.range};
+    const auto load = [&]() -> llvm::Value* { return emit_.load_fixed(type, emit_.at_offset(context_, offset)); };
+    // A turn takes one of many paths, and fetches only what that one needs.
+    return {kind_ == CodeKind::turn ? load() : emit_.at_entry(load), description.range};
   }
   if (description.origin != ir::Register::Origin::constant) return value(reg);
   if (description.type == ir::Type::whole) return emit_.whole(description.value);
