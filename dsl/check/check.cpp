@@ -32,8 +32,12 @@ void report_unused(Model& model) {
   for (const document::Species& species : document.species) {
     for (const document::Field& field : species.fields) {
       if (!unused(field.name, "") || !model.used.insert(field.name.text).second) continue;
-      model.diagnostics.warn(field.name.span, fmt::format("nothing reads the field '{}'", field.name.text),
-                             "use it in a rule, a colour or a measure, or remove it");
+      model.diagnostics.add({.span = field.name.span,
+                             .message = fmt::format("nothing reads the field '{}'", field.name.text),
+                             .hint = "use it in a rule, a colour or a measure, or remove it",
+                             .severity = Severity::warning,
+                             .code = DiagnosticCode::unread_field,
+                             .subject = field.name.text});
     }
   }
 }

@@ -66,7 +66,8 @@ std::string unzipped(const std::string& name, std::string bytes, std::uint64_t m
   const auto measure = [&](std::string_view piece) {
     size += piece.size();
     if (size > allowed)
-      refuse({}, fmt::format("unpacking '{}' needs more memory than the limit", name), "raise --max-memory");
+      refuse({}, fmt::format("unpacking '{}' needs more memory than the limit", name), "raise --max-memory",
+             DiagnosticCode::memory_limit);
   };
   if (bytes.size() > allowed / most_expansion) inflate_all(name, bytes, measure);
   std::string text;

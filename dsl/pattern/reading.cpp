@@ -279,7 +279,8 @@ Pattern read_pattern(const PatternText& given, PatternFormat format, std::uint64
   try {
     pattern::read_as(format, reading);
   } catch (const std::bad_alloc&) {
-    reading.refuse(start, "this pattern needs more memory than the limit", "raise --max-memory");
+    refuse(reading.span(start), "this pattern needs more memory than the limit", "raise --max-memory",
+           DiagnosticCode::memory_limit);
   }
   Pattern& pattern = reading.pattern;
   pattern.bounds = bounds_of(pattern.cells);

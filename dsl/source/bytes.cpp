@@ -46,7 +46,8 @@ std::string read_all(std::FILE* file, const std::string& name, std::uint64_t max
     const char* const hint =
         is_stream ? "if it has an end, save it as a file, which may be larger" : "see that it is the right file";
     refuse({}, fmt::format("'{}' is too large: the limit is {} MB", name, most >> 20),
-           is_snapshot ? "for a snapshot, raise --max-memory" : hint);
+           is_snapshot ? "for a snapshot, raise --max-memory" : hint,
+           is_snapshot ? DiagnosticCode::memory_limit : DiagnosticCode::other);
   };
 
   check_size(size);

@@ -38,9 +38,19 @@ const char* InputError::what() const noexcept {
   return rendered_.c_str();
 }
 
-void refuse(const Span& span, std::string message, std::string hint) {
-  throw InputError({{span, std::move(message), std::move(hint)}});
+Diagnostic undeclared(const Span& span, std::string_view lead, std::string_view name, std::string hint) {
+  return {.span = span,
+          .message = fmt::format("{} '{}'", lead, name),
+          .hint = std::move(hint),
+          .code = DiagnosticCode::undeclared,
+          .subject = std::string(name)};
 }
+
+void refuse(const Span& span, std::string message, std::string hint, DiagnosticCode code) {
+  refuse({.span = span, .message = std::move(message), .hint = std::move(hint), .code = code});
+}
+
+void refuse(Diagnostic diagnostic) { throw InputError({std::move(diagnostic)}); }
 
 void Diagnostics::add(Diagnostic diagnostic) {
   if (seen_.emplace(diagnostic.span.source.get(), diagnostic.span.begin, diagnostic.message).second) {

@@ -15,6 +15,14 @@ namespace gridrule {
 
 enum class Severity { error, warning };
 
+// What a program may need to know of a diagnostic, so that none has to read its wording.
+enum class DiagnosticCode {
+  other,
+  undeclared,    // Nothing is known by the subject's name.
+  unread_field,  // The subject is a field that no rule, colour or measure reads.
+  memory_limit,  // A higher --max-memory may cure it.
+};
+
 struct Note {
   Span span;
   std::string message;
@@ -26,7 +34,12 @@ struct Diagnostic {
   std::string hint;  // The likely fix.
   std::vector<Note> notes;
   Severity severity = Severity::error;
+  DiagnosticCode code = DiagnosticCode::other;
+  std::string subject;  // The name that the code speaks of, if any.
 };
+
+// Its message is `lead` and then the name in quotes, as in "there is no layer 'sky'".
+Diagnostic undeclared(const Span& span, std::string_view lead, std::string_view name, std::string hint);
 
 // "file:line:column: error: message", the source line, a caret, the hint and the notes. Ends in a newline.
 std::string render(const Diagnostic& diagnostic, bool colour = false);
@@ -43,7 +56,9 @@ class InputError : public std::runtime_error {
   mutable std::string rendered_;  // Made when first asked for, since finding a line takes a pass over its file.
 };
 
-[[noreturn]] void refuse(const Span& span, std::string message, std::string hint = {});
+[[noreturn]] void refuse(const Span& span, std::string message, std::string hint = {},
+                         DiagnosticCode code = DiagnosticCode::other);
+[[noreturn]] void refuse(Diagnostic diagnostic);
 
 // Gathers mistakes so that one pass reports them all. A repeat of the same message at the same place is dropped.
 class Diagnostics {

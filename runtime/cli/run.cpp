@@ -49,7 +49,7 @@ ExitStatus run(const RunFlags& flags) {
   const document::Document& document = Internals::document(model);
   const ProgramPtr& program = Internals::program(model);
   for (const Diagnostic& warning : program->warnings) {
-    if (!flags.outputs.writes_fields() || !warning.message.starts_with("nothing reads the field")) report(warning);
+    if (!flags.outputs.writes_fields() || warning.code != DiagnosticCode::unread_field) report(warning);
   }
   Recording recording = flags.steps.read(document, *program);
   recording.checkpoint = flags.outputs.read_checkpoint();

@@ -55,7 +55,7 @@ PlaneShape::PlaneShape(const World& world, document::Unpacker& unpacker)
   const auto charge = [&](Count more) {
     bytes += more;
     if (bytes <= world.budget().limit()) return;
-    refuse({}, "the saved state needs more than the memory limit", "raise --max-memory");
+    refuse({}, "the saved state needs more than the memory limit", "raise --max-memory", DiagnosticCode::memory_limit);
   };
   corner_.x = read_within(-ir::Grid::farthest, ir::Grid::farthest);
   corner_.y = read_within(-ir::Grid::farthest, ir::Grid::farthest);

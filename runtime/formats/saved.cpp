@@ -150,7 +150,7 @@ void make_room(World& world, ir::LayerId layer, Word occupants) {
     refuse({},
            fmt::format("the {} occupants of the layer '{}' need more than the memory limit of {}", occupants,
                        world.program().layers[layer].name, size_text(world.budget().limit())),
-           "raise --max-memory");
+           "raise --max-memory", DiagnosticCode::memory_limit);
   }
   world.crowd(layer).reset(occupants + 1);
 }

@@ -150,7 +150,8 @@ class LayerUnpacker {
   void unpack_values(Field& field) {
     const auto size = static_cast<std::uint64_t>(read_word(unpacker_));
     if (!world_.budget().allows(size) || !world_.budget().allows(size + world_.data().bytes()))
-      refuse(field.name.span, "the values of this field need more than the memory limit", "raise --max-memory");
+      refuse(field.name.span, "the values of this field need more than the memory limit", "raise --max-memory",
+             DiagnosticCode::memory_limit);
     const std::string_view lines = unpacker_.read(size);
     // No more values come with a band than it has occupants to hold them.
     if (std::ranges::count(lines, '\n') > std::ssize(series_)) unpacker_.refuse_damage();

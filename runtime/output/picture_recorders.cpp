@@ -34,7 +34,7 @@ void require_memory(const Canvas& canvas, Word bytes, const PictureOptions& opti
   refuse({},
          fmt::format("a picture of {}x{} pixels needs {} of memory, and the limit leaves {}", canvas.width(),
                      canvas.height(), size_text(bytes), size_text(options.max_memory)),
-         "choose a smaller --scale, or raise --max-memory");
+         "choose a smaller --scale, or raise --max-memory", DiagnosticCode::memory_limit);
 }
 
 Canvas checked_canvas(const ir::Grid& grid, bool hexagonal, picture::Scale scale, Cost cost,

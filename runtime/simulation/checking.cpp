@@ -87,7 +87,7 @@ void try_start(const document::Document& document) {
   }
   for (const Diagnostic& failure : found.sorted()) {
     // A run has more memory than a trial.
-    if (failure.hint.find("--max-memory") == std::string::npos) throw InputError({failure});
+    if (failure.code != DiagnosticCode::memory_limit) throw InputError({failure});
   }
 }
 

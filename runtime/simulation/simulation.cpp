@@ -42,7 +42,8 @@ Diagnostic explain(const Failure& failure, const World& world, const std::string
   if (failure.site == Failure::out_of_memory) {
     return {.message =
                 fmt::format("the world outgrew the memory limit of {} ({})", size_text(world.budget().limit()), when),
-            .hint = "curb what grows, or raise --max-memory"};
+            .hint = "curb what grows, or raise --max-memory",
+            .code = DiagnosticCode::memory_limit};
   }
   Diagnostic diagnostic = program.failures[failure.site];
   const std::string number =

@@ -24,7 +24,7 @@ enum Purpose : std::uint8_t { amounts, births, choices };
 [[noreturn]] void refuse_for_memory(const World& world, const Span& span) {
   refuse(span,
          fmt::format("so many occupants need more memory than the limit of {}", size_text(world.budget().limit())),
-         "place fewer, or raise --max-memory");
+         "place fewer, or raise --max-memory", DiagnosticCode::memory_limit);
 }
 
 class Placing {

@@ -69,7 +69,7 @@ void World::allocate() {
     refuse({},
            fmt::format("a {}x{} world of these species needs {} of memory, and the limit is {}", program_.grid.width,
                        program_.grid.height, size_text(needed), size_text(budget_.limit())),
-           "choose a smaller --size, or raise --max-memory");
+           "choose a smaller --size, or raise --max-memory", DiagnosticCode::memory_limit);
   }
   for (ir::ColumnId column = 0; column < columns; ++column)
     storage_.allocate(column, 2);  // A nil spot may name slot 1.

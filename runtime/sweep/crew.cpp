@@ -23,8 +23,6 @@ constexpr std::int64_t most_runs_in_a_batch = 4096;
 
 struct Dismissed : std::exception {};
 
-bool is_for_want_of_memory(const Diagnostic& failure) { return failure.hint.find("--max-memory") != std::string::npos; }
-
 }  // namespace
 
 class Crew::Worker {
@@ -89,7 +87,7 @@ class Crew::Worker {
     lead_ = Table::lead(run, *options_.seed, values_);
     recorded_step_.reset();
     std::optional<Diagnostic> failure = attempt<std::shared_lock>(crew_.options_.max_memory / crew_.workers_);
-    if (failure && crew_.workers_ > 1 && is_for_want_of_memory(*failure))
+    if (failure && crew_.workers_ > 1 && failure->code == DiagnosticCode::memory_limit)
       failure = attempt<std::unique_lock>(crew_.options_.max_memory);
     if (failure) rows_ += crew_.table_.failed_row(lead_, step_reached_, *failure);
     ++report_.runs_done;

@@ -12,8 +12,8 @@ namespace {
 const ir::Layer& layer_of(const Model& model, const document::Placement& source) {
   if (!source.layer) return model.program.layers.front();
   if (const auto layer = model.layer_named(source.layer->text)) return model.program.layers[*layer];
-  refuse(source.layer->span, fmt::format("there is no layer '{}'", source.layer->text),
-         did_you_mean(source.layer->text, model.layer_names(), "declare it under 'layers'"));
+  refuse(undeclared(source.layer->span, "there is no layer", source.layer->text,
+                    did_you_mean(source.layer->text, model.layer_names(), "declare it under 'layers'")));
 }
 
 void match_states(const Model& model, const document::Placement& source, ir::Placement& placement) {

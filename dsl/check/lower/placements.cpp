@@ -45,7 +45,7 @@ class Legend {
     if (glyph != " ")
       span.begin = std::min(span.begin + static_cast<std::size_t>(glyph.data() - row.text.data()), span.end);
     span.end = std::min(span.begin + glyph.size(), span.end);
-    if (found == owners_.end()) refuse(span, fmt::format("no species has the glyph '{}'", glyph), all_glyphs());
+    if (found == owners_.end()) refuse(undeclared(span, "no species has the glyph", glyph, all_glyphs()));
     const auto name = [&](std::size_t i) -> const document::Name& {
       return model_.species[found->second[i].species].source->name;
     };

@@ -48,8 +48,9 @@ ir::LayerId layer_of(Model& model, const document::Species& species) {
     return home != layers.end() ? static_cast<ir::LayerId>(home - layers.begin()) : 0;
   }
   if (const auto layer = model.layer_named(species.layer->text)) return *layer;
-  model.diagnostics.add({species.layer->span, fmt::format("there is no layer '{}'", species.layer->text),
-                         did_you_mean(species.layer->text, model.layer_names(), "declare it under 'layers'")});
+  model.diagnostics.add(
+      undeclared(species.layer->span, "there is no layer", species.layer->text,
+                 did_you_mean(species.layer->text, model.layer_names(), "declare it under 'layers'")));
   return 0;
 }
 
@@ -112,8 +113,8 @@ class LayerMaker {
       return nullptr;
     }
     if (name->text != "empty") {
-      model_.diagnostics.add({name->span, fmt::format("there is no species '{}'", name->text),
-                              did_you_mean(name->text, names, "declare it under 'species'")});
+      model_.diagnostics.add(undeclared(name->span, "there is no species", name->text,
+                                        did_you_mean(name->text, names, "declare it under 'species'")));
     }
     return nullptr;
   }

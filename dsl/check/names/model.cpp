@@ -84,8 +84,8 @@ std::vector<std::string> Model::layer_names() const {
 
 ir::SpeciesId Model::species_named(const document::Name& name) const {
   if (const Declaration* declared = find(name.text, Declaration::What::species)) return declared->index;
-  refuse(name.span, fmt::format("there is no species '{}'", name.text),
-         did_you_mean(name.text, names_of(Declaration::What::species), "declare it under 'species'"));
+  refuse(undeclared(name.span, "there is no species", name.text,
+                    did_you_mean(name.text, names_of(Declaration::What::species), "declare it under 'species'")));
 }
 
 std::int64_t Model::weight(const Expr& expr) const {

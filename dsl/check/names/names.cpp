@@ -118,7 +118,7 @@ void Lowering::refuse_name(std::string_view name, const Span& span) const {
     hint = fmt::format("the operator comes first, with spaces: ({} {} {})", name[sign], name.substr(0, sign),
                        name.substr(sign + 1));
   }
-  refuse(span, fmt::format("unknown name '{}'", name), hint);
+  refuse(undeclared(span, "unknown name", name, hint));
 }
 
 }  // namespace gridrule::check

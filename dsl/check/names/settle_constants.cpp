@@ -116,8 +116,8 @@ void settle_glyphs(Model& model, ir::SpeciesId id) {
   for (const FieldInfo& field : info.fields) names.push_back(field.source->name.text);
   const auto place = static_cast<std::size_t>(std::ranges::find(names, glyphs.field.text) - names.begin());
   if (place == names.size()) {
-    refuse(glyphs.field.span, fmt::format("'{}' has no field '{}'", info.source->name.text, glyphs.field.text),
-           did_you_mean(glyphs.field.text, names, "declare it under 'fields', with a range"));
+    refuse(undeclared(glyphs.field.span, fmt::format("'{}' has no field", info.source->name.text), glyphs.field.text,
+                      did_you_mean(glyphs.field.text, names, "declare it under 'fields', with a range")));
   }
   const FieldInfo& field = info.fields[place];
   ir::Species& species = model.program.species[id];

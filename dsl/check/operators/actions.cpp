@@ -63,11 +63,10 @@ std::vector<Assignment> given_fields(const Call& call, std::size_t first, const 
     // A function may be handed any species, and one that lacks the field ignores it.
     if (std::ranges::count(fields, name.text) == 0 &&
         (!species.optional || low.model.find(name.text, Declaration::What::field) == nullptr)) {
-      refuse(name.span,
-             fmt::format("{} has no field '{}'",
-                         ids.lo == ids.hi && ids.lo > 0 ? "'" + low.program.species[ids.lo].name + "'" : "this species",
-                         name.text),
-             did_you_mean(name.text, fields, "declare it under the species' 'fields'"));
+      const std::string owner =
+          ids.lo == ids.hi && ids.lo > 0 ? "'" + low.program.species[ids.lo].name + "'" : "this species";
+      refuse(undeclared(name.span, owner + " has no field", name.text,
+                        did_you_mean(name.text, fields, "declare it under the species' 'fields'")));
     }
     if (std::ranges::any_of(given, [&](const Assignment& earlier) { return earlier.name.text == name.text; })) {
       refuse(name.span, fmt::format("'{}' is given twice", name.text), "remove one of them");

@@ -132,8 +132,9 @@ Value lower_ramp(const Call& call) {
   const std::string text = call.low.program.data[*code.known(name.reg())].text;
   const auto colours = ir::ramp_colours(text);
   if (!colours) {
-    refuse(call[0].span, fmt::format("there is no ramp '{}'", text),
-           did_you_mean(text, ir::ramp_names(), fmt::format("the ramps are {}", fmt::join(ir::ramp_names(), ", "))));
+    refuse(undeclared(
+        call[0].span, "there is no ramp", text,
+        did_you_mean(text, ir::ramp_names(), fmt::format("the ramps are {}", fmt::join(ir::ramp_names(), ", ")))));
   }
   const Value place = multiply(code, share(call, 1), number(code, 255.0));
   const int table = code.add_table({.entries = {colours->begin(), colours->end()}});

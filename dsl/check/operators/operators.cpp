@@ -35,7 +35,7 @@ const std::map<std::string, const Operator*, std::less<>>& operators_by_name() {
     hint = call.items.empty() ? fmt::format("a variable or species is written without brackets: {}", call.text)
                               : fmt::format("the operator comes first, as in (> {} 5)", call.text);
   }
-  refuse(call.operator_span, fmt::format("unknown operator '{}'", call.text), hint);
+  refuse(undeclared(call.operator_span, "unknown operator", call.text, hint));
 }
 
 }  // namespace

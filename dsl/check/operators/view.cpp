@@ -97,9 +97,9 @@ Value lower_my(const Call& call) {
   View* own = low.actor != nullptr ? low.actor : &low.viewer(call.expr.span, "my");
   while (own->outer != nullptr) own = own->outer;
   if (name.text != "self" && low.model.find(name.text, Declaration::What::field) == nullptr) {
-    refuse(name.span, fmt::format("there is no field '{}'", name.text),
-           did_you_mean(name.text, low.model.names_of(Declaration::What::field),
-                        "names from 'let' need no 'my': they stay visible"));
+    refuse(undeclared(name.span, "there is no field", name.text,
+                      did_you_mean(name.text, low.model.names_of(Declaration::What::field),
+                                   "names from 'let' need no 'my': they stay visible")));
   }
   const Temporarily own_view(low.view, own);
   const Temporarily as_oneself(low.as_spot, false);
@@ -115,8 +115,8 @@ Value lower_on(const Call& call) {
   const document::Name name = call.name(0, "a layer");
   const auto layer = low.model.layer_named(name.text);
   if (!layer) {
-    refuse(name.span, fmt::format("there is no layer '{}'", name.text),
-           did_you_mean(name.text, low.model.layer_names(), "declare it under 'layers'"));
+    refuse(undeclared(name.span, "there is no layer", name.text,
+                      did_you_mean(name.text, low.model.layer_names(), "declare it under 'layers'")));
   }
   const auto moved = [&low, &code, layer = *layer](const Value& spot) {
     return nil_with(code, spot,

@@ -106,9 +106,9 @@ Value neighbourhood(Lowering& low, ir::LayerId layer) {
   if (is_word && written->text == "von-neumann") return table_of(low, rings(Metric::diamond, 1));
   if (is_word && written->text == "hex") return table_of(low, rings(Metric::hexagonal_disc, 1));
   if (is_word && !low.model.names.contains(written->text)) {
-    refuse(written->span, "there is no neighbourhood '" + written->text + "'",
-           did_you_mean(written->text, {"moore", "von-neumann", "hex"},
-                        "use moore, von-neumann, hex, or a list such as (moore 2) or [n, s]"));
+    refuse(undeclared(written->span, "there is no neighbourhood", written->text,
+                      did_you_mean(written->text, {"moore", "von-neumann", "hex"},
+                                   "use moore, von-neumann, hex, or a list such as (moore 2) or [n, s]")));
   }
   const Temporarily own_names(low.locals, nullptr);
   const Temporarily no_record(low.record, std::nullopt);

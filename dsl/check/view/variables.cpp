@@ -267,8 +267,8 @@ Assignment assignment(Lowering& low, const document::Name& name, const Value& va
     }
     std::vector<std::string> names = model.names_of(What::field);
     std::ranges::copy(model.names_of(What::global), std::back_inserter(names));
-    refuse(name.span, fmt::format("there is no field or global '{}'", name.text),
-           did_you_mean(name.text, names, "declare it under the species' 'fields', or under 'globals'"));
+    refuse(undeclared(name.span, "there is no field or global", name.text,
+                      did_you_mean(name.text, names, "declare it under the species' 'fields', or under 'globals'")));
   }
   decide_type(low, name.text, value, written);
   const StoredType& type = model.types[name.text];
