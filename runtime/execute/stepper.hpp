@@ -1,18 +1,98 @@
-// A way to take an open world's steps on cells in a form of its own.
+// Takes a world through its steps. Everything that runs rules may throw FunctionFailed.
 #pragma once
 
-#include "runtime/state/open_plane.hpp"
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "runtime/execute/deadline.hpp"
+#include "runtime/execute/engine.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule {
 
-class Stepper : public OpenPlane::Form {
+namespace hashlife {
+class Driver;
+}
+
+// What chance is drawn for. Histories depend on the order.
+enum class Phase : std::uint8_t {
+  layer,
+  each_step,
+  event,
+  stop,
+  globals,
+  backgrounds,
+  placement,
+  setup,
+  measure,
+  look
+};
+
+// With the world, this is everything that the rest of a history depends on.
+struct RunPosition {
+  std::int64_t seed = 0;
+  std::int64_t step = 0;
+  std::uint64_t events_in_step = 0;
+  bool stopped = false;
+};
+
+struct StepFailed : FunctionFailed {
+  enum class Where : std::uint8_t { in_step, in_stop, between_steps };
+  StepFailed(const Failure& what, Where place) : FunctionFailed(what), where(place) {}
+  Where where;
+};
+
+class Stepper {
  public:
-  // Replaces its cells, which are spelled as the plane's CellCode says.
-  // This, and `advance` in its first step, throw std::bad_alloc rather than pass the memory limit.
-  virtual void load(const Quadtree& cells) = 0;
-  // Gives how many steps it took. It may stop early, as it must before a step in which a rule fails:
-  // 0 leaves that step to the reference engine. Its cells are then those after the steps taken.
-  virtual ir::Word advance(ir::Word steps) = 0;
+  // Throws InputError if the chosen engine cannot run the world.
+  Stepper(World& world, Plan plan, const EngineOptions& options, std::int64_t seed);
+
+  // Places the start and runs `setup`.
+  void start();
+  [[nodiscard]] const RunPosition& position() const { return at_; }
+  // For a world that has been given the state of that moment.
+  void resume_at(const RunPosition& position);
+
+  // How many more steps the caller means to take, which tells whether compiling will pay.
+  void expect_steps(std::int64_t steps) { steps_expected_ = static_cast<double>(steps); }
+  // Fewer, if `stop` comes to hold. Throws StepFailed.
+  // Or, if it keeps deadlines, once that has passed; then perhaps none, and the same call goes on with the work.
+  void advance(std::int64_t steps, Deadline deadline);
+  // If so, it is best asked for all the steps at once: twice as many may take hardly longer.
+  [[nodiscard]] bool keeps_deadlines() const { return hashlife_ && only_turns(); }
+  // Whether a step changes the world only once it is whole.
+  [[nodiscard]] bool has_atomic_steps() const;
+  bool should_stop();
+
+  [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const;
+  // Which no other part of the file can change, as a function's number can.
+  [[nodiscard]] std::uint64_t key_by_name(Phase phase, ir::FunctionId function) const;
+  // Counts the event.
+  std::uint64_t next_event_key() { return key(Phase::event, at_.events_in_step++); }
+
+  // For events, measures and looks.
+  Engine& engine() { return engine_; }
+  [[nodiscard]] const Engine& engine() const { return engine_; }
+  // Of the engine that has run: reference, native or hashlife.
+  [[nodiscard]] std::string_view engine_name() const;
+  [[nodiscard]] double seconds_compiling() const;
+
+ private:
+  [[nodiscard]] bool only_turns() const { return !program_.each_step && !program_.stop && !before_step_; }
+  void throw_if_cancelled() const;
+  void walk(std::int64_t steps);
+  void take_step();
+  void count_steps(std::int64_t taken);
+
+  World& world_;
+  const ir::Program& program_;
+  Engine engine_;
+  std::shared_ptr<hashlife::Driver> hashlife_;  // Shared, so that its definition is not needed here.
+  std::optional<Remembered> before_step_;
+  RunPosition at_;
+  double steps_expected_ = 0;
 };
 
 }  // namespace gridrule

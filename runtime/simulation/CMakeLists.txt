@@ -1,1 +1,1 @@
-gridrule_library(simulation . gridrule_check gridrule_execute gridrule_hashlife gridrule_golly)
+gridrule_library(simulation . gridrule_check gridrule_execute gridrule_golly)

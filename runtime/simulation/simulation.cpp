@@ -10,14 +10,11 @@
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
 #include "runtime/execute/code_store.hpp"
-#include "runtime/execute/hashlife/driver.hpp"
 #include "runtime/state/crowd.hpp"
 #include "runtime/support/machine.hpp"
 
 namespace gridrule {
 namespace {
-
-constexpr double seconds_between_polls = 0.1;
 
 EngineOptions available(EngineOptions options) {
   if (has_native_engine()) return options;
@@ -31,10 +28,6 @@ Plan plan_for(const ProgramPtr& program, const SimulationOptions& options) {
   const bool native = available(options.engine).choice != EngineChoice::reference;
   const auto& store = options.engine.code_store;
   return native && store ? store->plan_for(program) : make_plan(*program, native);
-}
-
-[[noreturn]] void throw_cancelled(const std::string& when) {
-  throw Cancelled({.message = fmt::format("interrupted ({})", when), .severity = Severity::warning});
 }
 
 Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {
@@ -56,6 +49,11 @@ Diagnostic explain(const Failure& failure, const World& world, const std::string
   return diagnostic;
 }
 
+[[noreturn]] void throw_explained(const Failure& failure, const World& world, const std::string& when) {
+  if (failure.site != Failure::cancelled) throw RunError(explain(failure, world, when));
+  throw Cancelled({.message = fmt::format("interrupted ({})", when), .severity = Severity::warning});
+}
+
 }  // namespace
 
 std::uint64_t default_max_memory() { return support::usable_memory() / 2; }
@@ -67,35 +65,21 @@ decltype(auto) Simulation::explaining(std::string_view during, const Work& work)
   try {
     return work();
   } catch (const FunctionFailed& failed) {
-    const std::string when =
-        during.empty() ? fmt::format("step {}", step_ + 1) : fmt::format("step {}, {}", step_, during);
-    if (failed.failure.site == Failure::cancelled) throw_cancelled(when);
-    throw RunError(explain(failed.failure, world_, when));
+    throw_explained(failed.failure, world_, fmt::format("step {}, {}", step(), during));
   }
 }
 
 template <class Work>
 void Simulation::changing(Unfinished what, std::string_view during, const Work& work) {
-  engine_.collect_data();
+  stepper_.engine().collect_data();
   unfinished_ = what;
   explaining(during, work);
   unfinished_ = Unfinished::nothing;
 }
 
-void Simulation::throw_if_cancelled() const {
-  if (world_.cancel().load(std::memory_order_relaxed)) throw_cancelled(fmt::format("after step {}", step_));
-}
-
-bool Simulation::has_atomic_steps() const {
-  const auto acts = [](const ir::Layer& layer) { return layer.turn.has_value(); };
-  const auto acts_in_place = [&](const ir::Layer& layer) { return acts(layer) && layer.update != ir::Update::sync; };
-  return !program_->each_step && std::ranges::count_if(program_->layers, acts) <= 1 &&
-         std::ranges::none_of(program_->layers, acts_in_place);
-}
-
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options)
     : Simulation(program, options, plan_for(program, options)) {
-  explaining("at the start", [this] { start(); });
+  explaining("at the start", [this] { stepper_.start(); });
 }
 
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, const Moment& moment)
@@ -106,43 +90,37 @@ Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& optio
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, const Saved& saved)
     : Simulation(program, options, plan_for(program, options)) {
   change(saved.fill);
-  step_ = saved.step;
-  events_in_step_ = saved.events_in_step;
-  world_.storage().set_element(program_->step_column, 0, step_);
-  stopped_ = saved.stopped && should_stop();  // With other params or rules, it may go on.
+  RunPosition position{seed(), saved.step, saved.events_in_step};
+  stepper_.resume_at(position);
+  // With other params or rules, it may go on.
+  position.stopped = saved.stopped && explaining("in 'stop'", [this] { return stepper_.should_stop(); });
+  stepper_.resume_at(position);
 }
 
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan)
     : program_(program),
-      seed_(options.seed ? *options.seed : (program_->seed ? *program_->seed : draw_seed())),
       world_(*program_, plan.layout, options.max_memory, *options.cancel),
-      engine_(world_, std::move(plan), available(options.engine)),
-      hashlife_(hashlife::Driver::make(world_, engine_.plan(), options.engine.choice, options.engine.vectors)) {
-  if (watches_for_change(*program_)) before_step_.emplace(world_);
-}
+      stepper_(world_, std::move(plan), available(options.engine),
+               options.seed ? *options.seed : (program_->seed ? *program_->seed : draw_seed())) {}
 
 Simulation::Moment Simulation::moment() const {
-  return {std::make_shared<const WorldCopy>(program_, world_), seed_, step_, events_in_step_, stopped_};
+  return {std::make_shared<const WorldCopy>(program_, world_), seed(), step(), events_in_step(), stopped()};
 }
 
 void Simulation::restore(const Moment& moment) {
   moment.world->restore_into(world_);
-  seed_ = moment.seed;
-  step_ = moment.step;
-  events_in_step_ = moment.events_in_step;
-  stopped_ = moment.stopped;
+  stepper_.resume_at({moment.seed, moment.step, moment.events_in_step, moment.stopped});
   unfinished_ = Unfinished::nothing;
-  world_.storage().set_element(program_->step_column, 0, step_);
 }
 
 void Simulation::paint(Cell cell, ir::SpeciesId species) {
   const ir::Placement one{.entries = {{.species = species}}, .rows = {{0}}, .left = cell.x, .top = cell.y};
-  const std::uint64_t event_key = key(Phase::event, events_in_step_++);
-  changing(Unfinished::event, "while painting", [&] { place(world_, one, engine_.placer(), event_key); });
+  const std::uint64_t event_key = stepper_.next_event_key();
+  changing(Unfinished::event, "while painting", [&] { place(world_, one, stepper_.engine().placer(), event_key); });
 }
 
 void Simulation::change(const std::function<void(World&)>& store) {
-  engine_.collect_data();
+  stepper_.engine().collect_data();
   store(world_);
   for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) world_.rewritten(id);
 }
@@ -170,105 +148,24 @@ Named<ir::Datum> Simulation::fields(const Shown& occupant) const {
   return all;
 }
 
-std::uint64_t Simulation::key_at(std::int64_t step, Phase phase, std::uint64_t index) const {
-  // A phase's own number is small, so it shares a word with the index.
-  constexpr int phase_bits = 8;
-  const std::uint64_t step_key = ir::child_key(ir::scramble(seed_), step);
-  return ir::child_key(step_key, index << phase_bits | static_cast<std::uint64_t>(phase));
-}
-
-std::uint64_t Simulation::key_by_name(Phase phase, ir::FunctionId function) const {
-  std::uint64_t named = key(phase);
-  for (const unsigned char letter : program_->functions[function].name) named = ir::child_key(named, letter);
-  return named;
-}
-
-void Simulation::start() {
-  step_ = program_->first_step;
-  world_.storage().set_element(program_->step_column, 0, step_);
-  const ir::Program& program = *program_;
-  world_.storage().set_element(program.changed_column, 0, 1);
-  if (program.start_globals) engine_.run(*program.start_globals, key(Phase::globals));
-  const Placer placer = engine_.placer();
-  place_backgrounds(world_, placer, key(Phase::backgrounds));
-  for (std::size_t i = 0; i < program.start.size(); ++i)
-    place(world_, program.start[i], placer, key(Phase::placement, i));
-  if (program.setup) engine_.run(*program.setup, key(Phase::setup));
-}
-
-void Simulation::take_step() {
-  const ir::Program& program = *program_;
-  if (before_step_) before_step_->remember(world_);
-  ir::LayerId id = 0;
-  for (const ir::Layer& layer : program.layers) {
-    if (layer.turn && (!hashlife_ || only_turns() || !hashlife_->take_turn())) {
-      // For a lone actor, making the key would be a good part of the step.
-      const bool by_chance =
-          layer.update == ir::Update::random || engine_.routines().footprint(layer.turn->function).draws;
-      engine_.take_turns(id, *layer.turn, by_chance ? key(Phase::layer, id) : 0);
-    }
-    ++id;
-  }
-  if (program.each_step) engine_.run(*program.each_step, key(Phase::each_step));
-  if (before_step_) world_.storage().set_element(program.changed_column, 0, before_step_->differs_from(world_) ? 1 : 0);
-}
-
-void Simulation::count_steps(std::int64_t taken) {
-  step_ += taken;
-  steps_expected_ -= static_cast<double>(taken);
-  world_.storage().set_element(program_->step_column, 0, step_);
-  events_in_step_ = 0;
-}
-
-bool Simulation::should_stop() {
-  const auto& stop = program_->stop;
-  return stop && explaining("in 'stop'", [&] { return engine_.observe(*stop, key(Phase::stop)).is_true(); });
-}
-
 void Simulation::advance(std::int64_t steps, Deadline deadline) {
-  steps = std::min(steps, max_steps - step_);
-  steps_expected_ = std::max(steps_expected_, static_cast<double>(steps));
-  stopped_ = stopped_ && steps == 0;
-  if (!keeps_deadlines()) return walk(steps);
-  for (const std::int64_t last = step_ + steps; step_ < last;) {
-    throw_if_cancelled();
-    // A jump heeds only the clock.
-    const bool must_pause = deadline == no_deadline && &world_.cancel() != &never_cancelled;
-    const Deadline pause = must_pause ? seconds_from_now(seconds_between_polls) : deadline;
-    const Word jumped = hashlife_->advance(last - step_, steps_expected_, pause, [this](Word some) { walk(some); });
-    if (jumped > 0) count_steps(jumped);
-    if (deadline != no_deadline && Clock::now() > deadline) return;
+  const std::int64_t first = step();
+  try {
+    stepper_.advance(steps, deadline);
+  } catch (const StepFailed& failed) {
+    using Where = StepFailed::Where;
+    if (failed.where == Where::between_steps)
+      throw_explained(failed.failure, world_, fmt::format("after step {}", step()));
+    unfinished_ = failed.where == Where::in_step ? Unfinished::step : Unfinished::nothing;
+    throw_explained(failed.failure, world_,
+                    failed.where == Where::in_step ? fmt::format("step {}", step() + 1)
+                                                   : fmt::format("step {}, in 'stop'", step()));
   }
-}
-
-void Simulation::walk(std::int64_t steps) {
-  const LayerKeys keys = [this](Word step, ir::LayerId layer) { return key_at(step, Phase::layer, layer); };
-  while (steps > 0 && !stopped_) {
-    throw_if_cancelled();
-    engine_.expect_repeats(steps_expected_);
-    std::int64_t taken = only_turns() ? engine_.leap(step_, steps, keys) : 0;
-    if (taken == 0) {
-      changing(Unfinished::step, "", [this] { take_step(); });
-      taken = 1;
-    }
-    count_steps(taken);
-    steps -= taken;
-
-    stopped_ = should_stop();
-  }
-  engine_.expect_repeats(1);
-}
-
-std::string_view Simulation::engine_name() const {
-  return hashlife_ && hashlife_->took_most_steps() ? "hashlife" : engine_.name();
-}
-
-double Simulation::seconds_compiling() const {
-  return engine_.seconds_compiling() + (hashlife_ ? hashlife_->seconds_compiling() : 0);
+  if (step() > first) unfinished_ = Unfinished::nothing;
 }
 
 void Simulation::click(Cell cell) {
-  const std::uint64_t event_key = key(Phase::event, events_in_step_++);
+  const std::uint64_t event_key = stepper_.next_event_key();
   // As with what is shown, a background counts only when nothing else is there.
   for (const bool backgrounds : {false, true}) {
     for (auto id = static_cast<ir::LayerId>(program_->layers.size() - 1); id >= 0; --id) {
@@ -280,20 +177,20 @@ void Simulation::click(Cell cell) {
           std::ranges::count(answer->second.actors, occupant.species) == 0)
         continue;
       changing(Unfinished::event, "on a click",
-               [&] { engine_.run(answer->second.function, event_key, cell, occupant.slot); });
+               [&] { stepper_.engine().run(answer->second.function, event_key, cell, occupant.slot); });
       return;
     }
   }
 }
 
 void Simulation::press(const std::string& event) {
-  const std::uint64_t event_key = key(Phase::event, events_in_step_++);
+  const std::uint64_t event_key = stepper_.next_event_key();
   for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) {
     const auto& events = program_->layers[id].events;
     const auto answer = events.find(event);
     if (answer != events.end())
       changing(Unfinished::event, "on a key",
-               [&] { engine_.take_turns(id, answer->second, ir::child_key(event_key, id)); });
+               [&] { stepper_.engine().take_turns(id, answer->second, ir::child_key(event_key, id)); });
   }
 }
 
@@ -319,7 +216,9 @@ Named<ir::Datum> Simulation::globals() const {
 
 ir::Datum Simulation::measure(std::size_t index) {
   const ir::FunctionId function = program_->measures[index].function;
-  return explaining("in a measure", [&] { return engine_.observe(function, key_by_name(Phase::measure, function)); });
+  return explaining("in a measure", [&] {
+    return stepper_.engine().observe(function, stepper_.key_by_name(Phase::measure, function));
+  });
 }
 
 Named<ir::Datum> Simulation::measures() {
@@ -328,14 +227,14 @@ Named<ir::Datum> Simulation::measures() {
   for (std::size_t index = 0; index < program_->measures.size(); ++index) {
     bytes += all.emplace_back(program_->measures[index].name, measure(index)).second.bytes();
     if (!world_.budget().allows(2 * bytes))
-      throw RunError(explain({.site = Failure::out_of_memory}, world_, fmt::format("step {}, in a measure", step_)));
+      throw RunError(explain({.site = Failure::out_of_memory}, world_, fmt::format("step {}, in a measure", step())));
   }
   return all;
 }
 
 std::vector<Simulation::Note> Simulation::take_notes() {
   std::vector<Note> notes;
-  for (ir::Datum& pair : engine_.take_notes()) {
+  for (ir::Datum& pair : stepper_.engine().take_notes()) {
     notes.push_back(
         {&program_->trace_points[static_cast<std::size_t>(pair.items[0].number)], std::move(pair.items[1])});
   }
@@ -358,8 +257,9 @@ const std::string& Simulation::glyph(const Shown& shown) const {
 ir::Datum Simulation::look(const ir::Look& how, const Shown& shown) {
   if (how.fixed) return *how.fixed;
   const ir::FunctionId function = how.function;
-  const std::uint64_t cell_key = cell_key_in(program_->grid, key_by_name(Phase::look, function), shown.cell);
-  return explaining("while drawing", [&] { return engine_.observe(function, cell_key, shown.cell, shown.slot); });
+  const std::uint64_t cell_key = cell_key_in(program_->grid, stepper_.key_by_name(Phase::look, function), shown.cell);
+  return explaining("while drawing",
+                    [&] { return stepper_.engine().observe(function, cell_key, shown.cell, shown.slot); });
 }
 
 std::optional<std::string> Simulation::display(const Shown& shown) {
@@ -375,8 +275,9 @@ std::optional<ir::Colour> Simulation::colour(const Shown& shown) {
 
 std::vector<double> Simulation::colours(ir::SpeciesId species, std::span<const Cell> cells) {
   const ir::FunctionId function = program_->species[species].colour.value().function;
-  return explaining("while drawing",
-                    [&] { return engine_.observe_numbers(function, key_by_name(Phase::look, function), cells); });
+  return explaining("while drawing", [&] {
+    return stepper_.engine().observe_numbers(function, stepper_.key_by_name(Phase::look, function), cells);
+  });
 }
 
 ir::Datum evaluate(const std::string& rule, const std::string& context, const SimulationOptions& options) {

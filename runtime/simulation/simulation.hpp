@@ -11,18 +11,13 @@
 #include <vector>
 
 #include "dsl/ir/colour.hpp"
-#include "runtime/execute/deadline.hpp"
-#include "runtime/execute/engine.hpp"
+#include "runtime/execute/stepper.hpp"
 #include "runtime/simulation/event.hpp"
 #include "runtime/simulation/loading.hpp"
 #include "runtime/state/state.hpp"
 #include "runtime/state/world_copy.hpp"
 
 namespace gridrule {
-
-namespace hashlife {
-class Driver;
-}
 
 // Half of the memory that the process may use.
 std::uint64_t default_max_memory();
@@ -85,12 +80,12 @@ class Simulation {
   Simulation(const ProgramPtr& program, const SimulationOptions& options, const Saved& saved);
 
   // How many more steps the caller means to take, which tells whether compiling will pay.
-  void expect_steps(std::int64_t steps) { steps_expected_ = static_cast<double>(steps); }
+  void expect_steps(std::int64_t steps) { stepper_.expect_steps(steps); }
   // Fewer, if `stop` comes to hold.
   // Or, if it keeps deadlines, once that has passed; then perhaps none, and the same call goes on with the work.
   void advance(std::int64_t steps, Deadline deadline = no_deadline);
   // If so, it is best asked for all the steps at once: twice as many may take hardly longer.
-  [[nodiscard]] bool keeps_deadlines() const { return hashlife_ && only_turns(); }
+  [[nodiscard]] bool keeps_deadlines() const { return stepper_.keeps_deadlines(); }
   // For the topmost occupant of the cell that answers clicks.
   void click(Cell cell);
   // `event` is "key NAME".
@@ -102,19 +97,19 @@ class Simulation {
   void fire(const ScheduledEvent& event) { event.name == "click" ? click(event.cell) : press(event.name); }
 
   [[nodiscard]] const ir::Program& program() const { return *program_; }
-  [[nodiscard]] std::int64_t seed() const { return seed_; }
-  [[nodiscard]] std::int64_t step() const { return step_; }
-  [[nodiscard]] std::uint64_t events_in_step() const { return events_in_step_; }
-  [[nodiscard]] bool stopped() const { return stopped_; }
+  [[nodiscard]] std::int64_t seed() const { return stepper_.position().seed; }
+  [[nodiscard]] std::int64_t step() const { return stepper_.position().step; }
+  [[nodiscard]] std::uint64_t events_in_step() const { return stepper_.position().events_in_step; }
+  [[nodiscard]] bool stopped() const { return stepper_.position().stopped; }
   // What a RunError has cut short, of the things that change the world.
   enum class Unfinished : std::uint8_t { nothing, step, event };
   [[nodiscard]] Unfinished unfinished() const { return unfinished_; }
   // Whether a step changes the world only once it is whole.
-  [[nodiscard]] bool has_atomic_steps() const;
+  [[nodiscard]] bool has_atomic_steps() const { return stepper_.has_atomic_steps(); }
   [[nodiscard]] const World& world() const { return world_; }
-  [[nodiscard]] const Engine& engine() const { return engine_; }
-  [[nodiscard]] std::string_view engine_name() const;
-  [[nodiscard]] double seconds_compiling() const;
+  [[nodiscard]] const Engine& engine() const { return stepper_.engine(); }
+  [[nodiscard]] std::string_view engine_name() const { return stepper_.engine_name(); }
+  [[nodiscard]] double seconds_compiling() const { return stepper_.seconds_compiling(); }
 
   // Nothing below changes the history.
   // The grid; or on an open plane the least box around all that is not the background at rest, which may be empty.
@@ -153,31 +148,7 @@ class Simulation {
   std::string row_text(Word y);
 
  private:
-  enum class Phase : std::uint8_t {
-    layer,
-    each_step,
-    event,
-    stop,
-    globals,
-    backgrounds,
-    placement,
-    setup,
-    measure,
-    look
-  };
-
   Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan);
-  [[nodiscard]] std::uint64_t key_at(std::int64_t step, Phase phase, std::uint64_t index) const;
-  [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const { return key_at(step_, phase, index); }
-  // Which no other part of the file can change, as a function's number can.
-  [[nodiscard]] std::uint64_t key_by_name(Phase phase, ir::FunctionId function) const;
-  void start();
-  [[nodiscard]] bool only_turns() const { return !program_->each_step && !program_->stop && !before_step_; }
-  void throw_if_cancelled() const;
-  void walk(std::int64_t steps);
-  void take_step();
-  void count_steps(std::int64_t taken);
-  bool should_stop();
   ir::Datum look(const ir::Look& how, const Shown& shown);
   // Turns a function's failure into a RunError. `during` says what was being done.
   template <class Work>
@@ -186,16 +157,9 @@ class Simulation {
   void changing(Unfinished what, std::string_view during, const Work& work);
 
   ProgramPtr program_;
-  std::int64_t seed_;
   World world_;
-  Engine engine_;
-  std::shared_ptr<hashlife::Driver> hashlife_;  // Shared, so that its definition is not needed here.
-  std::optional<Remembered> before_step_;
-  std::int64_t step_ = 0;
-  std::uint64_t events_in_step_ = 0;
-  bool stopped_ = false;
+  Stepper stepper_;
   Unfinished unfinished_ = Unfinished::nothing;
-  double steps_expected_ = 0;
 };
 
 // The value of an expression in the View of a JSON record.

@@ -9,14 +9,14 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/execute/open/executor.hpp"
 #include "runtime/execute/open/window.hpp"
-#include "runtime/execute/stepper.hpp"
 
 namespace gridrule {
 
 // A step takes the blocks that are awake from one of their two copies to the other. Under a `timeless` rule, a block
 // sleeps while all that it sees is as it was two steps before. Under any other, only while it sees nothing.
-class Blocks : public Stepper {
+class Blocks : public OpenExecutor {
  public:
   Blocks(const World& world, const ir::Function& turn, bool timeless, const EngineOptions& options);
 

@@ -50,7 +50,7 @@ bool OpenDriver::compiling_pays(double repeats) {
   return std::max(seconds_interpreting_, now * repeats) > seconds_to_compile;
 }
 
-Stepper* OpenDriver::fast_stepper(double repeats) {
+OpenExecutor* OpenDriver::fast_stepper(double repeats) {
   if (!tiles_ && !blocks_ && has_native_engine() && options_.choice != EngineChoice::reference &&
       compiling_pays(repeats)) {
     const OpenWay way = open_way(world_.program(), plan_);
@@ -61,10 +61,10 @@ Stepper* OpenDriver::fast_stepper(double repeats) {
       blocks_ = std::make_unique<Blocks>(world_, *turn_, timeless_, options_);
     }
   }
-  return tiles_ ? static_cast<Stepper*>(tiles_.get()) : blocks_.get();
+  return tiles_ ? static_cast<OpenExecutor*>(tiles_.get()) : blocks_.get();
 }
 
-Word OpenDriver::advance(Stepper& stepper, Word count) {
+Word OpenDriver::advance(OpenExecutor& stepper, Word count) {
   if (!plane_.follows(stepper)) stepper.load(plane_.tree());
   const Word taken = stepper.advance(count);
   plane_.follow(stepper);
@@ -74,7 +74,7 @@ Word OpenDriver::advance(Stepper& stepper, Word count) {
 Word OpenDriver::leap(Word count, double repeats) {
   if (turn_ == nullptr) return count;
   try {
-    Stepper* stepper = timeless_ ? fast_stepper(repeats) : nullptr;
+    OpenExecutor* stepper = timeless_ ? fast_stepper(repeats) : nullptr;
     return stepper != nullptr ? advance(*stepper, count) : 0;
   } catch (const std::bad_alloc&) {
     return 0;  // The step by itself will say so.
@@ -84,7 +84,7 @@ Word OpenDriver::leap(Word count, double repeats) {
 void OpenDriver::take_turns(const ir::Behaviour& behaviour, std::uint64_t phase_key, double repeats) {
   const ir::Function& function = world_.program().functions[behaviour.function];
   try {
-    if (Stepper* stepper = &function == turn_ ? fast_stepper(repeats) : nullptr) {
+    if (OpenExecutor* stepper = &function == turn_ ? fast_stepper(repeats) : nullptr) {
       if (blocks_) blocks_->set_phase_key(phase_key);
       if (advance(*stepper, 1) == 1) return;
     }

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "runtime/execute/engine.hpp"
-#include "runtime/execute/stepper.hpp"
+#include "runtime/execute/open/executor.hpp"
 
 namespace gridrule {
 
@@ -30,9 +30,9 @@ class OpenDriver {
   [[nodiscard]] double seconds_compiling() const;
 
  private:
-  Stepper* fast_stepper(double repeats);
+  OpenExecutor* fast_stepper(double repeats);
   bool compiling_pays(double repeats);
-  Word advance(Stepper& stepper, Word count);
+  Word advance(OpenExecutor& stepper, Word count);
 
   World& world_;
   OpenPlane& plane_;

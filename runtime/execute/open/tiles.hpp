@@ -8,8 +8,8 @@
 
 #include "runtime/codegen/tile_job.hpp"
 #include "runtime/execute/engine.hpp"
+#include "runtime/execute/open/executor.hpp"
 #include "runtime/execute/open/tile_map.hpp"
-#include "runtime/execute/stepper.hpp"
 
 namespace gridrule {
 
@@ -17,7 +17,7 @@ namespace gridrule {
 // what it sees. A long round is several steps, and a change is one from before the round. A short round is one step,
 // and a change is one from two steps before, which the other copy still holds. Either way, what is still or has a
 // period of two sleeps.
-class Tiles : public Stepper {
+class Tiles : public OpenExecutor {
  public:
   Tiles(const World& world, RowsCode code, Word reach, const EngineOptions& options);
 

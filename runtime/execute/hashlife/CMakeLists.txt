@@ -1,1 +1,0 @@
-gridrule_library(hashlife . gridrule_execute)
