@@ -85,11 +85,13 @@ template <bool IsAnd>
 Value connective(const Call& call) {
   Lowering& low = call.low;
   ir::Builder& code = call.code;
+  const bool ends_in_test = !IsAnd && call.size() > 1 && call[call.size() - 1].kind == Expr::Kind::call;
+  Alternatives alternatives(low, ends_in_test);
   const auto operand = [&](std::size_t i) {
     const bool last = i + 1 == call.size();
     low.in_condition = call.as_condition;
     const Producer produce = [&] { return low.lower(call[i]); };
-    Value value = IsAnd || last ? produce() : excusing_nil(low, produce).value;
+    Value value = IsAnd || last ? produce() : alternatives.try_first(produce);
     if (!last) Lowering::require_reachable(value, call[i + 1].span);
     if (!last || (call.as_condition && value.kind != Kind::never)) low.require_condition(value, call[i]);
     return value;
@@ -101,6 +103,7 @@ Value connective(const Call& call) {
     const Producer decided = [&] { return IsAnd ? as_falsy(code, result) : as_truthy(code, result); };
     result = branch(low, is_true(code, result), IsAnd ? next : decided, IsAnd ? decided : next, call.expr);
   }
+  alternatives.finish(result);
   result.optional = result.optional || IsAnd || call.as_condition;
   return result;
 }

@@ -58,6 +58,7 @@ struct Value {
   std::vector<Word> choices;  // Of a text: every handle that it can be, if that is known.
   std::shared_ptr<const List> list;
   // Of a `where`, its condition and the names that it sees. Of a mixed value, where the branches met, and their kinds.
+  // Of a spot, the condition of a search that passed over the background.
   const Expr* origin = nullptr;
   Locals locals;
   std::array<Kind, 2> mixture{};

@@ -126,6 +126,13 @@ void carry(Lowering& low, const Subject& subject, Point to) {
   code.call(Service::moved, {species, subject.at.x, subject.at.y, to.x, to.y});
 }
 
+void warn_if_never_free(Lowering& low, const Value& spot, ir::LayerId layer) {
+  if (spot.origin == nullptr || low.program.layers[layer].crowd || !low.code.is(spot.layer(), layer)) return;
+  low.model.diagnostics.warn(spot.origin->span,
+                             fmt::format("this search never gives a free cell, which '{}' needs", low.asker),
+                             "over 'anywhere', 'where' sees empty cells only if it says so: (and (= self empty) ...)");
+}
+
 Reg is_reachable(Lowering& low, const Value& spot) {
   return low.code.both(is_present(low.code, spot), low.code.on_grid(spot.x(), spot.y()));
 }
@@ -134,6 +141,7 @@ Value spawn_on(Lowering& low, ir::LayerId id, const Value& species, const Value&
                const std::vector<Assignment>& given, const Expr& written) {
   ir::Builder& code = low.code;
   const ir::Layer& layer = low.program.layers[id];
+  warn_if_never_free(low, spot, id);
   const LayerSpecies born = on_layer(low, species, layer, code.equal(spot.layer(), id));
   const Reg has_room = layer.crowd
                            ? code.both(is_reachable(low, spot), code.invert(code.equal(born.species, layer.background)))
@@ -222,6 +230,7 @@ Reg move(Lowering& low, const Value& spot, const Span& asked) {
     return possible;
   }
   warn_of_erasing(low, subject, asked);
+  warn_if_never_free(low, spot, layer);
   const Reg stays = same_cell(low, subject.at, to);
   const Reg has_room = code.equal(code.load(subject.layer.species, {to.x, to.y}), subject.layer.background);
   code.when(code.both(possible, code.both(has_room, code.invert(stays))), [&] {

@@ -101,17 +101,18 @@ Value turned(Lowering& low, const Value& way, Reg amount) {
   ir::Table dy;
   for (Word point = 0; point < ir::compass_points; ++point) {
     const ir::Offset offset = ir::named_directions.at(point).offset;
-    if (hexagonal && offset.dx * offset.dy < 0) continue;
     points.entries[offset.dy * 3 + offset.dx + 4] = std::ssize(dx.entries);
+    if (hexagonal && offset.dx * offset.dy < 0) continue;
     dx.entries.push_back(offset.dx);
     dy.entries.push_back(offset.dy);
   }
   const Reg square = code.add(code.add(code.mul(way.y(), code.whole(3)), way.x()), code.whole(4));
   const Reg is_near = code.both(code.within(way.x(), {-1, 1}), code.within(way.y(), {-1, 1}));
-  // Neither `here` nor, on hexagons, ne and sw.
-  const Reg is_point =
-      code.both(is_near, code.invert(hexagonal ? code.equal(code.add(way.x(), way.y()), 0) : code.equal(square, 4)));
-  const Reg sum = code.add(code.lookup(code.add_table(points), square), amount);
+  const Reg is_point = code.both(is_near, code.invert(code.equal(square, 4)));
+  Reg sum = code.add(code.lookup(code.add_table(points), square), amount);
+  // On hexagons ne and sw lie between two neighbours, and the first sixth either way reaches one of those.
+  if (hexagonal)
+    sum = code.sub(sum, code.both(code.equal(code.add(way.x(), way.y()), 0), code.less(code.whole(0), amount)));
   const Reg point = hexagonal ? code.pure(Op::mod, sum, code.whole(std::ssize(dx.entries)))
                               : code.both(sum, code.whole(ir::compass_points - 1));
   const Value result =

@@ -17,7 +17,7 @@ Reg squared_length(ir::Builder& code, Point offset, bool hexagonal);
 Point straightest(Lowering& low, Point offset);
 // The viewer's neighbour that lies nearest to the end of a direction; `here` for `here`.
 Value step_toward(Lowering& low, const Value& way, const Expr& written);
-// Clockwise by eighths of a circle, or on hexagons by sixths. Nil for a direction that is not one of those points.
+// Clockwise by eighths of a circle, or on hexagons by sixths. Nil for a direction that is no compass point.
 Value turned(Lowering& low, const Value& way, Reg amount);
 
 }  // namespace gridrule::check

@@ -27,4 +27,24 @@ Excused excusing_nil(Lowering& low, const Producer& produce) {
   return result;
 }
 
+Alternatives::Alternatives(Lowering& low, bool ends_in_test) : low_(low) {
+  if (ends_in_test && low.view != nullptr && low.view->lacks_field)
+    unexcused_ = low.code.variable(low.code.flag(false), ir::flag_range);
+}
+
+Value Alternatives::try_first(const Producer& produce) {
+  const Excused first = excusing_nil(low_, produce);
+  for (const Lack& lack : first.lacks) {
+    if (unexcused_ && first.value.kind == Kind::truth && lack.noted_in == low_.view->lacks_field)
+      note_lack(low_, {*unexcused_, lack.flag});
+  }
+  return first.value;
+}
+
+void Alternatives::finish(const Value& result) {
+  ir::Builder& code = low_.code;
+  if (unexcused_)
+    note_lack(low_, {*low_.view->lacks_field, code.both(code.get(*unexcused_), code.invert(is_true(code, result)))});
+}
+
 }  // namespace gridrule::check

@@ -17,4 +17,18 @@ struct Excused {
 };
 Excused excusing_nil(Lowering& low, const Producer& produce);
 
+// The operands of an `or`. What follows one is its default, but a test after a truth value excuses only by holding.
+class Alternatives {
+ public:
+  Alternatives(Lowering& low, bool ends_in_test);
+
+  // For each operand but the last.
+  Value try_first(const Producer& produce);
+  void finish(const Value& result);
+
+ private:
+  Lowering& low_;
+  std::optional<ir::Var> unexcused_;
+};
+
 }  // namespace gridrule::check

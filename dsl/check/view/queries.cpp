@@ -28,9 +28,10 @@ Reg meets(Lowering& low, const Item& candidate, const Expr& condition) {
                                low, candidate, [&] { return truth(low.code, low.condition(condition)); }, condition));
 }
 
-// In it, or in a function that it calls.
+// In it, or in a function that it calls. (look here) is another way to say it.
 bool mentions_self(const Model& model, const Expr& expr) {
   if (expr.kind == Expr::Kind::name || expr.kind == Expr::Kind::text) return expr.text == "self";
+  if (expr.text == "look" && expr.items.size() == 1 && expr.items[0].text == "here") return true;
   const auto called = expr.kind == Expr::Kind::call ? model.functions.find(expr.text) : model.functions.end();
   if (called != model.functions.end() && !called->second.endless && mentions_self(model, called->second.source->body))
     return true;
@@ -352,7 +353,9 @@ Value count_candidates(Lowering& low, const Sought& what, const Value& where, co
   return total;
 }
 
-Value find_candidate(Lowering& low, const Sought& what, const Value& where, const Expr& written) {
+namespace {
+
+Value any_candidate(Lowering& low, const Sought& what, const Value& where, const Expr& written) {
   ir::Builder& code = low.code;
   const auto among_all = [&] {
     return convert(low, pick(low, candidates(low, what, where, written), written), Kind::spot, written);
@@ -382,6 +385,17 @@ Value find_candidate(Lowering& low, const Sought& what, const Value& where, cons
     found.put(among_all());
   });
   return found.take();
+}
+
+}  // namespace
+
+Value find_candidate(Lowering& low, const Sought& what, const Value& where, const Expr& written) {
+  Value found = any_candidate(low, what, where, written);
+  const std::optional<ir::LayerId> layer = where.list->whole_layer;
+  if (what.where && layer && !low.program.species[low.program.layers[*layer].background].declared &&
+      !mentions_self(low.model, *what.where->origin))
+    found.origin = what.where->origin;
+  return found;
 }
 
 Value seen_by(Lowering& low, const Item& candidate, const Expr& expr) {

@@ -38,7 +38,8 @@ tests:
     expect:
       that: |
         (and (= (collect [k (range 7)] (turn n k)) [n e se s w nw n])
-             (= [(turn e (- one)) (turn ne 1) (turn here 1)] [n nil nil]))
+             (= [(turn e (- one)) (turn here 1)] [n nil])
+             (= [(turn ne -1) (turn ne 0) (turn ne 1) (turn sw one) (turn sw -2)] [n e e w se]))
   - name: toward gives a neighbour on every layer
     expect:
       that: |

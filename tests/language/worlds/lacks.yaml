@@ -40,6 +40,12 @@ tests:
                    (length (around (given heat 0) (on ground anywhere)))
                    (length (around (let [h heat] (or h 0)) (on ground anywhere))))
              (= (with (cell 2 0) (count (where (not (or sick false))))) 8))
+  - name: a test after a truth value keeps them only if it holds
+    expect:
+      that: |
+        (and (= 2 (count (where (not (or sick (> (x) 60)))) anywhere)
+                  (count (where (not (or (> (x) 60) sick (< (x) 0)))) anywhere))
+             (= (count (where (or sick (= self wall))) anywhere) 2))
   - name: and so does a comparison with nil
     expect:
       that: |
@@ -68,6 +74,8 @@ tests:
              (= (count (where (> (x) 2)) (on ground anywhere)) 6))
   - name: unless self is mentioned, even in a function
     expect:
-      that: (= 8 (count (where (= self empty)) anywhere) (count (where (is-free)) anywhere))
+      that: |
+        (= 8 (count (where (= self empty)) anywhere) (count (where (is-free)) anywhere)
+             (count (where (= (look here) empty)) anywhere))
   - name: nearby, the background is seen
     expect: {that: "(= (with (cell 1 0) (around (y) [s e])) [1 0])"}
