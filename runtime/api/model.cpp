@@ -6,7 +6,7 @@
 
 #include "dsl/source/text.hpp"
 #include "runtime/api/internals.hpp"
-#include "runtime/execute/code_store.hpp"
+#include "runtime/execute/plan/code_store.hpp"
 
 namespace gridrule {
 

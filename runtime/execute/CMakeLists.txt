@@ -1,4 +1,11 @@
-add_subdirectory(tally)
-
-gridrule_library(execute ".;open;hashlife" gridrule_backend gridrule_tally gridrule_support)
-target_link_libraries(gridrule_execute PRIVATE uses_xxhash)
+# Each folder links only to those before it. This one chooses among them.
+gridrule_library(running_sums running_sums gridrule_state gridrule_passes)
+gridrule_library(plan plan gridrule_backend gridrule_running_sums gridrule_support)
+target_link_libraries(gridrule_plan PRIVATE uses_xxhash)
+gridrule_library(core core gridrule_plan)
+gridrule_library(agents agents gridrule_core)
+gridrule_library(rows rows gridrule_core)
+gridrule_library(blocked blocked gridrule_rows)
+gridrule_library(tiles tiles gridrule_rows)
+gridrule_library(hashlife hashlife gridrule_core)
+gridrule_library(execute . gridrule_agents gridrule_blocked gridrule_tiles gridrule_hashlife)

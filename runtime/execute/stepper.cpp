@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "dsl/ir/random.hpp"
 #include "dsl/source/limits.hpp"
-#include "runtime/execute/hashlife/driver.hpp"
+#include "runtime/execute/agents/agents.hpp"
+#include "runtime/execute/rows/rows.hpp"
+#include "runtime/execute/tiles/plain_step.hpp"
 
 namespace gridrule {
 namespace {
@@ -33,10 +36,18 @@ Stepper::Stepper(World& world, Plan plan, const EngineOptions& options, std::int
     : world_(world),
       program_(world.program()),
       engine_(world, std::move(plan), options),
-      hashlife_(hashlife::Driver::make(world, engine_.plan(), options.choice, options.vectors)),
+      only_turns_(!program_.each_step && !program_.stop && !watches_for_change(program_)),
+      policy_(
+          engine_, [this](Word step, ir::LayerId layer) { return key_at(at_.seed, step, Phase::layer, layer); },
+          !only_turns_),
       at_{.seed = seed} {
   if (watches_for_change(program_)) before_step_.emplace(world);
+  const TakeTurns sync = program_.grid.open ? take_plain_step : take_sync_turns;
+  for (const ir::Layer& layer : program_.layers)
+    take_turns_.push_back(layer.update == ir::Update::sync ? sync : take_agent_turns);
 }
+
+Placer Stepper::placer() { return make_placer(engine_); }
 
 void Stepper::resume_at(const RunPosition& position) {
   at_ = position;
@@ -70,7 +81,7 @@ void Stepper::start() {
   world_.storage().set_element(program_.step_column, 0, at_.step);
   world_.storage().set_element(program_.changed_column, 0, 1);
   if (program_.start_globals) engine_.run(*program_.start_globals, key(Phase::globals));
-  const Placer placer = engine_.placer();
+  const Placer placer = make_placer(engine_);
   place_backgrounds(world_, placer, key(Phase::backgrounds));
   for (std::size_t i = 0; i < program_.start.size(); ++i)
     place(world_, program_.start[i], placer, key(Phase::placement, i));
@@ -79,15 +90,17 @@ void Stepper::start() {
 
 void Stepper::take_step() {
   if (before_step_) before_step_->remember(world_);
-  ir::LayerId id = 0;
-  for (const ir::Layer& layer : program_.layers) {
-    if (layer.turn && (!hashlife_ || only_turns() || !hashlife_->take_turn())) {
-      // For a lone actor, making the key would be a good part of the step.
-      const bool by_chance =
-          layer.update == ir::Update::random || engine_.routines().footprint(layer.turn->function).draws;
-      engine_.take_turns(id, *layer.turn, by_chance ? key(Phase::layer, id) : 0);
+  if (policy_.take_turns(1) == 0) {
+    ir::LayerId id = 0;
+    for (const ir::Layer& layer : program_.layers) {
+      if (layer.turn) {
+        // For a lone actor, making the key would be a good part of the step.
+        const bool by_chance =
+            layer.update == ir::Update::random || engine_.routines().footprint(layer.turn->function).draws;
+        take_turns(id, *layer.turn, by_chance ? key(Phase::layer, id) : 0);
+      }
+      ++id;
     }
-    ++id;
   }
   if (program_.each_step) engine_.run(*program_.each_step, key(Phase::each_step));
   if (before_step_)
@@ -111,18 +124,18 @@ void Stepper::advance(std::int64_t steps, Deadline deadline) {
     // A jump heeds only the clock.
     const bool must_pause = deadline == no_deadline && &world_.cancel() != &never_cancelled;
     const Deadline pause = must_pause ? seconds_from_now(seconds_between_polls) : deadline;
-    const Word jumped = hashlife_->advance(last - at_.step, steps_expected_, pause, [this](Word some) { walk(some); });
+    const Word jumped =
+        policy_.jump_or_walk(last - at_.step, steps_expected_, pause, [this](Word some) { walk(some); });
     if (jumped > 0) count_steps(jumped);
     if (deadline != no_deadline && Clock::now() > deadline) return;
   }
 }
 
 void Stepper::walk(std::int64_t steps) {
-  const LayerKeys keys = [this](Word step, ir::LayerId layer) { return key_at(at_.seed, step, Phase::layer, layer); };
   while (steps > 0 && !at_.stopped) {
     throw_if_cancelled();
     engine_.expect_repeats(steps_expected_);
-    std::int64_t taken = only_turns() ? engine_.leap(at_.step, steps, keys) : 0;
+    std::int64_t taken = only_turns_ && steps > 1 ? policy_.take_turns(steps) : 0;
     if (taken == 0) {
       engine_.collect_data();
       locating(StepFailed::Where::in_step, [this] { take_step(); });
@@ -134,14 +147,6 @@ void Stepper::walk(std::int64_t steps) {
     locating(StepFailed::Where::in_stop, [this] { at_.stopped = should_stop(); });
   }
   engine_.expect_repeats(1);
-}
-
-std::string_view Stepper::engine_name() const {
-  return hashlife_ && hashlife_->took_most_steps() ? "hashlife" : engine_.name();
-}
-
-double Stepper::seconds_compiling() const {
-  return engine_.seconds_compiling() + (hashlife_ ? hashlife_->seconds_compiling() : 0);
 }
 
 }  // namespace gridrule

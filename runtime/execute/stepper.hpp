@@ -2,19 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
-#include "runtime/execute/deadline.hpp"
-#include "runtime/execute/engine.hpp"
+#include "runtime/execute/policy.hpp"
+#include "runtime/state/placements.hpp"
 #include "runtime/state/state.hpp"
 
 namespace gridrule {
-
-namespace hashlife {
-class Driver;
-}
 
 // What chance is drawn for. Histories depend on the order.
 enum class Phase : std::uint8_t {
@@ -61,7 +57,7 @@ class Stepper {
   // Or, if it keeps deadlines, once that has passed; then perhaps none, and the same call goes on with the work.
   void advance(std::int64_t steps, Deadline deadline);
   // If so, it is best asked for all the steps at once: twice as many may take hardly longer.
-  [[nodiscard]] bool keeps_deadlines() const { return hashlife_ && only_turns(); }
+  [[nodiscard]] bool keeps_deadlines() const { return policy_.may_jump(); }
   // Whether a step changes the world only once it is whole.
   [[nodiscard]] bool has_atomic_steps() const;
   bool should_stop();
@@ -72,15 +68,21 @@ class Stepper {
   // Counts the event.
   std::uint64_t next_event_key() { return key(Phase::event, at_.events_in_step++); }
 
+  // Everyone on the layer, in its order.
+  void take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
+    take_turns_[layer](engine_, layer, behaviour, phase_key);
+  }
+  Placer placer();
   // For events, measures and looks.
   Engine& engine() { return engine_; }
   [[nodiscard]] const Engine& engine() const { return engine_; }
   // Of the engine that has run: reference, native or hashlife.
-  [[nodiscard]] std::string_view engine_name() const;
-  [[nodiscard]] double seconds_compiling() const;
+  [[nodiscard]] std::string_view engine_name() const { return policy_.engine_name(); }
+  [[nodiscard]] double seconds_compiling() const { return policy_.seconds_compiling(); }
 
  private:
-  [[nodiscard]] bool only_turns() const { return !program_.each_step && !program_.stop && !before_step_; }
+  using TakeTurns = void (*)(Engine&, ir::LayerId, const ir::Behaviour&, std::uint64_t phase_key);
+
   void throw_if_cancelled() const;
   void walk(std::int64_t steps);
   void take_step();
@@ -89,7 +91,9 @@ class Stepper {
   World& world_;
   const ir::Program& program_;
   Engine engine_;
-  std::shared_ptr<hashlife::Driver> hashlife_;  // Shared, so that its definition is not needed here.
+  bool only_turns_;
+  Policy policy_;
+  std::vector<TakeTurns> take_turns_;  // By layer.
   std::optional<Remembered> before_step_;
   RunPosition at_;
   double steps_expected_ = 0;

@@ -8,7 +8,6 @@
 #include "dsl/ir/print.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/execute/hashlife/fitness.hpp"
-#include "runtime/execute/open/way.hpp"
 
 namespace gridrule {
 namespace {
@@ -30,13 +29,13 @@ std::string value_text(const ir::Datum& value) {
   return "[" + shortened(items) + "]";
 }
 
-std::string_view shape_text(Shape shape) {
-  switch (shape) {
-    case Shape::idle: return "nothing to run: no species here has rules";
-    case Shape::turns: return "turns: one actor after another";
-    case Shape::scalar: return "scalar: one cell after another";
-    case Shape::lanes: return "vector lanes: many cells an instruction";
-    case Shape::planes: break;
+std::string_view strategy_text(Strategy strategy) {
+  switch (strategy) {
+    case Strategy::idle: return "nothing to run: no species here has rules";
+    case Strategy::turns: return "turns: one actor after another";
+    case Strategy::scalar: return "scalar: one cell after another";
+    case Strategy::lanes: return "vector lanes: many cells an instruction";
+    case Strategy::planes: break;
   }
   return "bit planes: a circuit over hundreds of cells an instruction";
 }
@@ -87,21 +86,23 @@ std::string explain_layers(const ir::Program& program, EngineChoice engine) {
     const LayerPlan& chosen = plan.layers[id];
     text += fmt::format("layer {} ({}{})\n", printable(layer.name), updates.at(static_cast<std::size_t>(layer.update)),
                         layer.crowd ? ", many to a cell" : "");
-    if (chosen.shape != Shape::idle) {
+    if (chosen.strategy != Strategy::idle) {
       const bool at_once = engine == EngineChoice::native;
       text += fmt::format(
           "  engine: {}\n",
           !native ? "reference"
                   : (at_once ? "native" : "native, once the run is long enough to repay compiling; else reference"));
     }
-    text += fmt::format("  shape: {}\n", shape_text(chosen.shape));
+    text += fmt::format("  shape: {}\n", strategy_text(chosen.strategy));
     if (program.grid.open && native && layer.turn) {
-      constexpr std::array<std::string_view, 3> ways{"in tiles", "in blocks", "cell by cell, by the reference engine"};
-      text += fmt::format("  on the open plane: {}{}\n", ways.at(static_cast<std::size_t>(open_way(program, chosen))),
-                          is_timeless(program) ? "" : "; still cells take their turns too");
+      constexpr std::array<std::string_view, 4> batchings{"cell by cell, by the reference engine", "", "in tiles",
+                                                          "in blocks"};
+      const bool timeless = is_timeless(program, program.functions[layer.turn->function].footprint);
+      text += fmt::format("  on the open plane: {}{}\n", batchings.at(static_cast<std::size_t>(plan.batching)),
+                          timeless ? "" : "; still cells take their turns too");
     }
-    if (chosen.tallied) text += "  wide counts: running sums, carried from row to row\n";
-    if (chosen.shape == Shape::turns)
+    if (chosen.summed) text += "  wide counts: running sums, carried from row to row\n";
+    if (chosen.strategy == Strategy::turns)
       text += "  not in planes or lanes: those need 'update: sync', where no turn waits for another\n";
     for (std::size_t i = 0; i < chosen.obstacles.size(); ++i) {
       text += fmt::format("  not in {}: {}\n", i == 0 ? "bit planes" : "vector lanes", printable(chosen.obstacles[i]));

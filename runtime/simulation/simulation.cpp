@@ -9,26 +9,11 @@
 #include "dsl/check/check.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
-#include "runtime/execute/code_store.hpp"
 #include "runtime/state/crowd.hpp"
 #include "runtime/support/machine.hpp"
 
 namespace gridrule {
 namespace {
-
-EngineOptions available(EngineOptions options) {
-  if (has_native_engine()) return options;
-  if (options.choice == EngineChoice::native && !is_built_with_backend())
-    refuse({}, "this build has no native engine", "build with -DGRIDRULE_NATIVE=ON, which needs LLVM");
-  options.choice = EngineChoice::reference;
-  return options;
-}
-
-Plan plan_for(const ProgramPtr& program, const SimulationOptions& options) {
-  const bool native = available(options.engine).choice != EngineChoice::reference;
-  const auto& store = options.engine.code_store;
-  return native && store ? store->plan_for(program) : make_plan(*program, native);
-}
 
 Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {
   const ir::Program& program = world.program();
@@ -78,17 +63,17 @@ void Simulation::changing(Unfinished what, std::string_view during, const Work& 
 }
 
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options)
-    : Simulation(program, options, plan_for(program, options)) {
+    : Simulation(program, options, plan_for(program, options.engine)) {
   explaining("at the start", [this] { stepper_.start(); });
 }
 
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, const Moment& moment)
-    : Simulation(program, options, plan_for(program, options)) {
+    : Simulation(program, options, plan_for(program, options.engine)) {
   restore(moment);
 }
 
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, const Saved& saved)
-    : Simulation(program, options, plan_for(program, options)) {
+    : Simulation(program, options, plan_for(program, options.engine)) {
   change(saved.fill);
   RunPosition position{seed(), saved.step, saved.events_in_step};
   stepper_.resume_at(position);
@@ -100,7 +85,7 @@ Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& optio
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan)
     : program_(program),
       world_(*program_, plan.layout, options.max_memory, *options.cancel),
-      stepper_(world_, std::move(plan), available(options.engine),
+      stepper_(world_, std::move(plan), options.engine,
                options.seed ? *options.seed : (program_->seed ? *program_->seed : draw_seed())) {}
 
 Simulation::Moment Simulation::moment() const {
@@ -116,7 +101,7 @@ void Simulation::restore(const Moment& moment) {
 void Simulation::paint(Cell cell, ir::SpeciesId species) {
   const ir::Placement one{.entries = {{.species = species}}, .rows = {{0}}, .left = cell.x, .top = cell.y};
   const std::uint64_t event_key = stepper_.next_event_key();
-  changing(Unfinished::event, "while painting", [&] { place(world_, one, stepper_.engine().placer(), event_key); });
+  changing(Unfinished::event, "while painting", [&] { place(world_, one, stepper_.placer(), event_key); });
 }
 
 void Simulation::change(const std::function<void(World&)>& store) {
@@ -190,7 +175,7 @@ void Simulation::press(const std::string& event) {
     const auto answer = events.find(event);
     if (answer != events.end())
       changing(Unfinished::event, "on a key",
-               [&] { stepper_.engine().take_turns(id, answer->second, ir::child_key(event_key, id)); });
+               [&] { stepper_.take_turns(id, answer->second, ir::child_key(event_key, id)); });
   }
 }
 

@@ -5,7 +5,7 @@
 #include <thread>
 #include <utility>
 
-#include "runtime/execute/code_store.hpp"
+#include "runtime/execute/plan/code_store.hpp"
 #include "runtime/formats/snapshot.hpp"
 #include "runtime/simulation/pacer.hpp"
 #include "runtime/simulation/schedule.hpp"

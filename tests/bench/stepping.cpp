@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "runtime/execute/code_store.hpp"
+#include "runtime/execute/plan/code_store.hpp"
 #include "runtime/sweep/experiment.hpp"
 
 int main(int /*argc*/, char** argv) {

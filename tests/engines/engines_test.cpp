@@ -6,7 +6,7 @@
 #include "dsl/analysis/verify.hpp"
 #include "dsl/document/bundled.hpp"
 #include "dsl/passes/passes.hpp"
-#include "runtime/execute/code_store.hpp"
+#include "runtime/execute/plan/code_store.hpp"
 #include "tests/engines/random_world.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
@@ -55,7 +55,7 @@ TEST_CASE("random finite rules give one history under every engine", "[native]")
     const std::string text = WorldMaker(seed).finite_world();
     INFO(seed << "\n" << text);
     const ProgramPtr program = sized(text, sizes.at(seed % sizes.size()));
-    on_planes += make_plan(*program, true).layers[0].shape == Shape::planes ? 1 : 0;
+    on_planes += make_plan(*program, true).layers[0].strategy == Strategy::planes ? 1 : 0;
     CHECK(history(program, native_variant(seed), 4) == history(program, reference, 4));
   }
   CHECK(on_planes > trials(45) * 3 / 4);
@@ -180,13 +180,13 @@ start: [{fill: {alive: 0.05}}, {map: [OOO, O.., .O.], at: [20, 9]}, {map: [.O., 
     const ProgramPtr program = compile(document);
     INFO(seed);
     Simulation single(program, {.seed = seed, .engine = native_variant(0)});
-    Simulation leaping(program, {.seed = seed, .engine = native_variant(seed)});
+    Simulation batched(program, {.seed = seed, .engine = native_variant(seed)});
     for (const int steps : {301, 17, 2, 500}) {
       for (int step = 0; step < steps; ++step) single.advance(1);
-      leaping.advance(steps);
-      CHECK(leaping.hash() == single.hash());
+      batched.advance(steps);
+      CHECK(batched.hash() == single.hash());
       for (Word x = 5; x < 8; ++x) {
-        for (Simulation* each : {&single, &leaping}) each->paint({x, steps % 400}, program->layers[0].last_species);
+        for (Simulation* each : {&single, &batched}) each->paint({x, steps % 400}, program->layers[0].last_species);
       }
     }
   }
@@ -272,7 +272,7 @@ TEST_CASE("a footprint tells which cells a turn reads, and whether it minds wher
 
 TEST_CASE("a wide find that only asks whether there is one becomes a running sum") {
   const ProgramPtr program = compile_text("species: {a: {rules: [{when: (not (find a (moore 40))), do: (die)}]}}");
-  CHECK(make_plan(*program, true).layers[0].tallied);
+  CHECK(make_plan(*program, true).layers[0].summed);
 }
 
 TEST_CASE("folding and unrolling change no value") {

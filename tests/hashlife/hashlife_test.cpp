@@ -10,7 +10,7 @@
 
 #include "dsl/source/limits.hpp"
 #include "runtime/execute/hashlife/fitness.hpp"
-#include "runtime/execute/hashlife/wager.hpp"
+#include "runtime/execute/hashlife_policy.hpp"
 #include "runtime/simulation/explain.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
@@ -260,17 +260,18 @@ TEST_CASE("auto takes little longer than the better engine would") {
   };
   for (const Race& race : races) {
     INFO(&race - races.data());
-    hashlife::Wager wager(true, {.tiles = 100});
+    HashlifePolicy policy(true, {.tiles = 100});
     double seconds = 0;
     for (double step = 0; step < race.steps;) {
-      if (!wager.jumps()) wager.consider_jumping(race.steps - step);
-      const double cost = wager.jumps() ? race.jump(step) : race.walk;
+      if (!policy.jumps()) policy.consider_jumping(race.steps - step);
+      const double cost = policy.jumps() ? race.jump(step) : race.walk;
       const auto steps = static_cast<Word>(std::min(race.steps - step, std::ceil(0.002 / cost)));
       const double taken = static_cast<double>(steps) * cost;
-      wager.jumps() ? wager.jumped(steps, taken) : wager.walked(steps, taken);
+      policy.jumps() ? policy.jumped(steps, taken) : policy.walked(steps, taken);
       step += static_cast<double>(steps);
       seconds += taken;
-      if (wager.jumps() && (wager.stake(race.steps - step, steps) <= 0 || wager.doubts())) wager.stop_jumping();
+      if (policy.jumps() && (policy.seconds_allowed(race.steps - step, steps) <= 0 || policy.doubts()))
+        policy.stop_jumping();
     }
     CHECK(seconds < 1.2 * race.best);
   }

@@ -16,10 +16,11 @@ int level_around(Word side) { return static_cast<int>(std::bit_width(static_cast
 
 }  // namespace
 
-GridJumper::GridJumper(const Setting& setting, World& world)
-    : Jumper(setting),
-      world_(world),
-      grid_(setting.program.grid),
+GridJumper::GridJumper(Engine& engine)
+    : Jumper(engine),
+      world_(engine.world()),
+      grid_(world_.program().grid),
+      keeps_earlier_cells_(watches_for_change(world_.program())),
       least_level_(1 + level_around(std::max({grid_.width, grid_.height, 2 * least_longest_jump}))) {
   // Unless a side is a power of two, each copy of the grid is cut into squares of its own, and a long jump would
   // work through them all. Such a world gets far by coming round to a state that it has had.
@@ -137,6 +138,11 @@ Word GridJumper::period_at(Square future, Word steps) {
 }
 
 Word GridJumper::land(Square future, Word steps, Word left) {
+  // As any sync turn does, it leaves the earlier cells in the next columns, where `(changed)` looks for them.
+  if (const auto& turn = world_.program().layers[0].turn; turn && keeps_earlier_cells_) {
+    for (const ir::ColumnId column : world_.program().functions[turn->function].footprint.stored_next)
+      world_.next().copy_column(world_.storage(), column);
+  }
   write(latest() = future, {0, 0});
   world_.rewritten(0);
   const Word period = period_at(future, steps);

@@ -11,7 +11,7 @@ namespace gridrule::hashlife {
 
 class GridJumper final : public Jumper {
  public:
-  GridJumper(const Setting& setting, World& world);
+  explicit GridJumper(Engine& engine);
 
  private:
   Square surroundings(Word steps) override;
@@ -30,6 +30,7 @@ class GridJumper final : public Jumper {
 
   World& world_;
   const ir::Grid& grid_;
+  bool keeps_earlier_cells_;
   int least_level_;
   std::map<std::tuple<int, Word, Word>, Id> windows_;
   Patch patch_{};

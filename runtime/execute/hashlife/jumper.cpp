@@ -20,25 +20,26 @@ Word growth_after(std::uint64_t work) {
   return work < 100'000 ? 4 : 2;
 }
 
-std::unique_ptr<LeafRule> make_rule(const Setting& setting, const LeafBits& spelling, double& seconds_compiling) {
-  if (const auto& circuit = setting.plan.layers.front().circuit) {
+std::unique_ptr<LeafRule> make_rule(Engine& engine, const LeafBits& spelling, double& seconds_compiling) {
+  const World& world = engine.world();
+  if (const auto& circuit = engine.plan().layers.front().circuit) {
     const auto start = Clock::now();
-    const Kernel kernel{Kernel::Form::leaf_steps, &setting.program, setting.plan.layout, {}, circuit};
-    auto rule = make_circuit_rule(spelling, kernel, setting.vectors);
+    const Kernel kernel{Kernel::Form::leaf_steps, &world.program(), engine.plan().layout, {}, circuit};
+    auto rule = make_circuit_rule(spelling, kernel, engine.options().vectors);
     seconds_compiling = seconds_since(start);
     if (rule) return rule;
   }
-  return make_turn_rule(spelling, setting.program, setting.bytes / 8, setting.cancel);
+  return make_turn_rule(spelling, world.program(), world.budget().left() / 8, world.cancel());
 }
 
 }  // namespace
 
-Jumper::Jumper(const Setting& setting)
-    : spelling_(setting.program),
-      store_(make_rule(setting, spelling_, seconds_compiling_)),
+Jumper::Jumper(Engine& engine)
+    : spelling_(engine.world().program()),
+      store_(make_rule(engine, spelling_, seconds_compiling_)),
       longest_jump_(max_steps),
       // The rest is for the rule's own memory, the collector's marks, and the cells as others see them.
-      most_bytes_(setting.bytes / 4 * 3),
+      most_bytes_(engine.world().budget().left() / 4 * 3),
       usual_bytes_(std::min(first_usual_bytes, most_bytes_)) {
   kept_.fill(square_ = {store_.leaf_level(), 0});
   start_small();
@@ -103,25 +104,26 @@ Jumper::Outcome Jumper::work_out(Word steps, Deadline deadline) {
   }
 }
 
-Progress Jumper::jump(Word steps, Deadline deadline) {
-  if (!take_over()) return {.stuck = true};
-  for (;;) {
+Word Jumper::advance(Word steps, Deadline deadline) {
+  for (stuck_ = !take_over(); !stuck_;) {
     reach_ = std::min(reach_, longest_jump_);
     const Word length = std::min(steps, reach_);
     const Outcome outcome = work_out(length, deadline);
-    if (outcome == Outcome::late) return {};
+    if (outcome == Outcome::late) return 0;
     const std::uint64_t work = store_.work() - std::exchange(work_at_take_off_, store_.work());
     if (outcome == Outcome::landed) {
       wary_for_ = std::max(wary_for_ - 1, 0);
       // Every jump is a multiple of those before, so that the futures which they have left still fit.
       if (length == reach_ && wary_for_ == 0) reach_ *= growth_after(work);
-      return {.steps = length + land(square_, length, steps - length)};
+      return length + land(square_, length, steps - length);
     }
     give_back_memory();
-    if (length == 1) return {.stuck = true};
+    stuck_ = length == 1;
+    if (stuck_) break;
     reach_ = static_cast<Word>(std::bit_floor(static_cast<std::uint64_t>(length - 1)));
     wary_for_ = wary_jumps;
   }
+  return 0;
 }
 
 }  // namespace gridrule::hashlife

@@ -5,36 +5,26 @@
 #include <cstdint>
 #include <functional>
 
+#include "runtime/execute/core/engine.hpp"
+#include "runtime/execute/core/executor.hpp"
 #include "runtime/execute/hashlife/store.hpp"
-#include "runtime/execute/plan.hpp"
 
 namespace gridrule::hashlife {
 
-struct Setting {
-  const ir::Program& program;  // One without an obstacle.
-  const Plan& plan;
-  Vectors vectors = Vectors::host;
-  std::uint64_t bytes = 0;
-  const CancelFlag& cancel;
-};
-
-struct Progress {
-  Word steps = 0;
-  bool stuck = false;  // In the next step the rule fails, or memory runs out.
-};
-
-class Jumper {
+class Jumper : public Executor {
  public:
-  explicit Jumper(const Setting& setting);
-  virtual ~Jumper() = default;
+  // For a program without an obstacle.
+  explicit Jumper(Engine& engine);
 
   // One jump, of at most `steps`. Past the deadline it may have none to show, and the same call goes on with it.
-  Progress jump(Word steps, Deadline deadline);
+  Word advance(Word steps, Deadline deadline) final;
+  // Whether it last gave up: in the next step the rule fails, or memory runs out.
+  [[nodiscard]] bool is_stuck() const { return stuck_; }
   // The most steps that the next jump will take.
   [[nodiscard]] Word reach() const { return reach_; }
   // For another engine, which shares the limit.
   void give_back_memory();
-  [[nodiscard]] double seconds_compiling() const { return seconds_compiling_; }
+  [[nodiscard]] double seconds_compiling() const final { return seconds_compiling_; }
 
  protected:
   // Fetches the cells from wherever another engine has left them. False if they do not fit.
@@ -66,6 +56,7 @@ class Jumper {
   std::uint64_t work_at_collection_ = 0;
   std::uint64_t work_at_take_off_ = 0;
   Square square_;  // The surroundings, and then their future.
+  bool stuck_ = false;
   Word reach_ = 0;
   int wary_for_ = 0;  // Jumps to go until `reach_` may grow again.
 };

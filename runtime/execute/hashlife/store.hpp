@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "runtime/execute/deadline.hpp"
 #include "runtime/execute/hashlife/leaf_rule.hpp"
 #include "runtime/execute/hashlife/table.hpp"
+#include "runtime/support/deadline.hpp"
 
 namespace gridrule::hashlife {
 

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "runtime/codegen/interpreter/interpreter.hpp"
+#include "runtime/execute/core/torus_program.hpp"
 #include "runtime/execute/hashlife/fitness.hpp"
 #include "runtime/execute/hashlife/leaf_rule.hpp"
 #include "runtime/execute/hashlife/table.hpp"
-#include "runtime/execute/torus_program.hpp"
 #include "runtime/state/scratch.hpp"
 
 namespace gridrule::hashlife {

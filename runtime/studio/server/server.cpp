@@ -13,7 +13,7 @@
 #include <random>
 #include <utility>
 
-#include "runtime/execute/code_store.hpp"
+#include "runtime/execute/plan/code_store.hpp"
 #include "runtime/studio/abilities.hpp"
 #include "runtime/studio/html.hpp"
 #include "runtime/studio/page_files.hpp"

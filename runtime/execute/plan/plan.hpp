@@ -1,0 +1,50 @@
+// Which strategy the native engine gives each layer. It decides the layout, so it comes before the world is made.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "dsl/ir/program.hpp"
+#include "runtime/codegen/circuit/circuit.hpp"
+#include "runtime/state/layout.hpp"
+
+namespace gridrule {
+
+namespace running_sums {
+struct Turn;
+}
+
+enum class Strategy : std::uint8_t { idle, turns, scalar, lanes, planes };
+
+struct LayerPlan {
+  Strategy strategy = Strategy::idle;
+  std::vector<std::string> obstacles;  // To the faster strategies, in words for the world's author.
+  std::shared_ptr<const circuit::Circuit> circuit;
+  std::shared_ptr<const running_sums::Turn>
+      summed;  // If it counts over a wide neighbourhood, what is compiled in its place.
+};
+
+// The executor that may take whole steps, if any. Hashlife is apart, since only trying tells whether it wins.
+enum class Batching : std::uint8_t { none, temporal_blocking, tiles, chunks };
+
+struct FunctionCode;
+
+struct Plan {
+  std::vector<LayerPlan> layers;
+  Batching batching = Batching::none;
+  Layout layout;
+  std::shared_ptr<std::vector<FunctionCode>> code;  // If it is shared with other runs.
+};
+
+// Not so in a build without a back end, or where the system forbids machine code that is made at run time.
+bool has_native_engine();
+
+// Whether what a turn does follows from the nearby cells alone.
+bool is_timeless(const ir::Program& program, const ir::Footprint& turn);
+
+// Without `native`, every sync layer is scalar and nothing is packed.
+Plan make_plan(const ir::Program& program, bool native);
+
+}  // namespace gridrule

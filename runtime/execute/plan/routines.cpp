@@ -1,0 +1,137 @@
+#include "runtime/execute/plan/routines.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "dsl/passes/passes.hpp"
+#include "runtime/execute/plan/code_store.hpp"
+#include "runtime/execute/running_sums/running_sums.hpp"
+#include "runtime/support/deadline.hpp"
+
+namespace gridrule {
+namespace {
+
+// Rough costs. Being wrong by a factor of two loses only a few milliseconds either way.
+constexpr double seconds_to_interpret_an_instruction = 2e-9;
+constexpr double instructions_for_a_call = 5;
+constexpr double seconds_to_start_compiling = 5e-3;
+constexpr double seconds_to_compile_a_function = 3e-3;
+constexpr double seconds_to_compile_an_instruction = 35e-6;
+
+bool is_native(const EngineOptions& options) {
+  return options.choice != EngineChoice::reference && has_native_engine();
+}
+
+}  // namespace
+
+Plan plan_for(const std::shared_ptr<const ir::Program>& program, const EngineOptions& options) {
+  if (options.choice == EngineChoice::native && !is_built_with_backend())
+    refuse({}, "this build has no native engine", "build with -DGRIDRULE_NATIVE=ON, which needs LLVM");
+  const bool native = is_native(options);
+  return native && options.code_store ? options.code_store->plan_for(program) : make_plan(*program, native);
+}
+
+Routines::Routines(const World& world, const Plan& plan, const EngineOptions& options)
+    : program_(world.program()),
+      layout_(world.layout()),
+      choice_(is_native(options) ? options.choice : EngineChoice::reference),
+      vectors_(options.vectors),
+      store_(options.code_store ? options.code_store : std::make_shared<CodeStore>()),
+      max_memory_(world.budget().limit()),
+      code_(plan.code ? plan.code : std::make_shared<std::vector<FunctionCode>>(program_.functions.size())),
+      entries_(program_.functions.size()) {}
+
+const reference::Interpreter* Routines::interpreter(ir::FunctionId function) {
+  auto& made = entries_[function].interpreter;
+  if (!made) made = std::make_unique<reference::Interpreter>(program_, program_.functions[function]);
+  return made.get();
+}
+
+bool Routines::compiling_pays(ir::FunctionId function, std::atomic<double>& seconds_interpreting, double calls,
+                              double repeats) const {
+  if (choice_ == EngineChoice::native) return true;
+  const double now = calls * (instructions_for_a_call + footprint(function).cost) * seconds_to_interpret_an_instruction;
+  // Threads may lose each other's terms, which only delays the choice.
+  const double so_far = seconds_interpreting.load(std::memory_order_relaxed) + now;
+  seconds_interpreting.store(so_far, std::memory_order_relaxed);
+  return std::max(so_far, now * repeats * store_->runs_of_each_program()) >
+         (backend_ ? 0 : seconds_to_start_compiling) + seconds_to_compile_a_function +
+             static_cast<double>(footprint(function).size) * seconds_to_compile_an_instruction;
+}
+
+template <class Code, class MakeKernel>
+void Routines::compile(Routine<Code>& routine, ir::FunctionId function, double calls, double repeats,
+                       const MakeKernel& make) {
+  if (choice_ == EngineChoice::reference) return;
+  auto& entries = std::is_same_v<Code, TurnCode> ? (*code_)[function].turn : (*code_)[function].rows;
+  FunctionCode::Entry& own = entries[static_cast<std::size_t>(vectors_)];
+  std::call_once(own.made, [&] {
+    own.kernel = make();
+    own.shared = store_->code_for(own.kernel, vectors_, max_memory_);
+  });
+  SharedCode& shared = *own.shared;
+  if (shared.code == nullptr) {
+    if (!compiling_pays(function, shared.seconds_interpreting, calls, repeats)) return;
+    const Clock::time_point start = Clock::now();
+    const std::scoped_lock lock(shared.compiling);
+    if (shared.code == nullptr) {
+      if (!backend_) backend_ = make_backend(vectors_);
+      shared.owner = backend_;
+      shared.code = backend_->compile(own.kernel);
+      seconds_compiling_ += seconds_since(start);
+    }
+  }
+  routine = {reinterpret_cast<Code>(shared.code.load()), own.kernel.parameters.data(), true};
+  compiled_any_ = true;
+}
+
+const Routine<TurnCode>& Routines::turn(ir::FunctionId function, double calls, double repeats) {
+  Entry& entry = entries_[function];
+  // Only the interpreter reads an open plane cell by cell.
+  if (!entry.turn.compiled && !program_.grid.open) {
+    compile(entry.turn, function, calls, repeats, [&] { return turn_kernel(function); });
+  }
+  if (entry.turn.code == nullptr) entry.turn = {reference::Interpreter::turn, interpreter(function)};
+  return entry.turn;
+}
+
+Kernel Routines::turn_kernel(ir::FunctionId function) const {
+  ir::Function source = program_.functions[function];
+  for (ir::LayerId id = 0; id < std::ssize(program_.layers); ++id) {
+    const ir::Layer& layer = program_.layers[id];
+    if (layer.crowd && layer.turn && layer.turn->function == function) ir::store_moves(source, program_, id);
+  }
+  return make_kernel(Kernel::Form::turn, program_, layout_, std::move(source));
+}
+
+Kernel Routines::rows_kernel(ir::FunctionId function, const LayerPlan& plan) const {
+  using Form = Kernel::Form;
+  const ir::Function& source = program_.functions[function];
+  if (plan.circuit)
+    return make_kernel(program_.grid.open ? Form::tile_rows : Form::plane_rows, program_, layout_, source,
+                       plan.circuit);
+  const Form form = plan.strategy == Strategy::lanes ? Form::lane_rows : Form::scalar_rows;
+  if (!plan.summed) return make_kernel(form, program_, layout_, source);
+  return make_kernel(form, plan.summed->columns, running_sums::with_wide_counts(layout_, *plan.summed),
+                     plan.summed->function);
+}
+
+const Routine<RowsCode>& Routines::rows(ir::FunctionId function, const LayerPlan& plan, double repeats) {
+  Entry& entry = entries_[function];
+  if (entry.rows.compiled) return entry.rows;
+  compile(entry.rows, function, static_cast<double>(program_.grid.cells()), repeats,
+          [&] { return rows_kernel(function, plan); });
+  if (entry.rows.compiled && plan.summed) {
+    entry.rows_context = std::make_shared<const running_sums::Rows>(running_sums::Rows{
+        plan.summed, running_sums::with_wide_counts(layout_, *plan.summed), entry.rows.code, entry.rows.context});
+    entry.rows = {running_sums::Rows::run, entry.rows_context.get(), true};
+  }
+  if (entry.rows.code == nullptr) entry.rows = interpreted_rows(function);
+  return entry.rows;
+}
+
+Routine<RowsCode> Routines::interpreted_rows(ir::FunctionId function) {
+  return {reference::Interpreter::rows, interpreter(function)};
+}
+
+}  // namespace gridrule

@@ -1,0 +1,188 @@
+#include "runtime/execute/policy.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <new>
+#include <utility>
+
+#include "dsl/pattern/survey.hpp"
+#include "runtime/execute/blocked/temporal_blocking.hpp"
+#include "runtime/execute/hashlife/fitness.hpp"
+#include "runtime/execute/hashlife/grid_jumper.hpp"
+#include "runtime/execute/hashlife/open_jumper.hpp"
+#include "runtime/execute/tiles/chunks.hpp"
+#include "runtime/execute/tiles/tiles.hpp"
+
+namespace gridrule {
+namespace {
+
+// Few of an open world's leaves have all eight neighbours to themselves, and its cells take twice as long to read.
+constexpr double calls_for_a_leaf = 400;
+constexpr double always = std::numeric_limits<double>::infinity();
+
+constexpr int tile_level = 6;
+constexpr double cells_in_a_tile = 1 << 2 * tile_level;
+constexpr double squares_in_a_tile = 21;
+constexpr double seconds_to_load_a_tile = 1e-6;
+constexpr double seconds_to_compile_tiles = 0.015;
+constexpr double fewest_steps_to_compile = 500;
+constexpr double seconds_for_a_walk = 0.01;
+// A grid beyond the caches is quick only when it takes many steps at once, so it gets longer if the caller can wait.
+constexpr double seconds_for_a_long_walk = 0.12;
+constexpr Word most_steps_of_a_long_walk = 64;
+constexpr Word fewest_steps_to_try = 16;
+
+double count_tiles(const Quadtree& tree) {
+  const auto of_node = [](const std::array<double, 4>& parts, int level) {
+    return level <= tile_level ? 1 : parts[0] + parts[1] + parts[2] + parts[3];
+  };
+  return Survey<double>(tree, [](Quadtree::Leaf /*leaf*/) { return 1; }, of_node).of_root();
+}
+
+}  // namespace
+
+Policy::Policy(Engine& engine, LayerKeys keys, bool single_steps)
+    : engine_(engine),
+      world_(engine.world()),
+      keys_(std::move(keys)),
+      forced_(engine.options().choice == EngineChoice::hashlife) {
+  if (forced_ || engine.options().choice == EngineChoice::automatic) {
+    const auto obstacle = hashlife::fitness_of(world_.program()).obstacle;
+    if (obstacle && forced_) refuse({}, "Hashlife cannot run this world: " + *obstacle, "leave out --engine hashlife");
+    may_jump_ = !obstacle && !single_steps;
+  }
+  for (const ir::Layer& layer : world_.program().layers) has_turns_ = has_turns_ || layer.turn;
+  has_choice_ = !has_turns_ || forced_ || engine.plan().batching != Batching::none;
+}
+
+Policy::~Policy() = default;
+
+std::string_view Policy::engine_name() const {
+  if (forced_ || jumped_ > walked_) return "hashlife";
+  return batcher_ || engine_.routines().compiled_any() ? "native" : "reference";
+}
+
+double Policy::seconds_compiling() const {
+  return engine_.seconds_compiling() + (batcher_ ? batcher_->seconds_compiling() : 0) +
+         (jumper_ ? jumper_->seconds_compiling() : 0);
+}
+
+// Null until compiling pays.
+std::unique_ptr<Executor> Policy::make_batcher() {
+  const Plan& plan = engine_.plan();
+  const std::vector<ir::Layer>& layers = world_.program().layers;
+  Routines& routines = engine_.routines();
+  if (plan.batching == Batching::none) return nullptr;
+  if (plan.batching == Batching::temporal_blocking) {
+    const auto is_ready = [&](const ir::Layer& layer) {
+      return !layer.turn || routines.rows(layer.turn->function).compiled;
+    };
+    return std::ranges::all_of(layers, is_ready) ? std::make_unique<TemporalBlocking>(engine_, keys_) : nullptr;
+  }
+  const ir::FunctionId turn = layers[0].turn.value().function;
+  const double calls = static_cast<double>(world_.plane()->tree().leaf_count()) * calls_for_a_leaf;
+  if (!forced_ && !routines.compiling_pays(turn, seconds_interpreting_, calls, engine_.repeats())) return nullptr;
+  if (plan.batching == Batching::chunks) return std::make_unique<Chunks>(engine_, routines.footprint(turn), keys_);
+  return std::make_unique<Tiles>(world_, routines.rows(turn, plan.layers[0], always).code,
+                                 routines.footprint(turn).reach(), engine_.options());
+}
+
+Word Policy::execute(Word steps) try {
+  if (!has_turns_) return steps;
+  if (forced_ && !may_jump_ && jump(1, no_deadline) == 1) return 1;
+  if (!batcher_) batcher_ = make_batcher();
+  return batcher_ ? batcher_->advance(steps, no_deadline) : 0;
+} catch (const std::bad_alloc&) {
+  if (steps == 1) throw FunctionFailed({.site = Failure::out_of_memory});
+  return 0;  // One step may still fit.
+}
+
+HashlifePolicy::Extent Policy::extent(double steps_to_go) const {
+  const OpenPlane* plane = world_.plane();
+  if (plane == nullptr) {
+    // Each jump reads and writes the whole grid, which costs about as much as if no two of its leaves were alike.
+    const double tiles = static_cast<double>(world_.program().grid.cells()) / cells_in_a_tile;
+    return {.tiles = tiles, .distinct_squares = tiles * squares_in_a_tile};
+  }
+  const Quadtree& tree = plane->tree();
+  const double tiles = count_tiles(tree);
+  const bool fit = tiles * cells_in_a_tile / 4 * tree.planes() < static_cast<double>(world_.budget().left());
+  const double compiling = walked_ == 0 && steps_to_go >= fewest_steps_to_compile ? seconds_to_compile_tiles : 0;
+  return {.tiles = tiles,
+          .distinct_squares = static_cast<double>(tree.node_count()),
+          .seconds_to_hand_over =
+              fit ? compiling + tiles * seconds_to_load_a_tile : std::numeric_limits<double>::infinity()};
+}
+
+hashlife::Jumper& Policy::jumper() {
+  if (jumper_) return *jumper_;
+  const auto start = Clock::now();
+  if (OpenPlane* plane = world_.plane()) {
+    jumper_ = std::make_unique<hashlife::OpenJumper>(engine_, *plane);
+  } else {
+    jumper_ = std::make_unique<hashlife::GridJumper>(engine_);
+  }
+  if (trial_) trial_->started(seconds_since(start));
+  return *jumper_;
+}
+
+Word Policy::jump(Word steps, Deadline deadline) {
+  const Word taken = jumper().advance(steps, deadline);
+  jumped_ += taken;
+  return taken;
+}
+
+Word Policy::jump_on_trial(Word steps, double steps_to_go, Deadline deadline) {
+  constexpr double longest_wait = 3600;
+  hashlife::Jumper& hashlife = jumper();
+  const auto allowed = [&] { return trial_->seconds_allowed(steps_to_go, std::min(steps, hashlife.reach())); };
+  const auto start = Clock::now();
+  const Word taken = jump(steps, std::min(deadline, seconds_from_now(std::min(allowed(), longest_wait))));
+  trial_->jumped(taken, seconds_since(start));
+  if (allowed() <= 0 || trial_->doubts()) trial_->measure(extent(steps_to_go));
+  if (allowed() <= 0 || trial_->doubts() || jumper_->is_stuck()) {
+    trial_->stop_jumping();
+    walk_length_ = 1;
+    hashlife.give_back_memory();
+  }
+  return taken;
+}
+
+void Policy::take_walk(Word steps, Deadline deadline, const std::function<void(Word)>& walk) {
+  const Word length = std::min(steps, walk_length_);
+  const bool is_patient =
+      length <= most_steps_of_a_long_walk && deadline > seconds_from_now(seconds_for_a_long_walk / 2);
+  const double aim = is_patient ? seconds_for_a_long_walk : seconds_for_a_walk;
+  const auto start = Clock::now();
+  walk(length);
+  const double seconds = seconds_since(start);
+  walked_ += length;
+  detour_ = std::max<Word>(detour_ - length, 0);
+  if (seconds > 2 * aim) walk_length_ = std::max<Word>(length / 2, 1);
+  if (seconds < aim && length == walk_length_) walk_length_ *= seconds < aim / 8 ? 8 : 2;
+  if (trial_) trial_->walked(length, seconds);
+}
+
+Word Policy::jump_or_walk(Word steps, double steps_to_go, Deadline deadline, const std::function<void(Word)>& walk) {
+  // So few steps would hardly repay reading the clock. But only Hashlife may be able to hold an open plane's cells.
+  if (!forced_ && steps < fewest_steps_to_try && (trial_ ? !trial_->jumps() : world_.plane() == nullptr)) {
+    walk(steps);
+    walked_ += steps;
+    return 0;
+  }
+  if (!forced_ && !trial_) trial_.emplace(engine_.plan().layers.front().circuit != nullptr, extent(steps_to_go));
+  if (trial_ && !trial_->jumps() && detour_ == 0) {
+    trial_->consider_jumping(steps_to_go);
+    if (trial_->jumps() && walked_ > 0) trial_->measure(extent(steps_to_go));
+  }
+  if (detour_ > 0 || (trial_ && !trial_->jumps())) {
+    take_walk(detour_ > 0 ? std::min(steps, detour_) : steps, deadline, walk);
+    return 0;
+  }
+  const Word taken = trial_ ? jump_on_trial(steps, steps_to_go, deadline) : jump(steps, deadline);
+  // Another engine reports the rule's failure, or may find room where Hashlife did not.
+  if (jumper_->is_stuck()) detour_ = last_detour_ = 2 * last_detour_ + 1;
+  return taken;
+}
+
+}  // namespace gridrule

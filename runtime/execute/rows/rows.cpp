@@ -1,0 +1,153 @@
+#include "runtime/execute/rows/rows.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+#include <utility>
+
+#include "runtime/execute/core/bands.hpp"
+#include "runtime/execute/running_sums/running_sums.hpp"
+
+namespace gridrule {
+namespace {
+
+// For each thread of a turn that makes texts or records.
+constexpr Word cells_between_collections = 1024;
+
+double seconds_for_an_instruction(Strategy strategy) {
+  if (strategy == Strategy::planes) return 6e-14;
+  return strategy == Strategy::lanes ? 1e-11 : 2e-10;
+}
+
+// Whether a birth always stores the same fields, and reads no cell but for what it has stored. It may then run for
+// cells in any order, and more than once.
+bool keeps_to_own_cell(const ir::Function& birth) {
+  std::set<Word> stored;
+  const auto is_own = [](const ir::Instruction& access) {
+    return access.operands.size() >= 2 && access.operands[0] == ir::Reg::x && access.operands[1] == ir::Reg::y;
+  };
+  bool keeps = birth.footprint.services.empty();
+  for (const ir::Instruction& outermost : birth.body) {
+    const auto check = [&](const ir::Instruction& access) {
+      const bool reads_cell = access.op == ir::Op::load && !access.operands.empty();
+      keeps =
+          keeps && access.op != ir::Op::store && (!reads_cell || (is_own(access) && stored.contains(access.immediate)));
+    };
+    if (outermost.op == ir::Op::store && is_own(outermost)) {
+      stored.insert(outermost.immediate);
+      continue;
+    }
+    check(outermost);
+    for (const ir::Block& block : outermost.blocks) ir::for_each_instruction(block, check);
+  }
+  return keeps;
+}
+
+// Gives false if a cell fails in machine code, and throws if one fails in the interpreter.
+bool run_rows(Engine& engine, const Routine<RowsCode>& rows, const ir::Footprint& footprint, int bands,
+              std::uint64_t phase_key) {
+  World& world = engine.world();
+  while (std::ssize(engine.workspaces()) < bands) engine.workspaces().emplace_back(world);
+  const ir::Grid& grid = world.program().grid;
+  const bool makes_data = footprint.services.contains(ir::Service::data);
+  const Word strip = makes_data ? bands * (1 + cells_between_collections / grid.width) : grid.height;
+  const std::size_t known_data = world.data().count();
+  DataCollector collector(world);
+  std::atomic<bool> succeeded = !engine.frame().poll();
+  for (Word top = 0; top < grid.height && succeeded; top += strip) {
+    collector.collect_if_due();
+    const Word height = std::min(strip, grid.height - top);
+    in_bands(bands, [&](int band) {
+      Frame* frame = &engine.workspaces()[band].frame;
+      if (!rows.code(frame, top + height * band / bands, top + height * (band + 1) / bands, phase_key, rows.context))
+        succeeded = false;
+    });
+  }
+  if (succeeded) return true;
+  world.data().forget_since(known_data);
+  if (!rows.compiled) engine.throw_if_failed();
+  bool cancelled = false;
+  for (Workspace& workspace : engine.workspaces()) {
+    cancelled = std::exchange(workspace.frame.failure, {}).site == Failure::cancelled || cancelled;
+    workspace.scratch.abandon();
+  }
+  if (cancelled) throw FunctionFailed({.site = Failure::cancelled});
+  return false;
+}
+
+bool bear_everywhere(Engine& engine, ir::FunctionId birth, std::uint64_t first_key) {
+  static const LayerPlan in_lanes{.strategy = Strategy::lanes};
+  if (!keeps_to_own_cell(engine.world().program().functions[birth])) return false;
+  const Routine<RowsCode>& rows = engine.routines().rows(birth, in_lanes, 1);
+  const ir::Footprint& footprint = engine.routines().footprint(birth);
+  return rows.compiled && run_rows(engine, rows, footprint, bands_for(engine, Strategy::lanes, footprint), first_key);
+}
+
+}  // namespace
+
+int bands_for(Engine& engine, Strategy strategy, const ir::Footprint& footprint) {
+  // A census is made when it is first asked for, which only one thread may do.
+  if (footprint.reads_census()) return 1;
+  const ir::Grid& grid = engine.world().program().grid;
+  const double seconds = static_cast<double>(grid.cells()) * footprint.cost * seconds_for_an_instruction(strategy);
+  const auto most = static_cast<double>(std::min<Word>(engine.options().threads, grid.height));
+  return seconds >= most * engine.options().least_seconds_for_a_thread
+             ? static_cast<int>(most)
+             : std::max(1, static_cast<int>(seconds / engine.options().least_seconds_for_a_thread));
+}
+
+void take_sync_turns(Engine& engine, ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
+  static const LayerPlan event_plan{.strategy = Strategy::scalar};
+  World& world = engine.world();
+  Routines& routines = engine.routines();
+  const ir::Program& program = world.program();
+  const auto& turn = program.layers[layer].turn;
+  const LayerPlan& plan = turn && turn->function == behaviour.function ? engine.plan().layers[layer] : event_plan;
+  const ir::Footprint& footprint = routines.footprint(behaviour.function);
+  if (world.has_crowds()) world.prepare_to_load(footprint.loaded);
+  Routine<RowsCode> rows = routines.rows(behaviour.function, plan, engine.repeats());
+  // The interpreter and a circuit's code wrap for themselves.
+  const bool reads_margins = rows.compiled && plan.strategy != Strategy::planes;
+  for (const ir::ColumnId column : footprint.loaded) {
+    if (reads_margins && program.columns[column].place == ir::Column::Place::grid) {
+      wrap_margins(world.storage(), program, column);
+    }
+  }
+  int bands = rows.compiled ? bands_for(engine, plan.strategy, footprint) : 1;
+  if (rows.compiled && plan.summed) {
+    const std::uint64_t bands_that_fit =
+        world.budget().left() / running_sums::bytes_for_a_band(*plan.summed, world.layout());
+    if (bands_that_fit == 0) rows = routines.interpreted_rows(behaviour.function);
+    bands = static_cast<int>(std::clamp<std::uint64_t>(bands_that_fit, 1, bands));
+  }
+  if (!run_rows(engine, rows, footprint, bands, phase_key)) {
+    // The current columns are untouched, so the reference engine can find the first cell that fails.
+    run_rows(engine, routines.interpreted_rows(behaviour.function), footprint, 1, phase_key);
+    ensure(std::ranges::any_of(footprint.services, ir::may_fail),
+           "but for want of memory, the native engine fails only where the reference engine does");
+  }
+  for (const ir::ColumnId column : footprint.stored_next) world.storage().swap_column(world.next(), column);
+  world.rewritten(layer);
+}
+
+Placer make_placer(Engine& engine) {
+  return {
+      .expect =
+          [&engine](ir::FunctionId birth, double newborns) {
+            engine.world().prepare_to_load(engine.routines().footprint(birth).loaded);
+            engine.routines().turn(birth, newborns, 1);
+          },
+      .bear =
+          [&engine](ir::FunctionId birth, Cell cell, Word slot, std::uint64_t key) {
+            const Routine<TurnCode>& routine = engine.routines().turn(birth);
+            if (!engine.frame().poll()) routine.code(&engine.frame(), cell.x, cell.y, slot, key, routine.context);
+            engine.throw_if_failed();
+            if (!engine.world().program().grid.open) engine.collect_data();
+          },
+      .bear_everywhere = [&engine](ir::FunctionId birth,
+                                   std::uint64_t first_key) { return bear_everywhere(engine, birth, first_key); },
+      .amount = [&engine](ir::FunctionId amount, std::uint64_t key) { return number_in(engine.observe(amount, key)); },
+  };
+}
+
+}  // namespace gridrule

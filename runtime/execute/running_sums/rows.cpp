@@ -1,0 +1,268 @@
+// Makes wide counts row by row. Sums wrap at the width of their type, which does no harm to their differences.
+#include <algorithm>
+#include <bitset>
+#include <cstring>
+#include <limits>
+#include <map>
+#include <memory>
+#include <utility>
+#include <variant>
+
+#include "dsl/ir/evaluate.hpp"
+#include "dsl/ir/simd_dispatch.hpp"
+#include "runtime/execute/running_sums/running_sums.hpp"
+
+namespace gridrule::running_sums {
+namespace {
+
+constexpr Word rows_in_a_strip = 8;  // Few enough to stay in the cache until the turn reads them.
+constexpr Word overrun = 512;        // What vector code may read past a column's ends.
+
+constexpr std::size_t cache_line = 64;
+
+// Its first element that begins a cache line. It has a line to spare.
+template <class Number>
+Number* aligned(std::vector<Number>& numbers) {
+  void* first = numbers.data();
+  std::size_t room = cache_line;
+  return static_cast<Number*>(std::align(cache_line, 0, first, room));
+}
+
+// For each heading, the last rows of its sums.
+template <class Sum>
+using Rings = std::array<std::vector<Sum>, headings.size()>;
+
+// A thread keeps them from step to step, since fresh pages would cost a wide count more than its sums do.
+template <class Sum>
+Rings<Sum>& rings_for(std::size_t wide_count) {
+  thread_local std::map<std::size_t, Rings<Sum>> kept;
+  return kept[wide_count];
+}
+
+template <class Sum>
+class Counter {
+ public:
+  Counter(const WideCount& wide_count, std::size_t index, const Layout& layout, const void* source)
+      : wide_count_(wide_count),
+        layout_(layout),
+        source_(source),
+        pad_(wide_count.stencil.reach + 1),
+        length_(layout.grid.width + 2 * pad_),
+        depth_(2 * wide_count.stencil.reach + 3),
+        rings_(rings_for<Sum>(index)),
+        totals_(layout.grid.width + cache_line),
+        strip_(rows_in_a_strip * layout.stride + 2 * overrun + cache_line),
+        starts_(wide_count.stencil.taps.size()) {
+    for (std::vector<Sum>& ring : rings_) ring.clear();
+    for (const Tap& tap : wide_count.stencil.taps) rings_[tap.heading].resize(depth_ * length_);
+    // The cells themselves are kept only if they are tapped, which leaves more of the cache to the sums.
+    keeps_cells_ = !rings_[0].empty();
+    if (!keeps_cells_) rings_[0].resize(length_);
+    const auto is_counted = [](Word worth) { return worth != 0; };
+    if (std::ranges::count_if(wide_count.worths, is_counted) == 1)
+      only_ = std::ranges::find_if(wide_count.worths, is_counted) - wide_count.worths.begin();
+  }
+
+  // Fills the strip, and gives what the column's address would be if it had every row. The rows follow the last ones.
+  void* count(Word top, Word bottom) {
+    const Word reach = wide_count_.stencil.reach;
+    for (Word y = rows_taken_ == 0 ? top - 2 * reach : top; y < bottom; ++y) {
+      take_row(y + reach);
+      add_taps();
+      if (y >= top) write_totals(aligned(strip_) + overrun + (y - top) * layout_.stride);
+    }
+    const auto address = reinterpret_cast<std::uintptr_t>(aligned(strip_) + overrun);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it lies outside the strip, where a pointer may not be moved.
+    return reinterpret_cast<void*>(address - top * layout_.stride * sizeof(std::int32_t));
+  }
+
+ private:
+  // Rows from before the first are all 0.
+  Sum* row(std::size_t heading, Word rows_back) {
+    if (heading == 0 && !keeps_cells_) return rings_[0].data();
+    return &rings_[heading][(rows_taken_ + depth_ - rows_back) % depth_ * length_];
+  }
+
+  template <class Element>
+  void value_cells(Sum* __restrict worths, Word y) const {
+    const Element* __restrict cells = static_cast<const Element*>(source_) + y * layout_.stride;
+    const Word width = layout_.grid.width;
+    if (only_ < 0) {
+      for (Word x = 0; x < width; ++x) worths[x] = static_cast<Sum>(wide_count_.worths[cells[x] - wide_count_.lowest]);
+      return;
+    }
+    const Word value = only_ + wide_count_.lowest;
+    const auto wanted = static_cast<Element>(value);
+    const auto worth = static_cast<Sum>(wanted == value ? wide_count_.worths[only_] : 0);
+    for (Word x = 0; x < width; ++x) worths[x] = cells[x] == wanted ? worth : 0;
+  }
+
+  void value_row(Sum* worths, Word y) const {
+    const ir::Grid& grid = layout_.grid;
+    const Word width = grid.width;
+    const auto beyond = static_cast<Sum>(wide_count_.worth_beyond);
+    if (!grid.wrap_y && (y < 0 || y >= grid.height)) return std::fill(worths, worths + length_, beyond);
+    if (layout_.encodings[wide_count_.source] == Encoding::u8) {
+      value_cells<std::uint8_t>(worths + pad_, ir::floored_mod(y, grid.height));
+    } else {
+      value_cells<std::int32_t>(worths + pad_, ir::floored_mod(y, grid.height));
+    }
+    if (!grid.wrap_x) {
+      std::fill_n(worths, pad_, beyond);
+      std::fill_n(worths + pad_ + width, pad_, beyond);
+      return;
+    }
+    for (Word done = 0; done < pad_; done += width) {
+      const Word count = std::min(width, pad_ - done);
+      std::copy_n(worths + pad_, count, worths + pad_ + width + done);
+      std::copy_n(worths + pad_ + width - count, count, worths + pad_ - done - count);
+    }
+  }
+
+  // A vector at a time, since each sum would otherwise wait for the one before.
+  template <std::size_t... Lane>
+  void sum_along(const Sum* worths, Sum* sums, std::index_sequence<Lane...> /*unused*/) const {
+    constexpr Word lanes = sizeof...(Lane);
+    using Vector [[gnu::vector_size(lanes * sizeof(Sum))]] = Sum;
+    const Vector zeros{};
+    Vector so_far{};
+    const Word length = length_;
+    Word x = 0;
+    for (Vector part; x + lanes <= length; x += lanes) {
+      std::memcpy(&part, worths + x, sizeof part);
+      // Within each half, which is cheap, and then from the first half to the second.
+      constexpr std::size_t half = lanes / 2;
+      part += __builtin_shufflevector(part, zeros, (Lane % half >= 1 ? Lane - 1 : lanes)...);
+      part += __builtin_shufflevector(part, zeros, (Lane % half >= 2 ? Lane - 2 : lanes)...);
+      if constexpr (half > 4) part += __builtin_shufflevector(part, zeros, (Lane % half >= 4 ? Lane - 4 : lanes)...);
+      part += __builtin_shufflevector(part, zeros, (Lane >= half ? half - 1 : lanes)...);
+      const Vector whole = part + so_far;
+      std::memcpy(sums + x, &whole, sizeof whole);
+      so_far += __builtin_shufflevector(part, part, (Lane * 0 + lanes - 1)...);
+    }
+    for (Sum sum = so_far[0]; x < length; ++x) sums[x] = sum += worths[x];
+  }
+
+  void take_row(Word y) {
+    ++rows_taken_;
+    Sum* worths = row(0, 0);
+    value_row(worths, y);
+    if (!rings_[1].empty()) sum_along(worths, row(1, 0), std::make_index_sequence<32 / sizeof(Sum)>());
+    for (std::size_t heading = 2; heading < headings.size(); ++heading) {
+      if (rings_[heading].empty()) continue;
+      Sum* __restrict sums = row(heading, 0);
+      const Sum* __restrict above = row(heading, 1);
+      const Word dx = headings[heading].dx;
+      const Word last = length_ - 1;
+      // A stretch's sum is read just before its first cell, so the outermost columns only begin sums.
+      for (Word x = 1; x < last; ++x) sums[x] = worths[x] + above[x - dx];
+    }
+  }
+
+  void add_taps() {
+    const std::vector<Tap>& taps = wide_count_.stencil.taps;
+    for (std::size_t i = 0; i < taps.size(); ++i)
+      starts_[i] = row(taps[i].heading, wide_count_.stencil.reach - taps[i].dy) + pad_ + taps[i].dx;
+    // Four taps in each pass over the totals. A tap that is lacking has no weight.
+    Sum* __restrict totals = aligned(totals_);
+    const Word width = layout_.grid.width;
+    for (std::size_t first = 0; first < taps.size(); first += 4) {
+      const auto tap = [&](std::size_t i) {
+        return first + i < taps.size() ? std::pair(starts_[first + i], static_cast<Sum>(taps[first + i].weight))
+                                       : std::pair(starts_[first], Sum{0});
+      };
+      const auto [a, of_a] = tap(0);
+      const auto [b, of_b] = tap(1);
+      const auto [c, of_c] = tap(2);
+      const auto [d, of_d] = tap(3);
+      for (Word x = 0; x < width; ++x)
+        totals[x] += static_cast<Sum>(1U * a[x] * of_a + 1U * b[x] * of_b + 1U * c[x] * of_c + 1U * d[x] * of_d);
+    }
+  }
+
+  void write_totals(std::int32_t* __restrict into) {
+    const auto lowest = static_cast<std::int32_t>(wide_count_.range.lo);
+    const Sum* totals = aligned(totals_);
+    const Word width = layout_.grid.width;
+    for (Word x = 0; x < width; ++x) into[x] = static_cast<std::int32_t>(static_cast<Sum>(totals[x] - lowest)) + lowest;
+  }
+
+  const WideCount& wide_count_;
+  const Layout& layout_;
+  const void* source_;
+  Word pad_;
+  Word length_;
+  Word depth_;
+  Word only_ = -1;  // The one value that is worth anything, if there is just one.
+  bool keeps_cells_ = false;
+  Word rows_taken_ = 0;
+  Rings<Sum>& rings_;
+  std::vector<Sum> totals_;
+  std::vector<std::int32_t> strip_;
+  std::vector<const Sum*> starts_;
+};
+
+bool has_short_sums(const WideCount& wide_count) {
+  return wide_count.range.hi - wide_count.range.lo <= std::numeric_limits<std::uint16_t>::max();
+}
+
+using AnyCounter = std::variant<Counter<std::uint16_t>, Counter<std::uint32_t>>;
+
+void* count(AnyCounter& any, Word top, Word bottom) {
+  return std::visit(
+      [=](auto& counter) {
+        return ir::with_widest_simd([&counter, top, bottom] { return counter.count(top, bottom); });
+      },
+      any);
+}
+
+}  // namespace
+
+Layout with_wide_counts(Layout layout, const Turn& turn) {
+  layout.encodings.resize(turn.columns.columns.size(), Encoding::i32);
+  return layout;
+}
+
+std::uint64_t bytes_for_a_band(const Turn& turn, const Layout& layout) {
+  std::uint64_t bytes = 1;
+  for (const WideCount& wide_count : turn.wide_counts) {
+    std::bitset<headings.size()> tapped;
+    for (const Tap& tap : wide_count.stencil.taps) tapped.set(tap.heading);
+    const std::uint64_t depth = 2 * wide_count.stencil.reach + 3;
+    bytes += (tapped.count() * depth + 2) * (layout.grid.width + depth) * (has_short_sums(wide_count) ? 2 : 4) +
+             (rows_in_a_strip * layout.stride + 2 * overrun) * sizeof(std::int32_t);
+  }
+  return bytes;
+}
+
+bool Rows::run(Frame* frame, Word top, Word bottom, std::uint64_t phase_key, const void* context) {
+  const Rows& rows = *static_cast<const Rows*>(context);
+  const std::vector<WideCount>& wide_counts = rows.turn->wide_counts;
+  std::vector<AnyCounter> counters;
+  counters.reserve(wide_counts.size());
+  for (const WideCount& wide_count : wide_counts) {
+    if (has_short_sums(wide_count)) {
+      counters.emplace_back(std::in_place_index<0>, wide_count, counters.size(), rows.layout,
+                            frame->columns[wide_count.source]);
+    } else {
+      counters.emplace_back(std::in_place_index<1>, wide_count, counters.size(), rows.layout,
+                            frame->columns[wide_count.source]);
+    }
+  }
+  const std::size_t first = rows.layout.encodings.size() - wide_counts.size();
+  std::vector<void*> columns(frame->columns, frame->columns + first);
+  columns.resize(rows.layout.encodings.size());
+  Frame with_totals = *frame;
+  with_totals.columns = columns.data();
+  for (Word y = top; y < bottom; y += rows_in_a_strip) {
+    const Word end = std::min(y + rows_in_a_strip, bottom);
+    for (std::size_t i = 0; i < counters.size(); ++i) columns[first + i] = count(counters[i], y, end);
+    if (with_totals.poll() || !rows.code(&with_totals, y, end, phase_key, rows.parameters)) {
+      frame->failure = with_totals.failure;
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace gridrule::running_sums

@@ -1,1 +1,0 @@
-gridrule_library(tally . gridrule_state gridrule_passes)

@@ -1,0 +1,40 @@
+// Takes an open world's steps on cells in a form of its own.
+#pragma once
+
+#include <new>
+
+#include "runtime/execute/core/engine.hpp"
+#include "runtime/execute/core/executor.hpp"
+
+namespace gridrule {
+
+class OpenExecutor : public Executor, public OpenPlane::Form {
+ public:
+  explicit OpenExecutor(World& world) : plane_(*world.plane()), code_(plane_.code()), budget_(world.budget()) {}
+
+  // Throws std::bad_alloc if it has no room for the first step.
+  Word advance(Word steps, Deadline /*deadline*/) final {
+    Word taken = 0;
+    try {
+      if (!plane_.follows(*this)) load(plane_.tree());
+      take_steps(steps, taken);
+    } catch (const std::bad_alloc&) {
+      if (taken == 0) throw;
+    }
+    plane_.follow(*this);
+    return taken;
+  }
+
+ protected:
+  // Both throw std::bad_alloc rather than pass the memory limit.
+  // Replaces its cells, which are spelled as the CellCode says.
+  virtual void load(const Quadtree& cells) = 0;
+  // However it ends, its cells are those after the steps `taken`.
+  virtual void take_steps(Word steps, Word& taken) = 0;
+
+  OpenPlane& plane_;
+  const CellCode& code_;
+  const Budget& budget_;
+};
+
+}  // namespace gridrule

@@ -1,0 +1,155 @@
+#include "runtime/execute/tiles/window.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "dsl/passes/passes.hpp"
+#include "dsl/pattern/survey.hpp"
+#include "runtime/execute/core/torus_program.hpp"
+#include "runtime/execute/rows/rows.hpp"
+
+namespace gridrule {
+namespace {
+
+std::uint64_t rest_in(const CellCode::Part& part, int plane) { return 0 - (part.rest >> plane & 1); }
+
+template <class Element>
+void write_row(const CellCode::Part& part, const std::uint64_t* planes, int row, Element* cells) {
+  std::array<std::uint64_t, 8> bits{};
+  for (int first = 0; first < part.planes; first += 8) {
+    std::uint64_t bytes = 0;
+    for (int plane = first; plane < std::min(first + 8, part.planes); ++plane)
+      bytes |= bytes_of_bits(planes[plane] >> 8 * row) << (plane - first);
+    for (int x = 0; x < 8; ++x) bits[x] |= (bytes >> 8 * x & 0xff) << first;
+  }
+  for (int x = 0; x < 8; ++x) cells[x] = static_cast<Element>(part.value_of(bits[x]));
+}
+
+template <class Element>
+void read_row(const CellCode::Part& part, const Element* cells, int row, std::uint64_t* planes) {
+  for (int first = 0; first < part.planes; first += 8) {
+    std::uint64_t bytes = 0;
+    for (int x = 0; x < 8; ++x) bytes |= (part.bits_of(cells[x]) >> first & 0xff) << 8 * x;
+    for (int plane = first; plane < std::min(first + 8, part.planes); ++plane)
+      planes[plane] |= lowest_bits_of_bytes(bytes >> (plane - first)) << 8 * row;
+  }
+}
+
+// Bytes go eight at a time.
+constexpr std::uint64_t in_each_byte = 0x0101010101010101;
+
+void write_row(const CellCode::Part& part, const std::uint64_t* planes, int row, std::uint8_t* cells) {
+  std::uint64_t bytes = 0;
+  for (int plane = 0; plane < part.planes; ++plane) bytes |= bytes_of_bits(planes[plane] >> 8 * row) << plane;
+  bytes = (bytes ^ part.rest * in_each_byte) + part.lowest * in_each_byte;
+  std::memcpy(cells, &bytes, sizeof(bytes));
+}
+
+void read_row(const CellCode::Part& part, const std::uint8_t* cells, int row, std::uint64_t* planes) {
+  std::uint64_t bytes = 0;
+  std::memcpy(&bytes, cells, sizeof(bytes));
+  bytes = (bytes - part.lowest * in_each_byte) ^ part.rest * in_each_byte;
+  for (int plane = 0; plane < part.planes; ++plane) planes[plane] |= lowest_bits_of_bytes(bytes >> plane) << 8 * row;
+}
+
+std::uint8_t* bytes_of_row(const Storage& storage, ir::ColumnId column, int plane, Cell first) {
+  return reinterpret_cast<std::uint8_t*>(storage.plane_row(column, plane, first.y)) + first.x / 8;
+}
+
+ir::ColumnId phase_column(const ir::Program& open) { return static_cast<ir::ColumnId>(open.columns.size()); }
+
+// An open world's turn, as that of a torus which may stand anywhere on the plane.
+ir::Program window_program(const ir::Program& open, Word width, Word height) {
+  ir::Program program = torus_program(open, width, height);
+  program.columns.push_back({.name = "phase", .place = ir::Column::Place::world});
+  ir::Layer& layer = program.layers[0];
+  layer.events.clear();
+  program.functions.push_back(open.functions[std::exchange(layer.turn.value().function, 0)]);
+  ir::move_onto_torus(program.functions[0], program, phase_column(open));
+  return program;
+}
+
+EngineOptions compiled(EngineOptions options) {
+  options.choice = EngineChoice::native;
+  return options;
+}
+
+}  // namespace
+
+Window::Window(const World& open, Word width, Word height, const EngineOptions& options)
+    : open_(open),
+      code_(open.plane()->code()),
+      program_(std::make_shared<const ir::Program>(window_program(open.program(), width, height))),
+      plan_(plan_for(program_, options)),
+      world_(*program_, plan_.layout, open.budget().limit(), open.cancel()),
+      engine_(world_, plan_, compiled(options)) {}
+
+void Window::write(Cell corner, Word count, const std::uint64_t* leaves) {
+  const Storage& storage = world_.storage();
+  const Word stride = code_.planes();
+  for (const CellCode::Part& part : code_.parts()) {
+    const std::uint64_t* first = leaves + part.first_plane;
+    for (int row = 0; row < 8; ++row) {
+      if (!storage.is_packed(part.column)) {
+        storage.with_elements(part.column, [&, held = part](auto* elements) {
+          auto* cells = elements + corner.x + (corner.y + row) * storage.layout().stride;
+          for (Word leaf = 0; leaf < count; ++leaf) write_row(held, first + leaf * stride, row, cells + 8 * leaf);
+        });
+        continue;
+      }
+      for (int plane = 0; plane < part.planes; ++plane) {
+        std::uint8_t* bytes = bytes_of_row(storage, part.column, plane, {corner.x, corner.y + row});
+        const std::uint64_t rest = rest_in(part, plane);
+        for (Word leaf = 0; leaf < count; ++leaf)
+          bytes[leaf] = static_cast<std::uint8_t>((first[leaf * stride + plane] ^ rest) >> 8 * row);
+      }
+    }
+  }
+}
+
+void Window::read(Cell corner, Word count, std::uint64_t* leaves) const {
+  const Storage& storage = world_.storage();
+  const Word stride = code_.planes();
+  std::fill_n(leaves, count * stride, 0);
+  for (const CellCode::Part& part : code_.parts()) {
+    std::uint64_t* first = leaves + part.first_plane;
+    for (int row = 0; row < 8; ++row) {
+      if (!storage.is_packed(part.column)) {
+        storage.with_elements(part.column, [&](const auto* elements) {
+          const auto* cells = elements + corner.x + (corner.y + row) * storage.layout().stride;
+          for (Word leaf = 0; leaf < count; ++leaf) read_row(part, cells + 8 * leaf, row, first + leaf * stride);
+        });
+        continue;
+      }
+      for (int plane = 0; plane < part.planes; ++plane) {
+        const std::uint8_t* bytes = bytes_of_row(storage, part.column, plane, {corner.x, corner.y + row});
+        const std::uint64_t rest = rest_in(part, plane);
+        for (Word leaf = 0; leaf < count; ++leaf)
+          first[leaf * stride + plane] |= ((bytes[leaf] ^ rest) & 0xff) << 8 * row;
+      }
+    }
+  }
+}
+
+bool Window::take_turns(Cell origin, std::uint64_t phase_key) {
+  const ir::Program& open = open_.program();
+  Storage& storage = world_.storage();
+  for (ir::ColumnId column = 0; column < std::ssize(open.columns); ++column) {
+    if (open.columns[column].place == ir::Column::Place::world)
+      storage.set_element(column, 0, open_.storage().element(column));
+  }
+  storage.set_element(open.origin_columns[0], 0, origin.x);
+  storage.set_element(open.origin_columns[1], 0, origin.y);
+  storage.set_element(phase_column(open), 0, static_cast<Word>(phase_key));
+  world_.rewritten(0);
+  try {
+    take_sync_turns(engine_, 0, program_->layers[0].turn.value(), 0);
+  } catch (const FunctionFailed&) {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace gridrule
