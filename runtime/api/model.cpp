@@ -5,22 +5,27 @@
 #include <utility>
 
 #include "dsl/source/text.hpp"
-#include "runtime/api/internals.hpp"
+#include "runtime/api/parts.hpp"
 #include "runtime/execute/plan/code_store.hpp"
 
 namespace gridrule {
 
-Model Internals::model_of(document::Document document, std::shared_ptr<CodeStore> code) {
+Model::Model(document::Document document, std::int64_t runs) {
   ProgramPtr program = compile(document);
-  return Model(std::make_shared<const Model::Parts>(
-      Model::Parts{std::move(document), std::move(program), code ? std::move(code) : std::make_shared<CodeStore>()}));
+  parts_ = std::make_shared<const Parts>(
+      Parts{std::move(document), std::move(program), std::make_shared<CodeStore>(static_cast<double>(runs))});
+}
+
+Model Model::with_document(document::Document document) const {
+  ProgramPtr program = compile(document);
+  return Model(std::make_shared<const Parts>(Parts{std::move(document), std::move(program), parts_->code}));
 }
 
 Model::Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 
-Model Model::load(const std::string& world) { return Internals::model_of(read_world(world)); }
+Model Model::load(const std::string& world) { return Model(read_world(world)); }
 
-Model Model::parse(const std::string& text) { return Internals::model_of(read_world(make_source("<text>", text))); }
+Model Model::parse(const std::string& text) { return Model(read_world(make_source("<text>", text))); }
 
 Model Model::with_param(const std::string& name, double value) const {
   return with_param(name, fmt::format("{}", value));
@@ -29,15 +34,17 @@ Model Model::with_param(const std::string& name, double value) const {
 Model Model::with_param(const std::string& name, const std::string& expression) const {
   document::Document changed = parts_->document;
   apply({.params = {fmt::format("{}={}", name, expression)}}, changed);
-  return Internals::model_of(std::move(changed), parts_->code);
+  return with_document(std::move(changed));
 }
 
 Model Model::with_size(std::int64_t width, std::int64_t height) const {
   document::Document changed = parts_->document;
   apply({.size = fmt::format("{}x{}", width, height)}, changed);
-  return Internals::model_of(std::move(changed), parts_->code);
+  return with_document(std::move(changed));
 }
 
+const document::Document& Model::document() const { return parts_->document; }
+const ir::Program& Model::program() const { return *parts_->program; }
 std::string Model::name() const { return parts_->program->name; }
 
 std::map<std::string, std::string> Model::params() const {
@@ -81,6 +88,27 @@ Value public_value(const ir::Datum& datum) {
           ir::to_plain_text(datum)};
 }
 
-Value eval(const std::string& rule, const std::string& context) { return public_value(evaluate(rule, context)); }
+Value eval(const std::string& rule, const std::string& context, const RunOptions& options) {
+  return public_value(evaluate(rule, context, simulation_options(options)));
+}
+
+std::vector<Error> errors_of(const std::exception& thrown) {
+  std::vector<Error> errors;
+  const auto add = [&](Error::Kind kind, const Diagnostic& diagnostic) {
+    const SourcePtr& source = diagnostic.span.source;
+    const Position position = source ? position_of(diagnostic.span) : Position{0, 0};
+    errors.push_back(
+        {kind, diagnostic.message, diagnostic.hint, source ? source->name : "", position.line, position.column});
+  };
+  if (const auto* failure = dynamic_cast<const RunError*>(&thrown)) {
+    add(dynamic_cast<const Cancelled*>(failure) != nullptr ? Error::Kind::cancelled : Error::Kind::rule,
+        failure->diagnostic());
+  } else if (const auto* refusal = dynamic_cast<const InputError*>(&thrown)) {
+    for (const Diagnostic& diagnostic : refusal->diagnostics()) {
+      if (diagnostic.severity == Severity::error) add(Error::Kind::input, diagnostic);
+    }
+  }
+  return errors;
+}
 
 }  // namespace gridrule

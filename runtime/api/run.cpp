@@ -7,23 +7,17 @@
 #include "dsl/source/limits.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/json.hpp"
-#include "runtime/api/internals.hpp"
+#include "runtime/api/parts.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/snapshot.hpp"
-#include "runtime/simulation/grid_text.hpp"
-#include "runtime/support/machine.hpp"
 
 namespace gridrule {
 namespace {
 
-SimulationOptions options_for(const RunOptions& given) {
-  if (given.seed && (*given.seed < 0 || *given.seed > max_seed))
-    refuse({}, fmt::format("a seed is from 0 to {}", max_seed));
-  return {.seed = given.seed,
-          .engine = {.choice = engine_named(flag_text("engine", given.engine)),
-                     .threads = std::max(given.threads.value_or(support::usable_cores()), 1)},
-          .max_memory = given.max_memory.value_or(default_max_memory()),
-          .cancel = given.cancel != nullptr ? given.cancel : &never_cancelled};
+SimulationOptions sharing_code(const RunOptions& given, std::shared_ptr<CodeStore> code) {
+  SimulationOptions options = simulation_options(given);
+  options.engine.code_store = std::move(code);
+  return options;
 }
 
 Cell cell_in(const Simulation& simulation, std::int64_t x, std::int64_t y) {
@@ -49,36 +43,54 @@ Occupant public_occupant(const Simulation& simulation, const Simulation::Shown& 
 
 }  // namespace
 
-EngineChoice engine_named(const Span& name) {
-  const std::vector<std::string> names{"auto", "reference", "native", "hashlife"};
-  const auto found = std::find(names.begin(), names.end(), name.source->text);
-  if (found != names.end()) return static_cast<EngineChoice>(found - names.begin());
-  refuse(name, "there is no such engine",
-         did_you_mean(name.source->text, names, "use auto, reference, native or hashlife"));
-}
+struct Run::Checkpoint::State : Simulation::Moment {};
 
-Run Internals::run_of(const Model& model, SimulationOptions options) {
-  options.engine.code_store = model.parts_->code;
-  auto simulation = formats::start_or_resume(document(model), program(model), options);
-  return Run(std::make_unique<Run::Parts>(Run::Parts{model, std::move(options), std::move(simulation)}));
-}
-
-Run::Run(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
-
-Run::Run(const Model& model, const RunOptions& options) : Run(Internals::run_of(model, options_for(options))) {}
+// NOLINTNEXTLINE(modernize-pass-by-value): the installed header takes references.
+Run::Run(const Model& model, const RunOptions& options) : model_(model), options_(options) { restart(); }
 
 Run::Run(const Model& model, const Run& other)
-    : Run(std::make_unique<Parts>(Parts{model, other.parts_->options,
-                                        std::make_unique<Simulation>(Internals::program(model), other.parts_->options,
-                                                                     other.parts_->simulation->moment())})) {}
+    : model_(model),
+      options_(other.options_),
+      schedule_(other.schedule_),
+      simulation_(std::make_unique<Simulation>(model.parts_->program, sharing_code(options_, model.parts_->code),
+                                               other.simulation_->moment())) {}
 
 Run::Run(Run&& other) noexcept = default;
 Run& Run::operator=(Run&& other) noexcept = default;
 Run::~Run() = default;
 
-void Run::advance(std::int64_t steps) {
-  if (steps < 0) refuse({}, "a run cannot go back", "keep a branch or a snapshot of the earlier step");
-  parts_->simulation->advance(steps);
+void Run::restart() {
+  simulation_.reset();
+  simulation_ =
+      formats::start_or_resume(model_.document(), model_.parts_->program, sharing_code(options_, model_.parts_->code));
+  if (schedule_) simulation_->schedule(*schedule_);
+  options_.seed = seed();
+}
+
+void Run::advance(std::int64_t steps) { advance(steps, no_time_limit); }
+
+void Run::advance(std::int64_t steps, double seconds) {
+  if (steps < 0) refuse({}, "a run cannot go back", "keep a checkpoint or a snapshot of the earlier step");
+  constexpr double longest_limit = 1e9;  // The clock counts nanoseconds in 64 bits.
+  const bool is_limited = steps > 1 && seconds < longest_limit;
+  simulation_->advance(steps, is_limited ? seconds_from_now(std::max(seconds, 0.0)) : no_deadline);
+}
+
+void Run::expect_steps(std::int64_t steps) { simulation_->expect_steps(steps); }
+
+void Run::schedule(const std::vector<ScheduledEvent>& events) {
+  schedule_ = std::make_shared<const std::vector<ScheduledEvent>>(events);
+  simulation_->schedule(events);
+}
+
+Run::Checkpoint Run::checkpoint() const {
+  const auto state = std::make_shared<const Checkpoint::State>(Checkpoint::State{simulation_->moment()});
+  return {state, step(), state->world->bytes};
+}
+
+void Run::restore(const Checkpoint& checkpoint) {
+  if (!checkpoint.state) refuse({}, "this checkpoint is empty");
+  simulation_->restore(*checkpoint.state);
 }
 
 void Run::set_param(const std::string& name, double value) { *this = Run(model().with_param(name, value), *this); }
@@ -87,16 +99,19 @@ void Run::set_param(const std::string& name, const std::string& expression) {
   *this = Run(model().with_param(name, expression), *this);
 }
 
-void Run::click(std::int64_t x, std::int64_t y) { parts_->simulation->click(cell_in(*parts_->simulation, x, y)); }
+void Run::click(std::int64_t x, std::int64_t y) { simulation_->click(cell_in(*simulation_, x, y)); }
 
-void Run::press(const std::string& key) { parts_->simulation->press("key " + key); }
+void Run::press(const std::string& key) { simulation_->press("key " + key); }
 
 void Run::put(std::int64_t x, std::int64_t y, const std::string& species) {
-  Simulation& simulation = *parts_->simulation;
   Named<ir::SpeciesId> known;
-  for (ir::SpeciesId id = ir::outside + 1; id < std::ssize(simulation.program().species); ++id)
-    known.emplace_back(simulation.program().species[id].name, id);
-  simulation.paint(cell_in(simulation, x, y), entry_named(known, species, "species"));
+  for (ir::SpeciesId id = ir::outside + 1; id < std::ssize(model_.program().species); ++id)
+    known.emplace_back(model_.program().species[id].name, id);
+  put(x, y, entry_named(known, species, "species"));
+}
+
+void Run::put(std::int64_t x, std::int64_t y, int species_id) {
+  simulation_->paint(cell_in(*simulation_, x, y), species_id);
 }
 
 void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, double value) {
@@ -104,17 +119,12 @@ void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, do
 }
 
 void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, const std::string& json) {
-  Simulation& simulation = *parts_->simulation;
+  Simulation& simulation = *simulation_;
   Diagnostics mistakes;
   const Data value = parse_json(make_source(field, json), mistakes);
   mistakes.throw_if_errors();
-  // Layers come from the lowest, and a crowd from its newest.
-  std::vector<Simulation::Shown> occupants = simulation.occupants_at(cell_in(simulation, x, y));
-  const std::vector<ir::Species>& species = simulation.program().species;
-  std::stable_sort(occupants.begin(), occupants.end(),
-                   [&](const auto& a, const auto& b) { return species[a.species].layer > species[b.species].layer; });
   Named<std::pair<const ir::Variable*, formats::Place>> held;
-  for (const Simulation::Shown& occupant : occupants) {
+  for (const Simulation::Shown& occupant : simulation.occupants_from_top(cell_in(simulation, x, y))) {
     for (const ir::Variable* variable : formats::fields_of(simulation.program(), occupant.species))
       held.push_back({variable->name, {variable, {occupant.cell, occupant.slot}}});
   }
@@ -122,23 +132,24 @@ void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, co
   simulation.change([&](World& world) { formats::store_value(world, *found.first, value, found.second); });
 }
 
-const Model& Run::model() const { return parts_->model; }
-std::int64_t Run::step() const { return parts_->simulation->step(); }
-std::int64_t Run::seed() const { return parts_->simulation->seed(); }
-bool Run::stopped() const { return parts_->simulation->stopped(); }
+const Model& Run::model() const { return model_; }
+Observer& Run::observer() const { return *simulation_; }
+std::int64_t Run::step() const { return simulation_->step(); }
+std::int64_t Run::seed() const { return simulation_->seed(); }
+bool Run::stopped() const { return simulation_->stopped(); }
 
 Run::Area Run::bounds() const {
-  const auto [left, top, width, height] = parts_->simulation->bounds();
+  const auto [left, top, width, height] = simulation_->bounds();
   return {left, top, width, height};
 }
 
 Occupant Run::at(std::int64_t x, std::int64_t y) const {
-  Simulation& simulation = *parts_->simulation;
+  Simulation& simulation = *simulation_;
   return public_occupant(simulation, simulation.shown_at(cell_in(simulation, x, y)));
 }
 
 std::vector<Occupant> Run::all_at(std::int64_t x, std::int64_t y) const {
-  Simulation& simulation = *parts_->simulation;
+  Simulation& simulation = *simulation_;
   const std::vector<Simulation::Shown> shown = simulation.occupants_at(cell_in(simulation, x, y));
   std::vector<Occupant> all(shown.size());
   std::transform(shown.begin(), shown.end(), all.begin(),
@@ -147,30 +158,30 @@ std::vector<Occupant> Run::all_at(std::int64_t x, std::int64_t y) const {
 }
 
 std::int64_t Run::population(const std::string& species) const {
-  const Count count = entry_named(parts_->simulation->populations(), species, "population of");
+  const Count count = entry_named(simulation_->populations(), species, "population of");
   if (count > std::numeric_limits<std::int64_t>::max())
     refuse({}, fmt::format("there are {} of {}, which is more than 64 bits count", count, in_quotes(species)));
   return static_cast<std::int64_t>(count);
 }
 
 Value Run::measure(const std::string& name) const {
-  return public_value(parts_->simulation->measure(place_of_name(model().measures(), name, "measure")));
+  return public_value(simulation_->measure(place_of_name(model().measures(), name, "measure")));
 }
 
 Value Run::global(const std::string& name) const {
-  return public_value(entry_named(parts_->simulation->globals(), name, "global"));
+  return public_value(entry_named(simulation_->globals(), name, "global"));
 }
 
 std::string Run::grid() const {
   std::string text;
-  write_grid_text(*parts_->simulation, [&](const std::string& row) { text += row; });
+  simulation_->write_grid([&](const std::string& row) { text += row; });
   return text;
 }
 
-std::string Run::hash() const { return parts_->simulation->hash(); }
+std::string Run::hash() const { return simulation_->hash(); }
 
 std::string Run::snapshot() const {
-  return formats::snapshot_text(Internals::document(model()), *parts_->simulation, formats::Notation::yaml);
+  return formats::snapshot_text(model_.document(), *simulation_, formats::Notation::yaml);
 }
 
 }  // namespace gridrule

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gridrule ${sources})
-target_link_libraries(gridrule PRIVATE gridrule_api gridrule_output gridrule_server gridrule_sweep gridrule_terminal uses_cli11)
+target_link_libraries(gridrule PRIVATE gridrule_inspect gridrule_output gridrule_server gridrule_sweep gridrule_terminal uses_cli11)
 target_compile_definitions(gridrule PRIVATE GRIDRULE_VERSION="${PROJECT_VERSION}")
 set_target_properties(gridrule PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 gridrule_optimise(gridrule 1)

@@ -9,9 +9,8 @@
 #include "dsl/syntax/make_data.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
-#include "runtime/formats/snapshot.hpp"
-#include "runtime/simulation/checking.hpp"
-#include "runtime/simulation/world_tests.hpp"
+#include "runtime/inspect/checking.hpp"
+#include "runtime/inspect/world_tests.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -50,7 +49,7 @@ Verdict verdict_on(const std::string& world, const Overrides& overrides) {
     if (verdict.is_library) return;
     for (const Diagnostic& diagnostic : check_world(document)) verdict.found.add(diagnostic);
     if (verdict.found.has_errors()) return;
-    document.state ? formats::check_state(document, compile(document)) : try_start(document);
+    document.state ? check_state(Model(document)) : try_start(document);
   });
   return verdict;
 }
@@ -98,7 +97,7 @@ ExitStatus check(const std::vector<std::string>& worlds, const Overrides& overri
 }
 
 ExitStatus test(const std::vector<std::string>& worlds, Overrides overrides, const EngineFlags& flags) {
-  const SimulationOptions options = flags.read();
+  const RunOptions options = flags.read();
   overrides.max_memory = options.max_memory;
   int passed = 0;
   int failed = 0;
@@ -107,7 +106,7 @@ ExitStatus test(const std::vector<std::string>& worlds, Overrides overrides, con
     Diagnostics found;
     found.attempt([&] {
       const document::Document document = read_world(world, overrides);
-      if (!is_sound_library(document)) report(compile(document)->warnings);
+      if (!is_sound_library(document)) report(Model(document).program().warnings);
       if (document.tests.empty()) print(fmt::format("{}: no tests\n", printable(world)));
       for (const document::Test& test : document.tests) {
         const TestResult result = run_test(document, test, options);

@@ -13,8 +13,8 @@
 #include "dsl/source/text.hpp"
 #include "runtime/cli/command.hpp"
 #include "runtime/cli/console.hpp"
-#include "runtime/simulation/loading.hpp"
-#include "runtime/simulation/pattern_world.hpp"
+#include "runtime/load/loading.hpp"
+#include "runtime/load/pattern_world.hpp"
 
 namespace gridrule::cli {
 namespace {

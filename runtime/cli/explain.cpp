@@ -1,10 +1,9 @@
 // `gridrule explain`.
-#include "runtime/simulation/explain.hpp"
+#include "runtime/inspect/explain.hpp"
 
 #include "dsl/source/limits.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
-#include "runtime/formats/snapshot.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -18,21 +17,21 @@ struct ExplainFlags {
 };
 
 ExitStatus explain(const ExplainFlags& flags) {
-  const SimulationOptions options = flags.engine.read();
-  const document::Document document = flags.world.read(options);
-  const ProgramPtr program = compile(document);
-  report(program->warnings);
+  const RunOptions options = flags.engine.read();
+  const Model model(flags.world.read(options));
+  const ir::Program& program = model.program();
+  report(program.warnings);
   if (flags.steps && !flags.cell) refuse({}, "--steps says when to trace a cell", "add --cell X,Y");
-  if (flags.ir) print(explain_code(*program));
-  if (!flags.ir && !flags.cell) print(explain_layers(*program, options.engine.choice));
+  if (flags.ir) print(explain_code(program));
+  if (!flags.ir && !flags.cell) print(explain_layers(program, options));
   if (!flags.cell) return success;
 
-  const Cell cell = read_cell(flag_text("--cell", *flags.cell), program->grid);
+  const Cell cell = read_cell(flag_text("--cell", *flags.cell), program.grid);
   const std::int64_t steps =
       flags.steps ? read_whole_number(flag_text("--steps", *flags.steps), "the number of steps", 0, max_steps) : 0;
-  const auto simulation = formats::start_or_resume(document, program, options);
-  simulation->advance(steps);
-  print(explain_cell(document, *simulation, cell));
+  Run run(model, options);
+  run.advance(steps);
+  print(explain_cell(run, cell));
   return success;
 }
 

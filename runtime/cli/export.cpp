@@ -8,7 +8,8 @@
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/pattern_output.hpp"
 #include "runtime/cli/shared_flags.hpp"
-#include "runtime/formats/snapshot.hpp"
+#include "runtime/formats/export.hpp"
+#include "runtime/inspect/checking.hpp"
 #include "runtime/output/atomic_file.hpp"
 #include "runtime/studio/html.hpp"
 
@@ -64,31 +65,32 @@ void refuse_to_replace(const WorldFlags& world, const document::Document& docume
 }
 
 // Of the start, or of a snapshot's state.
-std::string pattern_text(const std::string& path, const WorldFlags& world, const document::Document& document,
-                         const ProgramPtr& program, const SimulationOptions& options) {
+std::string pattern_text(const std::string& path, const WorldFlags& world, const Model& model,
+                         const RunOptions& options) {
   std::string text;
-  pattern_export(flag_text("--out", path), world, document, *program)
-      .write(*formats::start_or_resume(document, program, options), [&](std::string_view piece) { text += piece; });
+  pattern_export(flag_text("--out", path), world, model.document(), model.program())
+      .write(Run(model, options).observer(), [&](std::string_view piece) { text += piece; });
   return text;
 }
 
 ExitStatus export_world(const ExportFlags& flags) {
-  SimulationOptions options = flags.engine.read();
+  RunOptions options = flags.engine.read();
   check_outputs(flags);
   document::Document document = flags.world.read(options);
   if (flags.steps)
     document.world.steps = read_whole_number(flag_text("--steps", *flags.steps), "the number of steps", 0, max_steps);
-  const ProgramPtr program = compile(document);
-  report(program->warnings);
-  formats::check_state(document, program, options);
-  const std::int64_t seed = options.seed.value_or(program->seed.value_or(draw_seed()));
-  if (!options.seed && !program->seed) note(fmt::format("seed {}\n", seed));
+  const Model model(document);
+  const ir::Program& program = model.program();
+  report(program.warnings);
+  check_state(model, options);
+  const std::int64_t seed = options.seed.value_or(program.seed.value_or(draw_seed()));
+  if (!options.seed && !program.seed) note(fmt::format("seed {}\n", seed));
 
   options.seed = seed;
 
   std::vector<std::string> texts;
   for (const std::string& path : flags.out) {
-    texts.push_back(is_pattern(path) ? pattern_text(path, flags.world, document, program, options)
+    texts.push_back(is_pattern(path) ? pattern_text(path, flags.world, model, options)
                     : is_page(path)  ? studio::exported_page(document, seed)
                                      : formats::export_text(document, {formats::notation_of(path), flags.ruler, seed}));
     refuse_to_replace(flags.world, document, path, texts.back());

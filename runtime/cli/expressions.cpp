@@ -5,7 +5,6 @@
 #include "dsl/check/operators/operators.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/shared_flags.hpp"
-#include "runtime/simulation/simulation.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -52,7 +51,7 @@ Action eval_command(Arguments& arguments) {
   arguments.text("--context", "JSON", flags->context, "A record whose entries the rule can read");
   flags->engine.declare(arguments);
   return [flags] {
-    print(ir::to_json(evaluate(flags->rule, flags->context.value_or("{}"), flags->engine.read())) + "\n");
+    print(eval(flags->rule, flags->context.value_or("{}"), flags->engine.read()).json + "\n");
     return success;
   };
 }

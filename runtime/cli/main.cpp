@@ -11,7 +11,7 @@
 #include "runtime/cli/command.hpp"
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/manual.hpp"
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/simulation/observer.hpp"
 #include "runtime/support/interrupt.hpp"
 #include "runtime/support/streams.hpp"
 

@@ -50,7 +50,9 @@ class SnapshotRecorder final : public output::Recorder {
  public:
   SnapshotRecorder(fs::path path, const document::Document& document) : path_(std::move(path)), document_(document) {}
 
-  void record(Simulation& simulation) override { formats::save_snapshot(path_, document_, simulation); }
+  void record(Observer& observer) override {
+    output::write_whole(path_, formats::snapshot_text(document_, observer, formats::notation_of(path_)));
+  }
   void finish() override {}
 
  private:

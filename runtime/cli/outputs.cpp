@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/cli/console.hpp"
+#include "runtime/support/interrupt.hpp"
 
 namespace gridrule::cli {
 
@@ -36,29 +37,29 @@ bool Outputs::attempt(const Work& work) {
   return false;
 }
 
-void Outputs::record(File& file, Simulation& simulation) {
-  if (!file.recorder || file.recorded_step == simulation.step()) return;
+void Outputs::record(File& file, Observer& observer) {
+  if (!file.recorder || file.recorded_step == observer.step()) return;
   const bool sound = attempt([&] {
-    file.recorder->record(simulation);
-    file.recorded_step = simulation.step();
+    file.recorder->record(observer);
+    file.recorded_step = observer.step();
   });
   if (!sound) file.recorder.reset();
 }
 
-void Outputs::record(Simulation& simulation) {
+void Outputs::record(Observer& observer) {
   for (File& file : files_) {
-    if (file.when == When::each_record) record(file, simulation);
+    if (file.when == When::each_record) record(file, observer);
   }
   std::erase_if(files_, [](const File& file) { return !file.recorder; });
 }
 
 // One that fails is tried again next time, when the disk may have room.
-void Outputs::checkpoint(Simulation& simulation) {
+void Outputs::checkpoint(Observer& observer) {
   flush();
   for (const File& file : files_) {
     if (file.when != When::checkpoints) continue;
     attempt([&] {
-      file.recorder->record(simulation);
+      file.recorder->record(observer);
       file.recorder->finish();
     });
   }
@@ -68,9 +69,10 @@ void Outputs::flush() {
   std::erase_if(files_, [this](const File& file) { return !attempt([&] { file.recorder->flush(); }); });
 }
 
-void Outputs::finish(Simulation& simulation) {
+void Outputs::finish(Observer& observer) {
   for (File& file : files_) {
-    record(file, simulation);
+    support::cancel_after(seconds_for_a_last_record);
+    record(file, observer);
     if (file.recorder && file.recorded_step) attempt([&] { file.recorder->finish(); });
     file.recorder.reset();
   }

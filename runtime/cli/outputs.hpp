@@ -20,6 +20,9 @@ struct Recording {
   std::optional<std::int64_t> checkpoint;  // Snapshots are rewritten at each multiple of it.
 };
 
+// After an interrupt, the measures and colours of each last record get this long.
+constexpr double seconds_for_a_last_record = 0.4;
+
 class Outputs {
  public:
   enum class When : std::uint8_t { last_step, each_record, checkpoints };
@@ -33,10 +36,10 @@ class Outputs {
   [[nodiscard]] ExitStatus status() const { return status_; }
 
   // These report what goes wrong, and throw nothing.
-  void record(Simulation& simulation);
-  void checkpoint(Simulation& simulation);
+  void record(Observer& observer);
+  void checkpoint(Observer& observer);
   void flush();
-  void finish(Simulation& simulation);
+  void finish(Observer& observer);
   // Reports each message once.
   void fail(const Diagnostic& diagnostic, ExitStatus status);
 
@@ -47,7 +50,7 @@ class Outputs {
     std::optional<std::int64_t> recorded_step;
   };
 
-  void record(File& file, Simulation& simulation);
+  void record(File& file, Observer& observer);
   // Gives false if the file cannot be written.
   template <class Work>
   bool attempt(const Work& work);

@@ -14,8 +14,8 @@ class PatternRecorder final : public output::Recorder {
   PatternRecorder(const std::filesystem::path& path, formats::PatternExport pattern)
       : file_(path), pattern_(std::move(pattern)) {}
 
-  void record(Simulation& simulation) override {
-    pattern_.write(simulation, [this](std::string_view piece) { file_.write(piece); });
+  void record(Observer& observer) override {
+    pattern_.write(observer, [this](std::string_view piece) { file_.write(piece); });
   }
   void finish() override { file_.commit(); }
 

@@ -8,7 +8,6 @@
 #include "runtime/cli/shared_flags.hpp"
 #include "runtime/cli/step_flags.hpp"
 #include "runtime/cli/view.hpp"
-#include "runtime/simulation/schedule.hpp"
 #include "runtime/support/interrupt.hpp"
 
 namespace gridrule::cli {
@@ -40,34 +39,33 @@ ExitStatus run(const RunFlags& flags) {
   if (!asks_for_results(flags) && can_view()) return view(flags.world, flags.engine, flags.steps.events);
   support::exit_on_interrupts(interrupted);  // Until the world has begun, there is nothing to keep.
   const Stopwatch loading;
-  SimulationOptions options = flags.engine.read();
+  RunOptions options = flags.engine.read();
   options.cancel = &support::cancel_flag();
   const Print what = read_print(flags.print);
   document::Document read = flags.world.read(options);
   flags.outputs.check(flags.world, read);
-  const Model model = Internals::model_of(std::move(read));
-  const document::Document& document = Internals::document(model);
-  const ProgramPtr& program = Internals::program(model);
-  for (const Diagnostic& warning : program->warnings) {
+  const Model model(std::move(read));
+  const ir::Program& program = model.program();
+  for (const Diagnostic& warning : program.warnings) {
     if (!flags.outputs.writes_fields() || warning.code != DiagnosticCode::unread_field) report(warning);
   }
-  Recording recording = flags.steps.read(document, *program);
+  Recording recording = flags.steps.read(model);
   recording.checkpoint = flags.outputs.read_checkpoint();
   Diagnostics warnings;
-  Schedule schedule(flags.steps.read_events(*program, recording, warnings));
+  const auto events = read_events(flags.steps.events, program, recording.first, recording.last, warnings);
   report(warnings.sorted());
 
-  if (options.engine.choice == EngineChoice::native && is_built_with_backend() && !has_native_engine())
+  if (options.engine == "native" && is_built_with_backend() && !has_native_engine())
     report({.message = "this system forbids new machine code, so the reference engine runs",
             .severity = Severity::warning});
 
-  Course course(model, options, std::move(schedule));
+  Run run(model, options);
+  run.schedule(events);
   support::catch_interrupts();
-  Outputs outputs =
-      flags.outputs.open(flags.world, document, *program, recording, course.simulation().world().budget().left());
-  if (!options.seed && !program->seed && what != Print::summary)
-    note(fmt::format("seed {}\n", course.simulation().seed()));
-  return run_course(course, recording, {what, loading.seconds()}, outputs);
+  const std::uint64_t memory_left = run.observer().memory_limit() - run.observer().memory_used();
+  Outputs outputs = flags.outputs.open(flags.world, model.document(), program, recording, memory_left);
+  if (!options.seed && !program.seed && what != Print::summary) note(fmt::format("seed {}\n", run.seed()));
+  return run_to_end(std::move(run), recording, {what, loading.seconds()}, outputs);
 }
 
 }  // namespace

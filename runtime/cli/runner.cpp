@@ -5,45 +5,52 @@
 
 #include "dsl/source/limits.hpp"
 #include "runtime/cli/console.hpp"
+#include "runtime/cli/progress.hpp"
 #include "runtime/cli/summary.hpp"
-#include "runtime/simulation/grid_text.hpp"
-#include "runtime/simulation/pacer.hpp"
+#include "runtime/playback/checkpointed_run.hpp"
 #include "runtime/support/interrupt.hpp"
 
 namespace gridrule::cli {
 namespace {
 
 constexpr double seconds_between_upkeep = 0.1;
-// After an interrupt. With the way back to the last whole step, they come to under a second.
+// After an interrupt. With the way back to the last whole step, it comes to under a second.
 constexpr double seconds_for_the_step = 0.2;
-constexpr double seconds_for_last_records = 0.4;
 constexpr double never = std::numeric_limits<double>::infinity();
+
+// Atomic steps are undone only after a failure. Others must be undone within a second of an interrupt.
+CheckpointPolicy policy_for(const Observer& observer, bool has_results) {
+  const bool atomic = observer.has_atomic_steps();
+  return {.keeps_past = false,
+          .bytes = has_results ? observer.memory_limit() / 2 : 0,
+          .seconds_apart = atomic ? 10 : 0.4,
+          .share = atomic ? 0.005 : 0.06};
+}
 
 class Printer {
  public:
-  Printer(Course& course, Print what, double seconds_loading)
-      : course_(course), what_(what), compiled_while_loading_(compiling()), loading_(seconds_loading - compiling()) {}
+  Printer(const Run& run, Print what, double seconds_loading)
+      : run_(run), what_(what), compiled_while_loading_(compiling()), loading_(seconds_loading - compiling()) {}
 
   [[nodiscard]] bool is_silent() const { return what_ == Print::none; }
 
   void print_once() {
-    Simulation& simulation = course_.simulation();
-    if (printed_step_ == simulation.step()) return;
+    if (printed_step_ == run_.step()) return;
     if (what_ == Print::summary) {
-      print(summary_of(simulation,
+      print(summary_of(run_.observer(),
                        {loading_, compiling(), running_.seconds() - (compiling() - compiled_while_loading_)}) +
             "\n");
     } else if (what_ == Print::grid) {
       if (printed_step_) print("\n");
-      write_grid_text(simulation, [](const std::string& row) { print(row); });
+      run_.observer().write_grid([](const std::string& row) { print(row); });
     }
-    printed_step_ = simulation.step();
+    printed_step_ = run_.step();
   }
 
  private:
-  [[nodiscard]] double compiling() const { return course_.simulation().seconds_compiling(); }
+  [[nodiscard]] double compiling() const { return run_.observer().seconds_compiling(); }
 
-  Course& course_;
+  const Run& run_;
   Print what_;
   double compiled_while_loading_;
   double loading_;
@@ -56,8 +63,9 @@ std::int64_t next_multiple(std::int64_t step, std::int64_t of) { return step + o
 // Takes the steps, pausing only where something is to be printed or recorded.
 class Runner {
  public:
-  Runner(Course& course, const Recording& recording, Printer& printer, Outputs& outputs)
-      : course_(course),
+  Runner(CheckpointedRun& run, const Recording& recording, Printer& printer, Outputs& outputs)
+      : checkpointed_(run),
+        run_(run.run()),
         recording_(recording),
         printer_(printer),
         outputs_(outputs),
@@ -69,7 +77,7 @@ class Runner {
       take_steps();
     } catch (const Cancelled&) {
       support::cancel_after(never);
-      if (has_results()) course_.undo_cancelled_step();
+      if (has_results() && is_half_changed()) checkpointed_.undo_to_last_whole_step();
     } catch (const RunError& error) {
       return end_after(error.diagnostic());
     } catch (const std::bad_alloc&) {
@@ -81,6 +89,7 @@ class Runner {
       throw;
     }
     const ExitStatus status = finish();
+    support::cancel_after(seconds_for_a_last_record);
     if (status != rule_failed) printer_.print_once();
     return status;
   }
@@ -88,10 +97,15 @@ class Runner {
  private:
   [[nodiscard]] bool has_results() const { return !outputs_.empty() || !printer_.is_silent(); }
 
+  [[nodiscard]] bool is_half_changed() const {
+    const Observer::Unfinished unfinished = run_.observer().unfinished();
+    return unfinished == Observer::Unfinished::event ||
+           (unfinished == Observer::Unfinished::step && !run_.observer().has_atomic_steps());
+  }
+
   ExitStatus finish() {
     progress_.clear();
-    support::cancel_after(seconds_for_last_records);
-    outputs_.finish(course_.simulation());
+    outputs_.finish(run_.observer());
     return support::interrupt_requested() && outputs_.status() == success ? interrupted : outputs_.status();
   }
 
@@ -99,71 +113,69 @@ class Runner {
     progress_.clear();
     outputs_.fail(failure, rule_failed);
     support::cancel_after(never);
-    if (!outputs_.empty()) course_.undo_failed_step();
+    if (!outputs_.empty()) checkpointed_.undo_to_last_whole_step();
     return finish();
   }
 
   void take_steps() {
-    const Simulation& simulation = course_.simulation();
     const bool only_for_files = !outputs_.empty() && printer_.is_silent();
-    course_.simulation().expect_steps(recording_.last - recording_.first);
-    prepare_for_interrupt();
-    course_.run_until(recording_.first);
-    prepare_for_interrupt();
-    while (simulation.step() < recording_.last && !simulation.stopped() && !support::interrupt_requested()) {
+    checkpointed_.expect_steps(recording_.last - recording_.first);
+    prepare_for_interrupt(never);
+    checkpointed_.advance(0);
+    while (run_.step() < recording_.last && !run_.stopped() && !support::interrupt_requested()) {
       pause();
       if (outputs_.ends_run() || (only_for_files && outputs_.empty())) return;
-      take_stretch(std::min({recording_.last, next_multiple(simulation.step(), pause_every_),
-                             next_multiple(simulation.step(), recording_.checkpoint.value_or(max_steps))}));
+      const std::int64_t from = run_.step();
+      const std::int64_t until = std::min({recording_.last, next_multiple(from, pause_every_),
+                                           next_multiple(from, recording_.checkpoint.value_or(max_steps))});
+      while (run_.step() == from && !support::interrupt_requested())
+        checkpointed_.advance(until - from, seconds_between_upkeep);
     }
   }
 
   void pause() {
-    Simulation& simulation = course_.simulation();
-    if (simulation.step() == recording_.first || simulation.step() % pause_every_ == 0) {
-      outputs_.record(simulation);
+    const std::int64_t step = run_.step();
+    if (step == recording_.first || step % pause_every_ == 0) {
+      outputs_.record(run_.observer());
       if (recording_.every && !printer_.is_silent()) {
         progress_.clear();
         printer_.print_once();
       }
     }
-    if (recording_.checkpoint && simulation.step() % *recording_.checkpoint == 0) outputs_.checkpoint(simulation);
-    if (since_upkeep_.seconds() < seconds_between_upkeep) return;
+    if (recording_.checkpoint && step % *recording_.checkpoint == 0) outputs_.checkpoint(run_.observer());
+    const double seconds = since_upkeep_.seconds();
+    if (seconds < seconds_between_upkeep) return;
     since_upkeep_ = {};
-    progress_.update(simulation.step() - recording_.first);
+    progress_.update(step - recording_.first);
     outputs_.flush();
-    prepare_for_interrupt();
+    prepare_for_interrupt(seconds);
   }
 
-  // A step may go on for as long as undoing it would take.
-  void prepare_for_interrupt() {
+  // A step that takes about as long as those before it may finish, unless undoing it would be quicker.
+  void prepare_for_interrupt(double seconds_for_recent_steps) {
     if (support::interrupt_requested()) return;
-    if (has_results()) course_.keep_bearings();
-    support::cancel_after(std::max(seconds_for_the_step, has_results() ? course_.seconds_to_undo() : 0));
+    const bool must_undo = has_results() && !run_.observer().has_atomic_steps();
+    const double wait = must_undo ? std::min(2 * seconds_for_recent_steps, checkpointed_.seconds_to_go_back()) : 0;
+    support::cancel_after(std::max(seconds_for_the_step, wait));
   }
 
-  void take_stretch(std::int64_t at_most_until) {
-    const std::int64_t from = course_.simulation().step();
-    const auto run_until = [this](std::int64_t step, Deadline deadline) { course_.run_until(step, deadline); };
-    while (course_.simulation().step() == from && !support::interrupt_requested())
-      pacer_.take_stretch(course_.simulation(), at_most_until, run_until);
-  }
-
-  Course& course_;
+  CheckpointedRun& checkpointed_;
+  const Run& run_;
   Recording recording_;
   Printer& printer_;
   Outputs& outputs_;
   std::int64_t pause_every_;
   Progress progress_;
   Stopwatch since_upkeep_;
-  Pacer pacer_;
 };
 
 }  // namespace
 
-ExitStatus run_course(Course& course, const Recording& recording, const Printing& printing, Outputs& outputs) {
-  Printer printer(course, printing.what, printing.seconds_loading);
-  return Runner(course, recording, printer, outputs).run();
+ExitStatus run_to_end(Run run, const Recording& recording, const Printing& printing, Outputs& outputs) {
+  const CheckpointPolicy policy = policy_for(run.observer(), !outputs.empty() || printing.what != Print::none);
+  CheckpointedRun checkpointed(std::move(run), policy, printing.seconds_loading);
+  Printer printer(checkpointed.run(), printing.what, printing.seconds_loading);
+  return Runner(checkpointed, recording, printer, outputs).run();
 }
 
 }  // namespace gridrule::cli

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/cli/course.hpp"
+#include "runtime/api/include/gridrule/gridrule.hpp"
 #include "runtime/cli/outputs.hpp"
 
 namespace gridrule::cli {
@@ -16,6 +16,6 @@ struct Printing {
 };
 
 // Whatever ends the run, the files are written.
-ExitStatus run_course(Course& course, const Recording& recording, const Printing& printing, Outputs& outputs);
+ExitStatus run_to_end(Run run, const Recording& recording, const Printing& printing, Outputs& outputs);
 
 }  // namespace gridrule::cli

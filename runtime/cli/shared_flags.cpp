@@ -6,8 +6,8 @@
 
 #include "dsl/source/limits.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/api/internals.hpp"
-#include "runtime/simulation/pattern_world.hpp"
+#include "runtime/api/options.hpp"
+#include "runtime/load/pattern_world.hpp"
 #include "runtime/support/machine.hpp"
 
 namespace gridrule::cli {
@@ -45,7 +45,7 @@ void WorldFlags::declare(Arguments& arguments) {
   declare_rule_flags(arguments, overrides);
 }
 
-document::Document WorldFlags::read(const SimulationOptions& options) const {
+document::Document WorldFlags::read(const RunOptions& options) const {
   Overrides limited = overrides;
   limited.max_memory = options.max_memory;
   return read_world(world, limited);
@@ -69,12 +69,13 @@ void EngineFlags::declare_seed_and_memory(Arguments& arguments) {
   arguments.text("--max-memory", "SIZE", max_memory, "Such as 2G; default: half of what it may use");
 }
 
-SimulationOptions EngineFlags::read() const {
-  SimulationOptions options;
+RunOptions EngineFlags::read() const {
+  RunOptions options;
   if (seed) options.seed = read_whole_number(flag_text("--seed", *seed), "a seed", 0, max_seed);
-  if (max_memory) options.max_memory = read_memory_size(*max_memory);
-  if (engine) options.engine.choice = engine_named(flag_text("--engine", *engine));
-  options.engine.threads = static_cast<int>(
+  options.max_memory = max_memory ? read_memory_size(*max_memory) : default_max_memory();
+  if (engine) options.engine = *engine;
+  engine_named(options.engine, "--engine");
+  options.threads = static_cast<int>(
       threads ? read_whole_number(flag_text("--threads", *threads), "the number of threads", 1, most_threads)
               : std::min(support::usable_cores(), most_threads));
   return options;

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "runtime/api/include/gridrule/gridrule.hpp"
 #include "runtime/cli/command.hpp"
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/load/loading.hpp"
 
 namespace gridrule::cli {
 
@@ -16,7 +17,7 @@ void declare_rule_flags(Arguments& arguments, Overrides& overrides);
 // WORLD, and what overrides its file.
 struct WorldFlags {
   void declare(Arguments& arguments);
-  [[nodiscard]] document::Document read(const SimulationOptions& options = {}) const;
+  [[nodiscard]] document::Document read(const RunOptions& options = {}) const;
   // Where the .rule files of the world's rule string may be.
   [[nodiscard]] std::vector<std::filesystem::path> rule_folders() const;
 
@@ -28,7 +29,8 @@ struct EngineFlags {
   void declare(Arguments& arguments);
   // For a command that takes no steps.
   void declare_seed_and_memory(Arguments& arguments);
-  [[nodiscard]] SimulationOptions read() const;
+  // The threads and the memory are always given.
+  [[nodiscard]] RunOptions read() const;
 
   std::optional<std::string> seed;
   std::optional<std::string> engine;

@@ -5,16 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "runtime/api/include/gridrule/gridrule.hpp"
 #include "runtime/cli/outputs.hpp"
 
 namespace gridrule::cli {
 
 struct StepFlags {
   void declare(Arguments& arguments, const std::string& about_every);
-  [[nodiscard]] Recording read(const document::Document& document, const ir::Program& program) const;
-  // Those within the recording.
-  std::vector<ScheduledEvent> read_events(const ir::Program& program, const Recording& recording,
-                                          Diagnostics& warnings) const;
+  [[nodiscard]] Recording read(const Model& model) const;
 
   std::optional<std::string> steps;
   std::optional<std::string> every;

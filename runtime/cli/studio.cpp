@@ -1,9 +1,6 @@
 // `gridrule studio`.
-#include <fcntl.h>
-#include <spawn.h>
 #include <unistd.h>
 
-#include <array>
 #include <filesystem>
 
 #include "dsl/source/bytes.hpp"
@@ -13,6 +10,7 @@
 #include "runtime/studio/html.hpp"
 #include "runtime/studio/server/opened_file.hpp"
 #include "runtime/studio/server/server.hpp"
+#include "runtime/support/process.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -59,23 +57,6 @@ void read_params(const StudioFlags& flags, studio::Setup& setup) {
     setup.params[param.substr(0, param.find('='))] = param.substr(param.find('=') + 1);
 }
 
-// Detached from the terminal, so that Ctrl-C spares the browser. If there is none, the address has been printed.
-void open_in_browser(std::string address) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-  std::string opener = "xdg-open";
-  const std::array<char*, 3> words{opener.data(), address.data(), nullptr};
-  posix_spawnp(nullptr, opener.c_str(), &actions, &attributes, words.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-}
-
 ExitStatus run_studio(const StudioFlags& flags) {
   studio::require_page("the studio");
   studio::Setup setup{.options = flags.engine.read()};
@@ -87,7 +68,7 @@ ExitStatus run_studio(const StudioFlags& flags) {
   print(server.address() + "\n");
   flush_output();
   if (isatty(STDERR_FILENO) != 0) note("The studio is at that address. Ctrl-C ends it.\n");
-  if (!flags.no_open) open_in_browser(server.single_use_address());
+  if (!flags.no_open) support::open_in_browser(server.single_use_address());
   server.serve();
   return interrupted;
 }

@@ -19,14 +19,14 @@ std::string json_of(const Named<T>& entries) {
 
 }  // namespace
 
-std::string summary_of(Simulation& simulation, const Seconds& seconds) {
-  const Box grid = simulation.bounds();
+std::string summary_of(Observer& observer, const Seconds& seconds) {
+  const Box grid = observer.bounds();
   return fmt::format(
       R"({{"step": {}, "seed": {}, "stopped": {}, "size": [{}, {}], "population": {}, "globals": {}, "measures": {}, )"
       R"("hash": "{}", "engine": "{}", "seconds": {{"load": {:.6f}, "compile": {:.6f}, "run": {:.6f}}}}})",
-      simulation.step(), simulation.seed(), simulation.stopped(), grid.width, grid.height,
-      json_of(simulation.populations()), json_of(simulation.globals()), json_of(simulation.measures()),
-      simulation.hash(), simulation.engine_name(), seconds.load, seconds.compile, seconds.run);
+      observer.step(), observer.seed(), observer.stopped(), grid.width, grid.height, json_of(observer.populations()),
+      json_of(observer.globals()), json_of(observer.measures()), observer.hash(), observer.engine_name(), seconds.load,
+      seconds.compile, seconds.run);
 }
 
 }  // namespace gridrule::cli

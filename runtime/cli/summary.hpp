@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/simulation/observer.hpp"
 
 namespace gridrule::cli {
 
@@ -13,6 +13,6 @@ struct Seconds {
 };
 
 // One line of JSON, without a line end.
-std::string summary_of(Simulation& simulation, const Seconds& seconds);
+std::string summary_of(Observer& observer, const Seconds& seconds);
 
 }  // namespace gridrule::cli

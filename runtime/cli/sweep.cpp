@@ -9,11 +9,11 @@
 #include "runtime/cli/output_flags.hpp"
 #include "runtime/cli/progress.hpp"
 #include "runtime/cli/step_flags.hpp"
-#include "runtime/formats/snapshot.hpp"
+#include "runtime/inspect/checking.hpp"
 #include "runtime/support/interrupt.hpp"
 #include "runtime/sweep/cluster.hpp"
-#include "runtime/sweep/crew.hpp"
 #include "runtime/sweep/summary.hpp"
+#include "runtime/sweep/worker_pool.hpp"
 
 namespace gridrule::cli {
 namespace {
@@ -32,41 +32,39 @@ struct SweepFlags {
 };
 
 sweep::Experiment read_experiment(const SweepFlags& flags, Diagnostics& warnings) {
-  sweep::Experiment experiment;
+  std::vector<sweep::Varied> varied;
   for (const std::string& text : flags.vary) {
-    const document::Name& name = experiment.varied.emplace_back(flag_text("--vary", text), warnings).name();
+    const document::Name& name = varied.emplace_back(flag_text("--vary", text), warnings).name();
     const auto sets_it = [&](const std::string& setting) { return setting.starts_with(name.text + "="); };
     if (std::ranges::any_of(flags.world.overrides.params, sets_it))
       refuse(name.span, in_quotes(name.text) + " is both set and varied", "remove its --set");
   }
-  if (flags.replicates) {
-    experiment.replicates =
-        read_whole_number(flag_text("--replicates", *flags.replicates), "the number of replicates", 1, sweep::max_runs);
-  }
-  experiment.document = flags.world.read(flags.engine.read());
-  experiment.program = compile(experiment.document);
-  for (const Diagnostic& warning : experiment.program->warnings) warnings.add(warning);
-  const Recording recording = flags.steps.read(experiment.document, *experiment.program);
+  const std::int64_t replicates = read_whole_number(flag_text("--replicates", flags.replicates.value_or("1")),
+                                                    "the number of replicates", 1, sweep::max_runs);
+  sweep::Experiment experiment{Model(flags.world.read(flags.engine.read()), replicates), std::move(varied), replicates};
+  const ir::Program& program = experiment.model.program();
+  for (const Diagnostic& warning : program.warnings) warnings.add(warning);
+  const Recording recording = flags.steps.read(experiment.model);
   experiment.first_step = recording.first;
   experiment.last_step = recording.last;
   experiment.every = recording.every;
-  experiment.events = flags.steps.read_events(*experiment.program, recording, warnings);
+  experiment.events = read_events(flags.steps.events, program, recording.first, recording.last, warnings);
   experiment.check(warnings);
   return experiment;
 }
 
 // Ranks are usually started one to a core.
-SimulationOptions read_options(const SweepFlags& flags, bool among_ranks) {
-  SimulationOptions options = flags.engine.read();
-  if (among_ranks && !flags.engine.threads) options.engine.threads = 1;
+RunOptions read_options(const SweepFlags& flags, bool among_ranks) {
+  RunOptions options = flags.engine.read();
+  if (among_ranks && !flags.engine.threads) options.threads = 1;
   return options;
 }
 
-void run_all(const sweep::Experiment& experiment, const sweep::Table& table, const SimulationOptions& options,
+void run_all(const sweep::Experiment& experiment, const sweep::Table& table, const RunOptions& options,
              sweep::Head& head, sweep::Results& results) {
   const std::int64_t runs = experiment.runs();
   const auto workers =
-      static_cast<int>(std::clamp<std::int64_t>(runs - results.runs_done(), 1, options.engine.threads));
+      static_cast<int>(std::clamp<std::int64_t>(runs - results.runs_done(), 1, options.threads.value()));
   sweep::Dispatcher dispatcher(results, runs, std::int64_t{workers} * head.size());
   Progress progress(runs, "run", dispatcher.runs_done());
   head.begin(results.seed(), table.mark());
@@ -78,15 +76,16 @@ void run_all(const sweep::Experiment& experiment, const sweep::Table& table, con
     progress.update(dispatcher.runs_done());
   };
   const std::thread::id own_thread = std::this_thread::get_id();
-  sweep::Crew crew(experiment, table, options, workers, support::cancel_flag(),
-                   [&](const sweep::Report& report, std::string_view rows) {
-                     if (std::this_thread::get_id() == own_thread) attend();  // The crew got no thread of its own.
-                     return dispatcher.exchange(report, rows);
-                   });
+  sweep::WorkerPool pool(experiment, table, options, workers, support::cancel_flag(),
+                         [&](const sweep::Report& report, std::string_view rows) {
+                           if (std::this_thread::get_id() == own_thread)
+                             attend();  // The pool got no thread of its own.
+                           return dispatcher.exchange(report, rows);
+                         });
   for (bool own_work = true; others_work || own_work; attend()) {
     const auto pause = others_work ? 500us : 20'000us;
     if (own_work) {
-      own_work = !crew.wait_for(pause);
+      own_work = !pool.wait_for(pause);
     } else {
       std::this_thread::sleep_for(pause);
     }
@@ -109,17 +108,17 @@ ExitStatus lead(const SweepFlags& flags, sweep::Ranks* ranks) {
   sweep::Head head(ranks);
   if (ranks != nullptr && flags.world.world == "-")
     refuse({}, "only one rank could read a world from standard input", "save it in a file that all can read");
-  SimulationOptions options = read_options(flags, ranks != nullptr);
+  RunOptions options = read_options(flags, ranks != nullptr);
   Diagnostics warnings;
   const sweep::Experiment experiment = read_experiment(flags, warnings);
-  check_table_and_chart(flags.out, flags.chart, flags.world, experiment.document);
-  formats::check_state(experiment.document, experiment.program, options);
+  check_table_and_chart(flags.out, flags.chart, flags.world, experiment.model.document());
+  check_state(experiment.model, options);
   report(warnings.sorted());
 
   const sweep::Table table(experiment);
   std::optional<sweep::Summary> summary;
   if (flags.chart) summary.emplace(experiment, table);
-  const std::optional<std::int64_t> seed = options.seed ? options.seed : experiment.program->seed;
+  const std::optional<std::int64_t> seed = options.seed ? options.seed : experiment.model.program().seed;
   sweep::Results results(
       experiment, table,
       {.path = flags.out, .start_again = flags.force, .seed = seed, .watcher = [&](const sweep::Row& row) {

@@ -1,1 +1,1 @@
-gridrule_library(formats . gridrule_simulation gridrule_output)
+gridrule_library(formats . gridrule_simulation)

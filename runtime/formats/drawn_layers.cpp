@@ -15,7 +15,7 @@
 namespace gridrule::formats {
 namespace {
 
-using Shown = Simulation::Shown;
+using Shown = Observer::Shown;
 
 // Past these, nobody would read it, and it would be slow to parse.
 constexpr Word most_cells = 1 << 16;
@@ -88,18 +88,18 @@ Data occupant_data(const World& world, const Shown& occupant) {
 }
 
 // Nothing, if neighbouring glyphs would join into one, as the halves of a flag do.
-std::optional<Data> draw_layer(const Simulation& simulation, const ir::Layer& layer, const LayerView& view) {
-  const ir::Program& program = simulation.program();
+std::optional<Data> draw_layer(const Observer& observer, const ir::Layer& layer, const LayerView& view) {
+  const ir::Program& program = observer.program();
   Legend legend;
   std::vector<std::string> rows(program.grid.height);
-  for (const Shown& shown : view.cells) rows[shown.cell.y] += legend.glyph_for(shown.species, simulation.glyph(shown));
+  for (const Shown& shown : view.cells) rows[shown.cell.y] += legend.glyph_for(shown.species, observer.glyph(shown));
   for (const std::string& row : rows) {
     if (std::ssize(split_glyphs(row)) != program.grid.width) return std::nullopt;
   }
   Mapping keys;
   keys.add("name", text_data(layer.name));
   if (layer.crowd) keys.add("crowd", whole_data(std::ssize(view.listed)));
-  const auto occupant = [&](const Shown& shown) { return occupant_data(simulation.world(), shown); };
+  const auto occupant = [&](const Shown& shown) { return occupant_data(observer.world(), shown); };
   return keys.add("legend", legend.data(program))
       .add("map", list_data(rows, text_data))
       .add_if_any("occupants", list_data(view.listed, occupant))
@@ -200,8 +200,8 @@ class LayerReader {
 
 }  // namespace
 
-std::optional<Data> draw_layers(const Simulation& simulation) {
-  const World& world = simulation.world();
+std::optional<Data> draw_layers(const Observer& observer) {
+  const World& world = observer.world();
   const ir::Program& program = world.program();
   if (program.grid.cells() > most_cells / std::ssize(program.layers)) return std::nullopt;
   std::vector<LayerView> views;
@@ -213,7 +213,7 @@ std::optional<Data> draw_layers(const Simulation& simulation) {
   }
   std::vector<Data> layers;
   for (const LayerView& view : views) {
-    std::optional<Data> layer = draw_layer(simulation, program.layers[layers.size()], view);
+    std::optional<Data> layer = draw_layer(observer, program.layers[layers.size()], view);
     if (!layer) return std::nullopt;
     layers.push_back(*std::move(layer));
   }

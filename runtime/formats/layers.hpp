@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dsl/syntax/data.hpp"
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/simulation/observer.hpp"
 
 namespace gridrule::formats {
 
@@ -16,7 +16,7 @@ struct SavedLayer {
 };
 
 // Nothing, if there is too much to read.
-std::optional<Data> draw_layers(const Simulation& simulation);
+std::optional<Data> draw_layers(const Observer& observer);
 void read_drawn_layers(World& world, const std::vector<SavedLayer>& layers);
 
 struct PackedLayers {

@@ -11,7 +11,7 @@
 #include "dsl/pattern/survey.hpp"
 #include "dsl/source/limits.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/simulation/rule_string.hpp"
+#include "runtime/formats/rule_string.hpp"
 
 namespace gridrule::formats {
 namespace {
@@ -130,17 +130,17 @@ void PatternExport::check_size(const Quadtree& cells, const Box& frame) const {
          "a macrocell file (.mc) holds it");
 }
 
-void PatternExport::write(const Simulation& simulation, const TextSink& sink) const {
-  const ir::Grid& grid = simulation.program().grid;
-  const OpenPlane* plane = simulation.world().plane();
+void PatternExport::write(const Observer& observer, const TextSink& sink) const {
+  const ir::Grid& grid = observer.program().grid;
+  const OpenPlane* plane = observer.open_plane();
   PatternHeading heading = heading_;
-  heading.generation = simulation.step();
+  heading.generation = observer.step();
   // All of a bounded grid is the frame, so that --start puts each cell back where it was.
   heading.frame =
       plane != nullptr ? plane->bounds() : Box{-(grid.width / 2), -(grid.height / 2), grid.width, grid.height};
   const bool inverted = inversion_ == golly::Inversion::always ||
-                        (inversion_ == golly::Inversion::at_odd_steps && simulation.step() % 2 == 1);
-  const Quadtree of_grid = plane != nullptr ? Quadtree() : cells_of_grid(simulation.world(), heading.frame, inverted);
+                        (inversion_ == golly::Inversion::at_odd_steps && observer.step() % 2 == 1);
+  const Quadtree of_grid = plane != nullptr ? Quadtree() : cells_of_grid(observer.world(), heading.frame, inverted);
   const Quadtree& cells = plane != nullptr ? plane->tree() : of_grid;
   if (plane != nullptr) check_size(cells, heading.frame);
   if (format_ == PatternFormat::macrocell) return write_macrocell(cells, heading, sink);

@@ -8,8 +8,8 @@
 
 #include "dsl/pattern/pattern.hpp"
 #include "dsl/pattern/write.hpp"
-#include "runtime/simulation/rule_string.hpp"
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/formats/rule_string.hpp"
+#include "runtime/simulation/observer.hpp"
 
 namespace gridrule::formats {
 
@@ -25,7 +25,7 @@ class PatternExport {
   // Of what the file will not say.
   [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
   // Refuses an open world that has grown too large for the format, before it writes anything.
-  void write(const Simulation& simulation, const TextSink& sink) const;
+  void write(const Observer& observer, const TextSink& sink) const;
 
  private:
   void warn(std::string message, std::string hint);

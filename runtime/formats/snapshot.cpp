@@ -9,7 +9,6 @@
 #include "dsl/source/limits.hpp"
 #include "runtime/formats/layers.hpp"
 #include "runtime/formats/saved.hpp"
-#include "runtime/output/atomic_file.hpp"
 
 namespace gridrule::formats {
 namespace {
@@ -17,19 +16,19 @@ namespace {
 // More would outweigh the packed state, and make the snapshot slow to open.
 constexpr std::size_t most_start_bytes = 1 << 16;
 
-Data state_of(const Simulation& simulation) {
-  const World& world = simulation.world();
+Data state_of(const Observer& observer) {
+  const World& world = observer.world();
   const ir::Program& program = world.program();
   Mapping globals;
   for (const ir::Variable& global : program.globals) globals.add(global.name, saved_value(world, global, {}));
   Mapping state;
   const ir::Grid& grid = program.grid;
   state.add("size", grid.open ? text_data("open") : list_data({whole_data(grid.width), whole_data(grid.height)}))
-      .add("events", whole_data(static_cast<Word>(simulation.events_in_step())))
+      .add("events", whole_data(static_cast<Word>(observer.events_in_step())))
       .add("changed", truth_data(world.storage().element(program.changed_column) != 0))
-      .add("stopped", truth_data(simulation.stopped()))
+      .add("stopped", truth_data(observer.stopped()))
       .add_if_any("globals", globals.finish());
-  if (std::optional<Data> layers = grid.open ? std::nullopt : draw_layers(simulation))
+  if (std::optional<Data> layers = grid.open ? std::nullopt : draw_layers(observer))
     return state.add("layers", *std::move(layers)).finish();
   PackedLayers packed = pack_layers(world);
   return state.add("layers", std::move(packed.layers)).add("packed", std::move(packed.text)).finish();
@@ -99,16 +98,11 @@ void fill(World& world, const Data& state, const std::vector<SavedLayer>& layers
 
 }  // namespace
 
-std::string snapshot_text(const document::Document& document, const Simulation& simulation, Notation notation) {
+std::string snapshot_text(const document::Document& document, const Observer& observer, Notation notation) {
   document::Document snapshot = document;
-  drop_large_start(snapshot, simulation.program().grid);
-  snapshot.state = {simulation.step(), std::make_shared<const Data>(state_of(simulation))};
-  return export_text(std::move(snapshot), {.notation = notation, .seed = simulation.seed()});
-}
-
-void save_snapshot(const std::filesystem::path& path, const document::Document& document,
-                   const Simulation& simulation) {
-  output::write_whole(path, snapshot_text(document, simulation, notation_of(path)));
+  drop_large_start(snapshot, observer.program().grid);
+  snapshot.state = {observer.step(), std::make_shared<const Data>(state_of(observer))};
+  return export_text(std::move(snapshot), {.notation = notation, .seed = observer.seed()});
 }
 
 std::unique_ptr<Simulation> start_or_resume(const document::Document& document, const ProgramPtr& program,
@@ -124,10 +118,6 @@ std::unique_ptr<Simulation> start_or_resume(const document::Document& document, 
                                 .stopped = read_truth(entry(state, "stopped")),
                                 .fill = [&](World& world) { fill(world, state, layers); }};
   return std::make_unique<Simulation>(program, options, saved);
-}
-
-void check_state(const document::Document& document, const ProgramPtr& program, const SimulationOptions& options) {
-  if (document.state) start_or_resume(document, program, options);
 }
 
 }  // namespace gridrule::formats

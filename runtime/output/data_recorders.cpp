@@ -4,7 +4,6 @@
 #include "runtime/output/atomic_file.hpp"
 #include "runtime/output/csv.hpp"
 #include "runtime/output/recorder.hpp"
-#include "runtime/simulation/grid_text.hpp"
 
 namespace gridrule::output {
 namespace {
@@ -29,8 +28,8 @@ class TextRecorder final : public StreamRecorder {
  public:
   using StreamRecorder::StreamRecorder;
 
-  void record(Simulation& simulation) override {
-    write_grid_text(simulation, [this](const std::string& row) { write(row); });
+  void record(Observer& observer) override {
+    observer.write_grid([this](const std::string& row) { write(row); });
   }
 };
 
@@ -44,11 +43,11 @@ class TableRecorder final : public StreamRecorder {
     write(heading.take());
   }
 
-  void record(Simulation& simulation) override {
+  void record(Observer& observer) override {
     CsvLine line;
-    line.add(simulation.step());
-    for (const auto& [name, population] : simulation.populations()) line.add(population);
-    for (const auto& [name, value] : simulation.measures()) line.add(value);
+    line.add(observer.step());
+    for (const auto& [name, population] : observer.populations()) line.add(population);
+    for (const auto& [name, value] : observer.measures()) line.add(value);
     write(line.take());
   }
 };
@@ -69,29 +68,20 @@ class OccupantsRecorder final : public StreamRecorder {
     write(heading.take());
   }
 
-  void record(Simulation& simulation) override {
-    if (const OpenPlane* plane = simulation.world().plane()) {
-      for (const Cell cell : plane->members()) write_occupant(simulation, simulation.shown_at(cell));
-      return;
-    }
-    const ir::Grid& grid = simulation.program().grid;
-    for (Word y = 0; y < grid.height; ++y) {
-      for (Word x = 0; x < grid.width; ++x) {
-        for (const Simulation::Shown& occupant : simulation.occupants_at({x, y})) write_occupant(simulation, occupant);
-      }
-    }
+  void record(Observer& observer) override {
+    observer.for_each_occupant([&](const Observer::Shown& occupant) { write_occupant(observer, occupant); });
   }
 
  private:
-  void write_occupant(const Simulation& simulation, const Simulation::Shown& occupant) {
-    const ir::Species& species = simulation.program().species[occupant.species];
-    if (species.fields.empty() && simulation.program().layers[species.layer].background == occupant.species) return;
+  void write_occupant(const Observer& observer, const Observer::Shown& occupant) {
+    const ir::Species& species = observer.program().species[occupant.species];
+    if (species.fields.empty() && observer.program().layers[species.layer].background == occupant.species) return;
     CsvLine line;
-    line.add(simulation.step());
+    line.add(observer.step());
     line.add(species.name);
     line.add(occupant.cell.x);
     line.add(occupant.cell.y);
-    const Named<ir::Datum> own = simulation.fields(occupant);
+    const Named<ir::Datum> own = observer.fields(occupant);
     for (const std::string& name : fields_) {
       const auto found = std::ranges::find(own, name, &Named<ir::Datum>::value_type::first);
       line.add(found != own.end() ? found->second : ir::Datum{});

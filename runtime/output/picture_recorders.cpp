@@ -72,13 +72,13 @@ class StillRecorder final : public Recorder {
     if (!program.grid.open) canvas_for(program, picture::whole_grid(program), options, fit_of(format), cost_of(format));
   }
 
-  void record(Simulation& simulation) override {
-    const picture::Region region = picture::whole_picture(simulation);
-    const Canvas canvas = canvas_for(simulation.program(), region, options_, fit_of(format_), cost_of(format_));
+  void record(Observer& observer) override {
+    const picture::Region region = picture::whole_picture(observer);
+    const Canvas canvas = canvas_for(observer.program(), region, options_, fit_of(format_), cost_of(format_));
     if (format_ == Still::svg)
-      require_memory_for_svg(painter_.paint(simulation, region, canvas.scale().block), canvas, options_);
-    bytes_ = format_ == Still::png ? png_of(painter_.paint(simulation, region, canvas.scale().block), canvas)
-                                   : svg_of(simulation, painter_, canvas);
+      require_memory_for_svg(painter_.paint(observer, region, canvas.scale().block), canvas, options_);
+    bytes_ = format_ == Still::png ? png_of(painter_.paint(observer, region, canvas.scale().block), canvas)
+                                   : svg_of(observer, painter_, canvas);
   }
   void finish() override { write_whole(path_, bytes_); }
 
@@ -99,7 +99,7 @@ class SpacetimeRecorder final : public Recorder {
         options_(options),
         history_(program, options.scale, fit_of(format)) {}
 
-  void record(Simulation& simulation) override { history_.add(simulation); }
+  void record(Observer& observer) override { history_.add(observer); }
   void finish() override {
     const picture::Image tiles = history_.finish();
     const Canvas canvas = history_.canvas_for(tiles);
@@ -117,12 +117,12 @@ class SpacetimeRecorder final : public Recorder {
 
 class GifRecorder final : public Recorder {
  public:
-  using Frames = std::function<picture::Image(Simulation&)>;
+  using Frames = std::function<picture::Image(Observer&)>;
 
   GifRecorder(const fs::path& path, const Canvas& canvas, int frames_a_second, Frames frames)
       : file_(path), frames_(std::move(frames)), gif_(canvas, frames_a_second) {}
 
-  void record(Simulation& simulation) override { file_.write(gif_.add(frames_(simulation))); }
+  void record(Observer& observer) override { file_.write(gif_.add(frames_(observer))); }
   void finish() override {
     file_.write(gif_.finish());
     file_.commit();
@@ -138,7 +138,7 @@ class ChartRecorder final : public Recorder {
  public:
   ChartRecorder(fs::path path, const ir::Program& program) : path_(std::move(path)), chart_(program) {}
 
-  void record(Simulation& simulation) override { chart_.add(simulation); }
+  void record(Observer& observer) override { chart_.add(observer); }
   void finish() override { write_whole(path_, chart_.svg()); }
 
  private:
@@ -168,13 +168,13 @@ RecorderPtr gif_recorder(const fs::path& path, const ir::Program& program, const
   if (program.grid.open) {
     return std::make_unique<GifRecorder>(path, picture::Follower::canvas(), options.frames_a_second,
                                          [follower = picture::Follower(program, options.scale)](
-                                             Simulation& simulation) mutable { return follower.frame(simulation); });
+                                             Observer& observer) mutable { return follower.frame(observer); });
   }
   const Canvas canvas = canvas_for(program, picture::whole_grid(program), options, picture::moving_fit, gif_cost);
   return std::make_unique<GifRecorder>(
       path, canvas, options.frames_a_second,
-      [painter = picture::Painter(program), block = canvas.scale().block](Simulation& simulation) {
-        return painter.paint(simulation, simulation.bounds(), block);
+      [painter = picture::Painter(program), block = canvas.scale().block](Observer& observer) {
+        return painter.paint(observer, observer.bounds(), block);
       });
 }
 

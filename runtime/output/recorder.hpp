@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "runtime/render/canvas.hpp"
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/simulation/observer.hpp"
 
 namespace gridrule::output {
 
@@ -19,7 +19,7 @@ class Recorder {
   virtual ~Recorder() = default;
 
   // At each recorded step, the last included. One that shows only the last state hears of no other.
-  virtual void record(Simulation& simulation) = 0;
+  virtual void record(Observer& observer) = 0;
   // Now and then, for whoever watches the unfinished file.
   virtual void flush() {}
   // After at least one record. The file is then in its place.

@@ -1,1 +1,1 @@
-gridrule_library(playback . gridrule_api)
+gridrule_library(playback . gridrule_api gridrule_render)

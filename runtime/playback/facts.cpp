@@ -54,13 +54,6 @@ Controls controls_of(const ir::Program& program) {
   return controls;
 }
 
-std::vector<Simulation::Shown> occupants_from_top(Simulation& simulation, Cell cell) {
-  const std::vector<ir::Species>& species = simulation.program().species;
-  std::vector<Simulation::Shown> occupants = simulation.occupants_at(cell);
-  std::erase_if(occupants, [&](const Simulation::Shown& occupant) { return !species[occupant.species].declared; });
-  std::stable_sort(occupants.begin(), occupants.end(),
-                   [&](const auto& a, const auto& b) { return species[a.species].layer > species[b.species].layer; });
-  return occupants;
-}
+bool has_trail(const ir::Grid& grid) { return !grid.open && grid.height == 1 && grid.width <= 1 << 16; }
 
 }  // namespace gridrule

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/simulation/observer.hpp"
 
 namespace gridrule {
 
@@ -35,7 +35,7 @@ struct Controls {
 };
 Controls controls_of(const ir::Program& program);
 
-// Without the backgrounds that have no name.
-std::vector<Simulation::Shown> occupants_from_top(Simulation& simulation, Cell cell);
+// A world of one row is shown with its latest steps one under another, unless it is too wide.
+bool has_trail(const ir::Grid& grid);
 
 }  // namespace gridrule

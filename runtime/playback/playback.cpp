@@ -5,29 +5,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dsl/source/limits.hpp"
+
 namespace gridrule {
 namespace {
 
 namespace fs = std::filesystem;
 
-Schedule schedule_of(const std::vector<std::string>& texts, const Simulation& simulation,
-                     std::vector<Diagnostic>& warnings) {
-  std::vector<ScheduledEvent> events;
-  for (const std::string& text : texts) {
-    ScheduledEvent event = read_event(flag_text("--event", text), simulation.program());
-    if (const auto warning = unanswered(event, simulation.program())) warnings.push_back(*warning);
-    if (event.step >= simulation.step()) {
-      events.push_back(std::move(event));
-    } else {
-      warnings.push_back({event.span, "this event comes before the first step", {}, {}, Severity::warning});
-    }
-  }
-  return Schedule(std::move(events));
-}
-
-HistoryLimits limits_for(const SimulationOptions& options) {
-  return {.bytes = std::min(HistoryLimits().bytes, options.max_memory / 4)};
-}
+// Whoever watches a world will see at least this many more steps, which tells whether compiling will pay.
+constexpr std::int64_t steps_to_expect = 300;
+// Samples between frames may take this long, or this share of the time that the steps take.
+constexpr double free_sampling_seconds = 0.002;
+constexpr double sampling_share = 0.25;
 
 std::map<std::string, std::string> params_of(const document::Document& document) {
   std::map<std::string, std::string> values;
@@ -37,28 +26,57 @@ std::map<std::string, std::string> params_of(const document::Document& document)
 
 }  // namespace
 
-Playback::Current::Current(Run begun, const SimulationOptions& options, const std::vector<std::string>& events)
-    : run(std::move(begun)),
-      warnings(Internals::program(run.model())->warnings),
-      history(Internals::simulation(run), schedule_of(events, Internals::simulation(run), warnings),
-              limits_for(options)) {}
-
-Playback::Current::Current(const Model& model, const SimulationOptions& options, const Current& other)
-    : run(model, other.run),
-      warnings(other.warnings),
-      history(Internals::simulation(run), other.history.schedule(), limits_for(options)) {}
-
-Playback::Playback(Opening opening) : opening_(std::move(opening)), changed_params_(opening_.changed_params) {
+Playback::Playback(Opening opening, Listener listener)
+    : opening_(std::move(opening)), listener_(std::move(listener)), changed_params_(opening_.changed_params) {
   reload();
 }
 
-void Playback::start(const Model& model, std::optional<std::int64_t> seed) {
-  SimulationOptions options = opening_.options;
-  options.seed = seed;
-  current_ = std::make_unique<Current>(Internals::run_of(model, options), options, opening_.events);
+void Playback::attempt(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const RunError& error) {
+    if (!news_.failure) news_.failure = error.diagnostic();
+    news_.halted = true;
+  } catch (const InputError& error) {
+    const Diagnostic& first = error.diagnostics().front();
+    tell(first.hint.empty() ? first.message : fmt::format("{}: {}", first.message, first.hint));
+  }
 }
 
-void Playback::restart(std::int64_t seed) { start(current_->run.model(), seed); }
+void Playback::start(const Model& model, std::optional<std::int64_t> seed) {
+  RunOptions options = opening_.options;
+  options.seed = seed;
+  Run run(model, options);
+  Diagnostics of_events;
+  run.schedule(read_events(opening_.events, model.program(), run.step(), max_steps, of_events));
+  adopt(std::move(run), true);
+  warnings_ = model.program().warnings;
+  for (const Diagnostic& warning : of_events.sorted()) warnings_.push_back(warning);
+  observe();  // A chart begins at the start, though steps may follow before the next frame.
+}
+
+void Playback::adopt(Run run, bool restarted) {
+  const std::uint64_t bytes = std::min(CheckpointPolicy().bytes, run.observer().memory_limit() / 4);
+  current_ = std::make_unique<CheckpointedRun>(std::move(run), CheckpointPolicy{.bytes = bytes});
+  legend_.emplace(program(), painter_.emplace(program()));
+  if (restarted) {
+    news_ = {.restarted = true};
+    appeared_ = {};
+  }
+  news_.redefined = true;
+  changed(restarted);
+}
+
+void Playback::changed(bool restarted) {
+  sampled_ = false;
+  news_.changed = true;
+  attempt([&] { listener_(*this, restarted); });
+}
+
+void Playback::restart(std::int64_t seed) {
+  const Model model = run().model();  // It must outlast the run that it replaces.
+  start(model, seed);
+}
 
 // Bundled libraries and flags have names too.
 void Playback::note_file(const std::string& name) {
@@ -96,33 +114,134 @@ void Playback::reload() {
   const bool keeps_seed = current_ && (!next.world.seed || next.world.seed == document().world.seed);
   const std::optional<std::int64_t> given =
       !current_ && opening_.first_seed ? opening_.first_seed : opening_.options.seed;
-  start(Internals::model_of(std::move(next), opening_.options.engine.code_store),
-        keeps_seed ? simulation().seed() : given);
+  start(current_ ? run().model().with_document(std::move(next)) : Model(std::move(next)),
+        keeps_seed ? run().seed() : given);
   written_params_ = written;
   changed_params_ = kept;
+  news_.loaded = true;
 }
 
-Playback::Change Playback::set_param(const std::string& name, const std::string& value) {
-  const Model next = current_->run.model().with_param(name, value);
-  // While there is nothing to lose, starting again shows what the param does to the start.
-  const bool was_under_way = under_way();
-  bool goes_on = was_under_way;
+void Playback::try_reload() {
   try {
-    if (goes_on) current_ = std::make_unique<Current>(next, opening_.options, *current_);
-  } catch (const InputError&) {
-    goes_on = false;
+    reload();
+    mistakes_.clear();
+    tell("reloaded");
+  } catch (const InputError& error) {
+    mistakes_ = error.diagnostics();
+  } catch (const RunError& error) {
+    mistakes_ = {error.diagnostic()};
   }
-  if (!goes_on) start(next, simulation().seed());
-  changed_params_[name] = value;
-  return {!goes_on, was_under_way && !goes_on ? "the world started again, as its state does not fit that value" : ""};
 }
 
-std::string Playback::step_back() {
-  const std::int64_t step = simulation().step();
-  if (step == history().first_step())
-    return step == simulation().program().first_step ? "this is the start" : "no step before this one is kept";
-  history().go_back_to(step - 1);
-  return {};
+void Playback::set_param(const std::string& name, const std::string& value) {
+  const Model next = run().model().with_param(name, value);
+  // While there is nothing to lose, starting again shows what the param does to the start.
+  const bool is_under_way = run().step() > 0 || observer().events_in_step() > 0;
+  if (!is_under_way || !Diagnostics().attempt([&] { adopt(Run(next, run()), false); })) {
+    start(next, run().seed());
+    if (is_under_way) tell("the world started again, as its state does not fit that value");
+  }
+  changed_params_[name] = value;
+}
+
+void Playback::nudge_param(const std::string& name, bool up) {
+  const std::vector<document::Param>& params = document().params;
+  const auto param = std::ranges::find(params, name, [](const document::Param& one) { return one.name.text; });
+  if (param == params.end()) return;
+  const std::optional<std::string> value = nudged(*param, up);
+  if (!value) refuse({}, "this param is not a plain number", "type its value");
+  if (*value != to_text(param->value)) set_param(name, *value);
+}
+
+void Playback::edit(CheckpointedRun::Edit edit) {
+  current_->perform(std::move(edit));
+  changed();
+}
+
+void Playback::click(Cell cell) {
+  if (on_grid(cell)) edit([cell](Run& run) { run.click(cell.x, cell.y); });
+}
+
+void Playback::press(const std::string& key) {
+  edit([key](Run& run) { run.press(key); });
+}
+
+void Playback::paint(std::vector<Cell> cells, ir::SpeciesId species) {
+  const Box reach = program().grid.open ? Box{}.grown(max_position) : observer().bounds();
+  std::erase_if(cells, [&](Cell cell) { return !reach.holds(cell); });
+  if (cells.empty() || species >= std::ssize(program().species)) return;
+  edit([cells, species](Run& run) {
+    for (const Cell cell : cells) run.put(cell.x, cell.y, species);
+  });
+}
+
+void Playback::step() {
+  const bool was_halted = std::exchange(news_.halted, false);
+  advance(1);
+  news_.halted = news_.halted || was_halted;
+}
+
+void Playback::step_back() {
+  const std::int64_t step = run().step();
+  if (step == first_step())
+    return tell(step == program().first_step ? "this is the start" : "no step before this one is kept");
+  current_->go_back_to(step - 1);
+  changed();
+}
+
+void Playback::advance(std::int64_t steps, double seconds, std::int64_t samples) {
+  const std::int64_t longest = has_trail(program().grid) ? 1 : picture::blocks_in(steps, std::max<Word>(samples, 1));
+  const Clock::time_point start = Clock::now();
+  for (double sampling = 0, elapsed = 0; steps > 0 && !news_.halted;) {
+    if (!sampled_ && std::ssize(news_.samples) < 2 * samples &&
+        sampling < std::max(free_sampling_seconds, elapsed * sampling_share)) {
+      take_sample();
+      sampling += seconds_since(start) - elapsed;
+    }
+    const std::int64_t asked = std::min(steps, longest);
+    const std::int64_t goal = run().step() + asked;
+    current_->expect_steps(steps_to_expect);
+    attempt([&] {
+      try {
+        current_->advance(asked, seconds - elapsed);
+      } catch (const RunError&) {
+        current_->undo_to_last_good_step();
+        throw;
+      }
+    });
+    news_.halted = news_.halted || run().stopped();
+    changed();
+    steps -= asked;
+    elapsed = seconds_since(start);
+    if (run().step() < goal || elapsed >= seconds) return;
+  }
+}
+
+void Playback::observe() {
+  if (sampled_) return;
+  take_sample();
+  attempt([this] {
+    if (legend_.value().look_for_colours(observer(), painter(), picture::whole_picture(observer())))
+      news_.redefined = true;
+  });
+}
+
+void Playback::take_sample() {
+  sampled_ = true;
+  const Named<Count> populations = observer().populations();
+  value_texts_ = appeared_.counts(document(), populations);
+  Sample sample{run().step(), {}};
+  for (const auto& population : populations)
+    sample.values.push_back(ir::Datum::of_number(static_cast<double>(population.second)));
+  for (std::size_t index = 0; index < program().measures.size(); ++index) {
+    ir::Datum& value = sample.values.emplace_back();
+    // A measure that fails should not hide the rest.
+    attempt([&] { value = observer().measure(index); });
+    value_texts_.push_back(shown_value(value));
+    value = {.kind = value.kind, .number = value.number};  // Lists and texts are not charted, and may be large.
+  }
+  std::erase_if(news_.samples, [&](const Sample& earlier) { return earlier.step >= sample.step; });
+  news_.samples.push_back(std::move(sample));
 }
 
 std::string stem_of(const std::string& source_name) {

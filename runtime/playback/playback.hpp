@@ -1,4 +1,4 @@
-// The world that a viewer shows, through reloads, restarts and changes of its params.
+// The run that the terminal or the page shows: all that a person can do to it, and what then has to be told.
 #pragma once
 
 #include <cstdint>
@@ -9,10 +9,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "runtime/api/internals.hpp"
-#include "runtime/simulation/history.hpp"
+#include "runtime/playback/checkpointed_run.hpp"
+#include "runtime/playback/facts.hpp"
+#include "runtime/render/label.hpp"
 
 namespace gridrule {
 
@@ -21,7 +23,7 @@ struct Opening {
   // With its overrides. It is called again only when a file is saved.
   std::function<document::Document()> read;
   std::optional<std::filesystem::path> file;
-  SimulationOptions options;
+  RunOptions options;
   std::vector<std::string> events;      // As --event spells them.
   std::filesystem::path saving_folder;  // By default, the current one.
   // As if the viewer had chosen them, so that the file may change them again.
@@ -29,58 +31,103 @@ struct Opening {
   std::map<std::string, std::string> changed_params;
 };
 
+// The populations, then the measures.
+struct Sample {
+  std::int64_t step = 0;
+  std::vector<ir::Datum> values;
+};
+
+// What has happened since a viewer last asked.
+struct News {
+  bool loaded = false;
+  bool restarted = false;
+  bool redefined = false;  // The model or the legend is another.
+  bool changed = false;    // The state is.
+  bool halted = false;     // By a failure, or by `stop`.
+  std::vector<Sample> samples;
+  std::optional<Diagnostic> failure;  // The first.
+  std::string notice;
+};
+
 // Whatever throws InputError or RunError here leaves the last good world in place.
 class Playback {
  public:
-  explicit Playback(Opening opening);
+  // Hears of each new state, the first included, and of every step if the world has a trail.
+  using Listener = std::function<void(const Playback&, bool restarted)>;
 
-  [[nodiscard]] const document::Document& document() const { return Internals::document(current_->run.model()); }
-  Simulation& simulation() { return Internals::simulation(current_->run); }
-  History& history() { return current_->history; }
-  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return current_->warnings; }
+  Playback(Opening opening, Listener listener);
+  Playback(const Playback&) = delete;
+  Playback& operator=(const Playback&) = delete;
+
+  [[nodiscard]] const Run& run() const { return current_->run(); }
+  [[nodiscard]] Observer& observer() const { return run().observer(); }
+  [[nodiscard]] const document::Document& document() const { return run().model().document(); }
+  [[nodiscard]] const ir::Program& program() const { return run().model().program(); }
+  // These two stay where they are through reloads.
+  [[nodiscard]] const picture::Painter& painter() const { return painter_.value(); }
+  [[nodiscard]] const picture::Legend& legend() const { return legend_.value(); }
+  [[nodiscard]] std::int64_t first_step() const { return current_->first_step(); }
+  [[nodiscard]] bool on_grid(Cell cell) const { return program().grid.open || observer().bounds().holds(cell); }
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const { return warnings_; }
+  // Of the file, when `try_reload` last read it.
+  [[nodiscard]] const std::vector<Diagnostic>& mistakes() const { return mistakes_; }
   [[nodiscard]] const std::filesystem::path& saving_folder() const { return opening_.saving_folder; }
   // As the world was read, before the viewer changed it.
   [[nodiscard]] const std::string& written_value(const document::Param& param) const {
     return written_params_.at(param.name.text);
   }
-  [[nodiscard]] bool under_way() const {
-    return current_->run.step() > 0 || Internals::simulation(current_->run).events_in_step() > 0;
-  }
   // Those that the world is read from. It only grows, since a broken file cannot tell what it uses.
   [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
+
+  // What the work throws becomes news.
+  void attempt(const std::function<void()>& work);
+  void tell(std::string notice) { news_.notice = std::move(notice); }
+  News take_news() { return std::exchange(news_, {}); }
 
   void restart(std::int64_t seed);
   // From the start, with the same seed. A param changed here stays so, unless the file's own value has changed.
   void reload();
-  struct Change {
-    bool restarted = false;
-    std::string notice;  // If that lost a run.
-  };
+  void try_reload();
   // `value` is an expression. The world starts again if it is not under way, or if its state does not fit.
-  Change set_param(const std::string& name, const std::string& value);
-  // Gives why not, or nothing.
-  std::string step_back();
+  void set_param(const std::string& name, const std::string& value);
+  void nudge_param(const std::string& name, bool up);
+  // A cell or species that a reload has taken away is passed over.
+  void click(Cell cell);
+  void press(const std::string& key);
+  void paint(std::vector<Cell> cells, ir::SpeciesId species);
+  void step();
+  void step_back();
+  // As many of the steps as there is time for, with up to about so many samples on the way. None once halted.
+  void advance(std::int64_t steps, double seconds = Run::no_time_limit, std::int64_t samples = 0);
+
+  // Brings the samples, their texts and the legend up to date.
+  void observe();
+  // Of the latest sample. A species that has not appeared has an empty one.
+  [[nodiscard]] const std::vector<std::string>& value_texts() const { return value_texts_; }
 
  private:
-  struct Current {
-    Current(Run begun, const SimulationOptions& options, const std::vector<std::string>& events);
-    // Goes on from where another is.
-    Current(const Model& model, const SimulationOptions& options, const Current& other);
-
-    Run run;
-    std::vector<Diagnostic> warnings;
-    History history;
-  };
-
   void start(const Model& model, std::optional<std::int64_t> seed);
+  void adopt(Run run, bool restarted);
+  void changed(bool restarted = false);
+  void edit(CheckpointedRun::Edit edit);
+  void take_sample();
   document::Document read();
   void note_file(const std::string& name);
 
   Opening opening_;
+  Listener listener_;
   std::map<std::string, std::string> written_params_;
   std::map<std::string, std::string> changed_params_;
   std::set<std::filesystem::path> files_;
-  std::unique_ptr<Current> current_;
+  std::vector<Diagnostic> warnings_;
+  std::vector<Diagnostic> mistakes_;
+  std::unique_ptr<CheckpointedRun> current_;
+  std::optional<picture::Painter> painter_;
+  std::optional<picture::Legend> legend_;
+  Appeared appeared_;
+  std::vector<std::string> value_texts_;
+  bool sampled_ = false;
+  News news_;
 };
 
 // For the names of files that are made from a world.

@@ -99,15 +99,15 @@ Chart::Chart(const ir::Program& program) : title_(program.name) {
     measures_.push_back({measure.name, mix(default_colour(measures_.size()), 0, 0.3)});
 }
 
-void Chart::add(Simulation& simulation) {
-  const Named<ir::Datum> measures = simulation.measures();
-  const Named<Count> populations = simulation.populations();
+void Chart::add(Observer& observer) {
+  const Named<ir::Datum> measures = observer.measures();
+  const Named<Count> populations = observer.populations();
   for (std::size_t i = 0; i < populations.size(); ++i)
-    populations_[i].series.add({simulation.step(), static_cast<double>(populations[i].second)});
+    populations_[i].series.add({observer.step(), static_cast<double>(populations[i].second)});
   for (std::size_t i = 0; i < measures.size(); ++i) {
     const ir::Datum& value = measures[i].second;
     const bool drawn = value.kind == ir::Datum::Kind::number || value.kind == ir::Datum::Kind::truth;
-    measures_[i].series.add({simulation.step(), drawn ? value.number : std::nan("")});
+    measures_[i].series.add({observer.step(), drawn ? value.number : std::nan("")});
   }
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/render/image.hpp"
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/simulation/observer.hpp"
 
 namespace gridrule::picture {
 
@@ -50,7 +50,7 @@ class Chart {
 
   explicit Chart(const ir::Program& program);
 
-  void add(Simulation& simulation);
+  void add(Observer& observer);
   [[nodiscard]] std::string svg() const;
 
  private:

@@ -14,8 +14,8 @@ Scale Follower::scale_for(const Region& view) const {
   return {.block = std::max({blocks_in(across, width), blocks_in(view.height, height), closest_.block})};
 }
 
-Image Follower::frame(Simulation& simulation) {
-  view_ = view_around(view_, simulation.bounds());
+Image Follower::frame(Observer& observer) {
+  view_ = view_around(view_, observer.bounds());
   const Scale scale = scale_for(view_);
   // More than fills the frame, even in the slanting rows of hexagons.
   const Word slack = hexagonal_ ? 2 : 1;
@@ -25,7 +25,7 @@ Image Follower::frame(Simulation& simulation) {
                       shown.width, shown.height};
   const Canvas whole(shown, hexagonal_, scale);
   const std::vector<Colour> pixels =
-      whole.spread(painter_.paint(simulation, region, scale.block).pixels, Canvas::outside);
+      whole.spread(painter_.paint(observer, region, scale.block).pixels, Canvas::outside);
 
   Image middle{width, height};
   middle.pixels.reserve(width * height);

@@ -16,7 +16,7 @@ class Follower {
 
   // Each of a frame's tiles is one pixel of it.
   [[nodiscard]] static Canvas canvas() { return {{width, height}, false, {}}; }
-  [[nodiscard]] Image frame(Simulation& simulation);
+  [[nodiscard]] Image frame(Observer& observer);
 
  private:
   static constexpr Word width = 640;

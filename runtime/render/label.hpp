@@ -17,7 +17,7 @@ struct Label {
 };
 
 // An emoji stands on the ground, so `tile` changes; other text is written on its occupant's colour.
-Label label_at(Simulation& simulation, const Painter& painter, Cell cell, Colour& tile);
+Label label_at(Observer& observer, const Painter& painter, Cell cell, Colour& tile);
 
 // Each species' colour. One that an expression gives is that of the first occupant met.
 class Legend {
@@ -27,7 +27,7 @@ class Legend {
   Legend(const ir::Program& program, const Painter& painter);
 
   // Among a few thousand cells of the region. Gives whether it learnt any.
-  bool look_for_colours(Simulation& simulation, const Painter& painter, const Region& region);
+  bool look_for_colours(Observer& observer, const Painter& painter, const Region& region);
   [[nodiscard]] Colour operator[](ir::SpeciesId species) const { return colours_[species]; }
 
  private:

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "runtime/render/label.hpp"
-#include "runtime/state/crowd.hpp"
 
 namespace gridrule::picture {
 namespace {
@@ -39,31 +38,6 @@ std::optional<ir::ColumnId> deciding_column(const ir::Program& program, ir::Laye
   return decides ? std::optional(*footprint.loaded.begin()) : std::nullopt;
 }
 
-void read_species(const World& world, ir::LayerId id, Word left, Word y, Word stride, std::vector<Colour>& row) {
-  const ir::Layer& layer = world.program().layers[id];
-  const Storage& storage = world.storage();
-  const Word count = std::ssize(row);
-  if (!storage.is_packed(layer.species)) {
-    storage.with_elements(layer.species, [&](const auto* species) {
-      if (layer.crowd) {
-        const std::int32_t* slots = &world.crowd(id).first_at(left, y);
-        for (Word i = 0; i < count; ++i) row[i] = static_cast<Colour>(species[slots[i * stride]]);
-        return;
-      }
-      const auto* cells = species + left + y * storage.layout().stride;
-      for (Word i = 0; i < count; ++i) row[i] = static_cast<Colour>(cells[i * stride]);
-    });
-    return;
-  }
-  const ir::Column& column = world.program().columns[layer.species];
-  std::ranges::fill(row, column.range.lo);
-  for (int plane = plane_count(column) - 1; plane >= 0; --plane) {
-    const std::uint64_t* words = storage.plane_row(layer.species, plane, y);
-    for (Word i = 0, x = left; i < count; ++i, x += stride)
-      row[i] += static_cast<Colour>(words[x >> 6] >> (x & 63) & 1) << plane;
-  }
-}
-
 ir::SpeciesId ground_of(const ir::Program& program) {
   const auto plainness = [&](const ir::Layer& layer) {
     const ir::Species& species = program.species[layer.background];
@@ -73,26 +47,11 @@ ir::SpeciesId ground_of(const ir::Program& program) {
   return std::ranges::min_element(program.layers, {}, plainness)->background;
 }
 
-// The species that show in a row, as Painter::shown_at gives them one by one.
-void read_shown_species(Simulation& simulation, ir::SpeciesId ground, Word left, Word y, Word stride,
-                        std::vector<Colour>& row) {
-  const std::vector<ir::Layer>& layers = simulation.program().layers;
-  if (simulation.world().has_crowds()) simulation.occupants_at({left, y});  // Looking into a crowd indexes it.
-  read_species(simulation.world(), 0, left, y, stride, row);
-  std::vector<Colour> above(layers.size() > 1 ? row.size() : 0);
-  for (ir::LayerId id = 1; id < std::ssize(layers); ++id) {
-    read_species(simulation.world(), id, left, y, stride, above);
-    const ir::SpeciesId background = layers[id].background;
-    for (std::size_t i = 0; i < row.size(); ++i) row[i] = above[i] != background ? above[i] : row[i];
-  }
-  if (ground != layers[0].background) std::ranges::replace(row, layers[0].background, ground);
-}
-
-// Which of 64 cells hold that code in a packed column.
-std::uint64_t cells_holding(const Storage& storage, ir::ColumnId column, int planes, Word code, Word word, Word y) {
+// Which of 64 cells hold that code.
+std::uint64_t cells_holding(const Observer::SpeciesBits& packed, Word code, Word word, Word y) {
   std::uint64_t cells = ~std::uint64_t{0};
-  for (int plane = 0; plane < planes; ++plane) {
-    const std::uint64_t bits = storage.plane_row(column, plane, y)[word];
+  for (int plane = 0; plane < packed.planes; ++plane) {
+    const std::uint64_t bits = packed.row(plane, y)[word];
     cells &= (code >> plane & 1) != 0 ? bits : ~bits;
   }
   return cells;
@@ -149,60 +108,61 @@ Painter::Look Painter::look_of(const ir::Program& program, ir::SpeciesId id, std
   return look;
 }
 
-Simulation::Shown Painter::shown_at(Simulation& simulation, Cell cell) const {
-  const Simulation::Shown shown = simulation.shown_at(cell);
-  return shown.species == simulation.program().layers[0].background ? Simulation::Shown{ground_, cell} : shown;
+Observer::Shown Painter::shown_at(Observer& observer, Cell cell) const {
+  const Observer::Shown shown = observer.shown_at(cell);
+  return shown.species == observer.program().layers[0].background ? Observer::Shown{ground_, cell} : shown;
 }
 
-Colour Painter::ground_colour(Simulation& simulation, Cell cell) const {
+Colour Painter::ground_colour(Observer& observer, Cell cell) const {
   if (!looks_[ground_].varies) return colour_of(ground_);
   // Where something else has its place, it has no fields.
-  const bool is_there = std::ranges::count(simulation.occupants_at(cell), ground_, &Simulation::Shown::species) > 0;
-  return is_there ? colour_of(simulation, {ground_, cell}) : colour_of(ground_);
+  const bool is_there = std::ranges::count(observer.occupants_at(cell), ground_, &Observer::Shown::species) > 0;
+  return is_there ? colour_of(observer, {ground_, cell}) : colour_of(ground_);
 }
 
-Colour Painter::colour_of(Simulation& simulation, const Simulation::Shown& shown) const {
+Colour Painter::colour_of(Observer& observer, const Observer::Shown& shown) const {
   const Look& look = looks_[shown.species];
   if (!look.varies) return look.colour;
-  if (!look.field) return simulation.colour(shown).value_or(look.colour);
-  const Word value = word_at(simulation.world(), *look.field, shown.cell, shown.slot);
-  const ir::Species& species = simulation.program().species[shown.species];
+  if (!look.field) return observer.colour(shown).value_or(look.colour);
+  const Word value = observer.word(*look.field, shown);
+  const ir::Species& species = observer.program().species[shown.species];
   if (!species.colour) return look.by_value[species.glyph_index(value)];
   // Only a newborn whose start failed can be out of range.
   Colour& known = look.by_value[std::clamp<Word>(value - look.lowest, 0, std::ssize(look.by_value) - 1)];
-  if (known == unknown) known = simulation.colour(shown).value_or(look.colour);
+  if (known == unknown) known = observer.colour(shown).value_or(look.colour);
   return known;
 }
 
-void Painter::paint_row(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) const {
-  const ir::Program& program = simulation.program();
-  read_shown_species(simulation, ground_, left, y, stride, row);
+void Painter::paint_row(Observer& observer, Word left, Word y, Word stride, std::vector<Colour>& row) const {
+  const ir::Program& program = observer.program();
+  observer.read_shown_species({left, y}, stride, {row.data(), row.size()});
+  if (ground_ != program.layers[0].background) std::ranges::replace(row, program.layers[0].background, ground_);
   std::map<ir::SpeciesId, std::vector<Cell>> to_work_out;
   for (Word x = left; Colour & cell : row) {
     const Look& look = looks_[cell];
     if (!look.varies) {
       cell = look.colour;
     } else if (program.layers[program.species[cell].layer].crowd) {
-      cell = colour_of(simulation, shown_at(simulation, {x, y}));
+      cell = colour_of(observer, shown_at(observer, {x, y}));
     } else if (look.field) {
-      cell = colour_of(simulation, {cell, {x, y}});
+      cell = colour_of(observer, {cell, {x, y}});
     } else {
       to_work_out[cell].push_back({x, y});
     }
     x += stride;
   }
   for (const auto& [species, cells] : to_work_out) {
-    const std::vector<double> colours = simulation.colours(species, cells);
+    const std::vector<double> colours = observer.colours(species, cells);
     for (std::size_t i = 0; i < cells.size(); ++i) {
       row[(cells[i].x - left) / stride] = std::isnan(colours[i]) ? colour_of(species) : static_cast<Colour>(colours[i]);
     }
   }
 }
 
-void Painter::add_cells(Simulation& simulation, const Region& rows, Word block, Word stride, Averages& averages) const {
+void Painter::add_cells(Observer& observer, const Region& rows, Word block, Word stride, Averages& averages) const {
   std::vector<Colour> row(blocks_in(rows.width, stride));
   for (Word y = rows.top; y < rows.top + rows.height; y += stride) {
-    paint_row(simulation, rows.left, y, stride, row);
+    paint_row(observer, rows.left, y, stride, row);
     for (Word pixel = 0; pixel < blocks_in(rows.width, block); ++pixel) {
       // A last, partial block may hold no sample of its own, and then borrows its neighbour's.
       const Word past = std::min(blocks_in((pixel + 1) * block, stride), std::ssize(row));
@@ -211,18 +171,16 @@ void Painter::add_cells(Simulation& simulation, const Region& rows, Word block, 
   }
 }
 
-bool Painter::counts_bits(const Simulation& simulation) const {
-  const std::vector<ir::Layer>& layers = simulation.program().layers;
-  return !any_varies_ && layers.size() == 1 && simulation.world().storage().is_packed(layers[0].species) &&
+bool Painter::counts_bits(const Observer& observer) const {
+  const std::vector<ir::Layer>& layers = observer.program().layers;
+  return !any_varies_ && observer.species_bits() &&
          layers[0].last_species - layers[0].background < most_species_counted;
 }
 
 // Every cell is first taken for background; each other species then trades its cells in.
-void Painter::add_bits(const Simulation& simulation, const Region& rows, Word block, Averages& averages) const {
-  const ir::Layer& layer = simulation.program().layers[0];
-  const ir::Column& column = simulation.program().columns[layer.species];
-  const Storage& storage = simulation.world().storage();
-  const int planes = plane_count(column);
+void Painter::add_bits(const Observer& observer, const Region& rows, Word block, Averages& averages) const {
+  const ir::Layer& layer = observer.program().layers[0];
+  const Observer::SpeciesBits packed = observer.species_bits().value();
   const Word right = rows.left + rows.width;
   std::vector<Word> vacant(blocks_in(rows.width, block), block * rows.height);
   vacant.back() -= (std::ssize(vacant) * block - rows.width) * rows.height;
@@ -230,7 +188,7 @@ void Painter::add_bits(const Simulation& simulation, const Region& rows, Word bl
   for (ir::SpeciesId species = layer.background + 1; species <= layer.last_species; ++species) {
     for (Word word = rows.left / 64; word * 64 < right; ++word) {
       for (Word y = 0; y < rows.height; ++y)
-        cells[y] = cells_holding(storage, layer.species, planes, species - column.range.lo, word, rows.top + y);
+        cells[y] = cells_holding(packed, species - packed.lowest, word, rows.top + y);
       const Word end = std::min(word * 64 + 64, right);
       for (Word x = std::max(word * 64, rows.left), pixel = (x - rows.left) / block; x < end; ++pixel) {
         const Word next = std::min(rows.left + (pixel + 1) * block, end);
@@ -245,9 +203,9 @@ void Painter::add_bits(const Simulation& simulation, const Region& rows, Word bl
     averages.add(pixel, colour_of(layer.background), vacant[pixel]);
 }
 
-Image Painter::paint(Simulation& simulation, const Region& region, Word block, Effort effort) const {
-  if (simulation.program().grid.open) return paint_plane(simulation, region, block);
-  if (std::optional<Image> image = paint_two_colours(simulation, region, block)) return *std::move(image);
+Image Painter::paint(Observer& observer, const Region& region, Word block, Effort effort) const {
+  if (observer.program().grid.open) return paint_plane(observer, region, block);
+  if (std::optional<Image> image = paint_two_colours(observer, region, block)) return *std::move(image);
   Image image{blocks_in(region.width, block), blocks_in(region.height, block)};
   image.pixels.reserve(image.width * image.height);
   const double excess =
@@ -257,7 +215,7 @@ Image Painter::paint(Simulation& simulation, const Region& region, Word block, E
   if (block == 1) {
     std::vector<Colour> row(region.width);
     for (Word y = region.top; y < region.top + region.height; ++y) {
-      paint_row(simulation, region.left, y, 1, row);
+      paint_row(observer, region.left, y, 1, row);
       image.pixels.insert(image.pixels.end(), row.begin(), row.end());
     }
     return image;
@@ -265,8 +223,8 @@ Image Painter::paint(Simulation& simulation, const Region& region, Word block, E
   Averages averages(image.width);
   for (Word top = region.top, end = region.top + region.height; top < end; top += block) {
     const Region rows{region.left, top, region.width, std::min(block, end - top)};
-    counts_bits(simulation) ? add_bits(simulation, rows, block, averages)
-                            : add_cells(simulation, rows, block, stride, averages);
+    counts_bits(observer) ? add_bits(observer, rows, block, averages)
+                          : add_cells(observer, rows, block, stride, averages);
     averages.move_into(image.pixels);
   }
   return image;

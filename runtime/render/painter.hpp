@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/render/image.hpp"
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/simulation/observer.hpp"
 
 namespace gridrule::picture {
 
@@ -15,8 +15,8 @@ using Region = Box;
 inline Region whole_grid(const ir::Program& program) { return {0, 0, program.grid.width, program.grid.height}; }
 
 // All that there is to see: the grid, or an open plane's bounds, which are at least one cell.
-inline Region whole_picture(const Simulation& simulation) {
-  return simulation.bounds().empty() ? Region{0, 0, 1, 1} : simulation.bounds();
+inline Region whole_picture(const Observer& observer) {
+  return observer.bounds().empty() ? Region{0, 0, 1, 1} : observer.bounds();
 }
 // For following an open plane: `view` while it has room for the bounds, else a larger one around them.
 Region view_around(const Region& view, const Region& bounds);
@@ -31,16 +31,16 @@ class Painter {
   explicit Painter(const ir::Program& program);
 
   // Who gives a cell its colour: as in a printed grid, but where all layers are empty, the ground.
-  [[nodiscard]] Simulation::Shown shown_at(Simulation& simulation, Cell cell) const;
+  [[nodiscard]] Observer::Shown shown_at(Observer& observer, Cell cell) const;
   // The lowest background that has a look of its own, else the first layer's.
   [[nodiscard]] ir::SpeciesId ground() const { return ground_; }
-  [[nodiscard]] Colour ground_colour(Simulation& simulation, Cell cell) const;
+  [[nodiscard]] Colour ground_colour(Observer& observer, Cell cell) const;
   // For a legend: its fixed colour, else its default.
   [[nodiscard]] Colour colour_of(ir::SpeciesId species) const { return looks_[species].colour; }
-  [[nodiscard]] Colour colour_of(Simulation& simulation, const Simulation::Shown& shown) const;
+  [[nodiscard]] Colour colour_of(Observer& observer, const Observer::Shown& shown) const;
   // One pixel for each square of `block` cells a side, which is their average. The region lies on the grid, if that has
   // edges.
-  [[nodiscard]] Image paint(Simulation& simulation, const Region& region, Word block = 1,
+  [[nodiscard]] Image paint(Observer& observer, const Region& region, Word block = 1,
                             Effort effort = Effort::exact) const;
 
  private:
@@ -54,15 +54,15 @@ class Painter {
   };
 
   static Look look_of(const ir::Program& program, ir::SpeciesId id, std::size_t& defaults_used);
-  [[nodiscard]] Image paint_plane(Simulation& simulation, const Region& region, Word block) const;
+  [[nodiscard]] Image paint_plane(Observer& observer, const Region& region, Word block) const;
   // For a packed world of two species, in small blocks. Nothing for any other.
-  [[nodiscard]] std::optional<Image> paint_two_colours(const Simulation& simulation, const Region& region,
+  [[nodiscard]] std::optional<Image> paint_two_colours(const Observer& observer, const Region& region,
                                                        Word block) const;
   // The cells of row `y` from `left` on, `stride` apart.
-  void paint_row(Simulation& simulation, Word left, Word y, Word stride, std::vector<Colour>& row) const;
-  void add_cells(Simulation& simulation, const Region& rows, Word block, Word stride, Averages& averages) const;
-  [[nodiscard]] bool counts_bits(const Simulation& simulation) const;
-  void add_bits(const Simulation& simulation, const Region& rows, Word block, Averages& averages) const;
+  void paint_row(Observer& observer, Word left, Word y, Word stride, std::vector<Colour>& row) const;
+  void add_cells(Observer& observer, const Region& rows, Word block, Word stride, Averages& averages) const;
+  [[nodiscard]] bool counts_bits(const Observer& observer) const;
+  void add_bits(const Observer& observer, const Region& rows, Word block, Averages& averages) const;
 
   std::vector<Look> looks_;  // By species.
   ir::SpeciesId ground_;

@@ -40,8 +40,8 @@ Cell cell_at(const Quadtree::Square& leaf, int bit) { return {leaf.corner.x + bi
 
 }  // namespace
 
-Image Painter::paint_plane(Simulation& simulation, const Region& region, Word block) const {
-  const OpenPlane& plane = *simulation.world().plane();
+Image Painter::paint_plane(Observer& observer, const Region& region, Word block) const {
+  const OpenPlane& plane = *observer.open_plane();
   const Quadtree& cells = plane.tree();
   Image image{blocks_in(region.width, block), blocks_in(region.height, block)};
   std::vector<Pixel> pixels(image.width * image.height);
@@ -50,7 +50,7 @@ Image Painter::paint_plane(Simulation& simulation, const Region& region, Word bl
     const auto species = static_cast<ir::SpeciesId>(plane.code().species().read(cells.leaf(leaf.id), bit));
     const Word x = std::clamp<Word>(cell.x - region.left, 0, region.width - 1) / block;
     const Word y = std::clamp<Word>(cell.y - region.top, 0, region.height - 1) / block;
-    pixels[x + y * image.width].add(colour_of(simulation, {species, cell}), count);
+    pixels[x + y * image.width].add(colour_of(observer, {species, cell}), count);
   };
 
   if (block < least_block_of_squares) {
@@ -78,9 +78,9 @@ Image Painter::paint_plane(Simulation& simulation, const Region& region, Word bl
   }
 
   // Its colour may depend on its fields, which are the same wherever it is at rest.
-  const Box held = simulation.bounds();
+  const Box held = observer.bounds();
   const Colour background =
-      colour_of(simulation, {simulation.program().layers[0].background, {held.left - 1, held.top - 1}});
+      colour_of(observer, {observer.program().layers[0].background, {held.left - 1, held.top - 1}});
   image.pixels.reserve(pixels.size());
   for (const Pixel& pixel : pixels) image.pixels.push_back(pixel.over(background, block));
   return image;

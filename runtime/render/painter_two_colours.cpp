@@ -36,11 +36,11 @@ std::vector<Colour> shades_of(Colour first, Colour second, Word cells) {
 
 }  // namespace
 
-std::optional<Image> Painter::paint_two_colours(const Simulation& simulation, const Region& region, Word block) const {
-  const ir::Layer& layer = simulation.program().layers[0];
-  const ir::Column& column = simulation.program().columns[layer.species];
-  if (region.empty() || block == 1 || block > largest_block || !counts_bits(simulation) || plane_count(column) != 1 ||
-      layer.last_species == layer.background)
+std::optional<Image> Painter::paint_two_colours(const Observer& observer, const Region& region, Word block) const {
+  const ir::Layer& layer = observer.program().layers[0];
+  const std::optional<Observer::SpeciesBits> packed = observer.species_bits();
+  if (region.empty() || block == 1 || block > largest_block || !counts_bits(observer) || !packed ||
+      packed->planes != 1 || layer.last_species == layer.background)
     return std::nullopt;
 
   Image image{blocks_in(region.width, block), blocks_in(region.height, block)};
@@ -58,9 +58,7 @@ std::optional<Image> Painter::paint_two_colours(const Simulation& simulation, co
     }
     std::ranges::fill(sums, 0);
     for (Word y = top; y < top + rows; ++y) {
-      const auto* bits =
-          reinterpret_cast<const std::uint8_t*>(simulation.world().storage().plane_row(layer.species, 0, y)) +
-          region.left / 8;
+      const auto* bits = reinterpret_cast<const std::uint8_t*>(packed->row(0, y)) + region.left / 8;
       for (std::uint64_t& sum : sums) sum += spread_bits[*bits++];
     }
     const auto* counts = reinterpret_cast<const std::uint8_t*>(sums.data()) + region.left % 8;

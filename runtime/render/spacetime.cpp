@@ -13,8 +13,8 @@ Spacetime::Spacetime(const ir::Program& program, std::optional<Scale> scale, Fit
       tiles_{.width = blocks_in(program.grid.width, cells_a_tile_)},
       row_(tiles_.width) {}
 
-void Spacetime::add(Simulation& simulation) {
-  const Image now = painter_.paint(simulation, whole_grid(simulation.program()), cells_a_tile_);
+void Spacetime::add(Observer& observer) {
+  const Image now = painter_.paint(observer, whole_grid(observer.program()), cells_a_tile_);
   if (!scale_ && tiles_.height == fit_.largest) halve();
   for (Word x = 0; x < now.width; ++x) row_.add(x, now.pixels[x]);
   if (++steps_in_row_ == steps_a_tile_) end_row();

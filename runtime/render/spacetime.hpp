@@ -13,7 +13,7 @@ class Spacetime {
  public:
   Spacetime(const ir::Program& program, std::optional<Scale> scale, Fit fit);
 
-  void add(Simulation& simulation);
+  void add(Observer& observer);
   // After at least one row.
   Image finish();
   [[nodiscard]] Canvas canvas_for(const Image& tiles) const;

@@ -49,9 +49,9 @@ std::string tile_paths(const Image& tiles, const Canvas& canvas) {
   return paths + "</g>\n";
 }
 
-std::string label(Simulation& simulation, const Painter& painter, Canvas::Point centre, Word pixels, Cell cell,
+std::string label(Observer& observer, const Painter& painter, Canvas::Point centre, Word pixels, Cell cell,
                   Colour& tile) {
-  const auto [text, ink] = label_at(simulation, painter, cell, tile);
+  const auto [text, ink] = label_at(observer, painter, cell, tile);
   if (text.empty()) return {};
   const auto size = static_cast<double>(pixels) * 1.6 / std::max(display_width(text), 2);
 
@@ -85,16 +85,16 @@ std::string svg_of(const Image& tiles, const Canvas& canvas, std::string_view ti
   return svg_document(canvas.width(), canvas.height(), title, tile_paths(tiles, canvas));
 }
 
-std::string svg_of(Simulation& simulation, const Painter& painter, const Canvas& canvas) {
-  const ir::Program& program = simulation.program();
-  const Region region = whole_picture(simulation);
-  Image tiles = painter.paint(simulation, region, canvas.scale().block);
+std::string svg_of(Observer& observer, const Painter& painter, const Canvas& canvas) {
+  const ir::Program& program = observer.program();
+  const Region region = whole_picture(observer);
+  Image tiles = painter.paint(observer, region, canvas.scale().block);
   if (canvas.scale().pixels < smallest_labelled_tile) return svg_of(tiles, canvas, program.name);
   std::string labels = "<g text-anchor=\"middle\">\n";
   for (Word y = 0; y < tiles.height; ++y) {
     for (Word x = 0; x < tiles.width; ++x)
-      labels += label(simulation, painter, canvas.centre(x, y), canvas.scale().pixels,
-                      {region.left + x, region.top + y}, tiles.pixels[x + y * tiles.width]);
+      labels += label(observer, painter, canvas.centre(x, y), canvas.scale().pixels, {region.left + x, region.top + y},
+                      tiles.pixels[x + y * tiles.width]);
   }
   return svg_document(canvas.width(), canvas.height(), program.name, tile_paths(tiles, canvas) + labels + "</g>\n");
 }

@@ -17,6 +17,6 @@ std::string svg_document(Word width, Word height, std::string_view title, std::s
 
 std::string svg_of(const Image& tiles, const Canvas& canvas, std::string_view title);
 // With each occupant's `display`, or its glyph if that is an emoji, where the cells are large enough to read.
-std::string svg_of(Simulation& simulation, const Painter& painter, const Canvas& canvas);
+std::string svg_of(Observer& observer, const Painter& painter, const Canvas& canvas);
 
 }  // namespace gridrule::picture

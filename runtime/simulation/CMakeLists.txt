@@ -1,1 +1,1 @@
-gridrule_library(simulation . gridrule_check gridrule_execute gridrule_golly)
+gridrule_library(simulation . gridrule_load gridrule_execute)

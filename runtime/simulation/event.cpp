@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "dsl/source/limits.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/simulation/loading.hpp"
+#include "runtime/load/loading.hpp"
 
 namespace gridrule {
 
@@ -41,16 +43,28 @@ ScheduledEvent read_event(const Span& text, const ir::Program& program) {
   return event;
 }
 
-std::optional<Diagnostic> unanswered(const ScheduledEvent& event, const ir::Program& program) {
+std::vector<ScheduledEvent> read_events(const std::vector<std::string>& texts, const ir::Program& program,
+                                        std::int64_t first, std::int64_t last, Diagnostics& warnings) {
   std::vector<std::string> answered;
   for (const ir::Layer& layer : program.layers) {
-    if (layer.events.contains(event.name)) return std::nullopt;
-    for (const auto& other : layer.events) answered.push_back(other.first);
+    for (const auto& answer : layer.events) answered.push_back(answer.first);
   }
-  return Diagnostic{.span = event.span,
-                    .message = fmt::format("no species answers {}", in_quotes(event.name)),
-                    .hint = did_you_mean(event.name, answered, "add it under a species' 'events'"),
-                    .severity = Severity::warning};
+  std::vector<ScheduledEvent> within;
+  for (const std::string& text : texts) {
+    const ScheduledEvent event = read_event(flag_text("--event", text), program);
+    if (std::ranges::count(answered, event.name) == 0) {
+      warnings.warn(event.span, fmt::format("no species answers {}", in_quotes(event.name)),
+                    did_you_mean(event.name, answered, "add it under a species' 'events'"));
+    }
+    if (event.step > last) {
+      warnings.warn(event.span, fmt::format("this event comes after the last step, {}", last));
+    } else if (event.step < first) {
+      warnings.warn(event.span, fmt::format("this event comes before the first step, {}", first));
+    } else {
+      within.push_back(event);
+    }
+  }
+  return within;
 }
 
 }  // namespace gridrule

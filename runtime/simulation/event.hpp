@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +21,9 @@ struct ScheduledEvent {
 Cell read_cell(const Span& text, const ir::Grid& grid);
 // "STEP:click:X,Y" or "STEP:key:NAME". Throws InputError.
 ScheduledEvent read_event(const Span& text, const ir::Program& program);
-// A warning, if no species answers it.
-std::optional<Diagnostic> unanswered(const ScheduledEvent& event, const ir::Program& program);
+// Of those that --event gives, the ones from the first step to the last. It warns of the rest, and of any that no
+// species answers.
+std::vector<ScheduledEvent> read_events(const std::vector<std::string>& texts, const ir::Program& program,
+                                        std::int64_t first, std::int64_t last, Diagnostics& warnings);
 
 }  // namespace gridrule

@@ -3,61 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <random>
 
 #include "dsl/check/check.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
-#include "runtime/state/crowd.hpp"
-#include "runtime/support/machine.hpp"
 
 namespace gridrule {
-namespace {
-
-Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {
-  const ir::Program& program = world.program();
-  if (failure.site == Failure::out_of_memory) {
-    return {.message =
-                fmt::format("the world outgrew the memory limit of {} ({})", size_text(world.budget().limit()), when),
-            .hint = "curb what grows, or raise --max-memory",
-            .code = DiagnosticCode::memory_limit};
-  }
-  Diagnostic diagnostic = program.failures[failure.site];
-  const std::string number =
-      std::isnan(failure.number) ? "nil" : ir::to_plain_text(ir::Datum::of_number(failure.number));
-  if (const std::size_t at = diagnostic.message.rfind("{}"); at != std::string::npos)
-    diagnostic.message.replace(at, 2, number);
-  const std::string who =
-      fmt::format(", cell {},{}, species {}", failure.x, failure.y, program.species[failure.species].name);
-  diagnostic.message += fmt::format(" ({}{})", when, failure.species != ir::outside ? who : "");
-  return diagnostic;
-}
-
-[[noreturn]] void throw_explained(const Failure& failure, const World& world, const std::string& when) {
-  if (failure.site != Failure::cancelled) throw RunError(explain(failure, world, when));
-  throw Cancelled({.message = fmt::format("interrupted ({})", when), .severity = Severity::warning});
-}
-
-}  // namespace
-
-std::uint64_t default_max_memory() { return support::usable_memory() / 2; }
-
-std::int64_t draw_seed() { return std::random_device()() % 1'000'000'000; }
-
-template <class Work>
-decltype(auto) Simulation::explaining(std::string_view during, const Work& work) {
-  try {
-    return work();
-  } catch (const FunctionFailed& failed) {
-    throw_explained(failed.failure, world_, fmt::format("step {}, {}", step(), during));
-  }
-}
 
 template <class Work>
 void Simulation::changing(Unfinished what, std::string_view during, const Work& work) {
   stepper_.engine().collect_data();
   unfinished_ = what;
+  batch_steps_ = 0;  // The world may now be far busier.
   explaining(during, work);
   unfinished_ = Unfinished::nothing;
 }
@@ -83,18 +40,15 @@ Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& optio
 }
 
 Simulation::Simulation(const ProgramPtr& program, const SimulationOptions& options, Plan plan)
-    : program_(program),
-      world_(*program_, plan.layout, options.max_memory, *options.cancel),
-      stepper_(world_, std::move(plan), options.engine,
-               options.seed ? *options.seed : (program_->seed ? *program_->seed : draw_seed())) {}
-
-Simulation::Moment Simulation::moment() const {
-  return {std::make_shared<const WorldCopy>(program_, world_), seed(), step(), events_in_step(), stopped()};
-}
+    : Observer(program, std::move(plan), options.engine,
+               options.seed ? *options.seed : (program->seed ? *program->seed : draw_seed()), options.max_memory,
+               *options.cancel) {}
 
 void Simulation::restore(const Moment& moment) {
   moment.world->restore_into(world_);
   stepper_.resume_at({moment.seed, moment.step, moment.events_in_step, moment.stopped});
+  scheduled_ = moment.scheduled;
+  batch_steps_ = 0;
   unfinished_ = Unfinished::nothing;
 }
 
@@ -110,41 +64,58 @@ void Simulation::change(const std::function<void(World&)>& store) {
   for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) world_.rewritten(id);
 }
 
-std::vector<Simulation::Shown> Simulation::occupants_at(Cell cell) {
-  std::vector<Shown> all;
-  for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) {
-    const auto& crowd = program_->layers[id].crowd;
-    const World::Occupant first = world_.occupant(id, cell);
-    all.push_back({first.species, cell, first.slot});
-    for (Word slot = first.slot; slot != 0 && (slot = world_.storage().element(crowd->next, slot)) != 0;) {
-      all.push_back({static_cast<ir::SpeciesId>(world_.crowd(id).species(slot)), cell, slot});
-    }
-  }
-  return all;
+void Simulation::schedule(std::vector<ScheduledEvent> events) {
+  std::stable_sort(events.begin(), events.end(), [](const auto& a, const auto& b) { return a.step < b.step; });
+  scheduled_.assign(events.rbegin(), events.rend());
 }
 
-Named<ir::Datum> Simulation::fields(const Shown& occupant) const {
-  const ir::Species& species = program_->species[occupant.species];
-  Named<ir::Datum> all;
-  for (const int index : species.fields) {
-    const ir::Variable& field = program_->layers[species.layer].fields[index];
-    all.emplace_back(field.name, value_of(world_, field, occupant.cell, occupant.slot));
+void Simulation::fire_due_events() {
+  for (; !scheduled_.empty() && scheduled_.back().step <= step(); scheduled_.pop_back()) {
+    const ScheduledEvent& event = scheduled_.back();
+    event.name == "click" ? click(event.cell) : press(event.name);
   }
-  return all;
 }
 
 void Simulation::advance(std::int64_t steps, Deadline deadline) {
+  const std::int64_t last = step() + std::min(steps, max_steps - step());
+  fire_due_events();
+  while (step() < last) {
+    const std::int64_t next = scheduled_.empty() ? last : std::min(last, scheduled_.back().step);
+    const bool needs_batches = deadline != no_deadline && !stepper_.keeps_deadlines();
+    needs_batches ? take_batches(next - step(), deadline) : take_steps(next - step(), deadline);
+    fire_due_events();
+    if (step() < next || stopped()) return;
+  }
+}
+
+// Each is as long as the last says there is time for, and no more than a few times as long as that was.
+void Simulation::take_batches(std::int64_t steps, Deadline deadline) {
+  constexpr std::int64_t most_growth = 8;
+  for (Clock::time_point start = Clock::now(); steps > 0;) {
+    const double seconds_left = std::chrono::duration<double>(deadline - start).count();
+    const double time_for = seconds_left / (batch_seconds_ + 1e-9) * static_cast<double>(batch_steps_);
+    const std::int64_t longest = std::min(steps, std::max<std::int64_t>(batch_steps_ * most_growth, 1));
+    const bool fills_the_time = batch_steps_ > 0 && time_for < static_cast<double>(longest);
+    batch_steps_ = fills_the_time ? static_cast<std::int64_t>(std::max(time_for, 1.0)) : longest;
+    take_steps(batch_steps_, no_deadline);
+    steps -= batch_steps_;
+    const Clock::time_point end = Clock::now();
+    batch_seconds_ = std::chrono::duration<double>(end - start).count();
+    start = end;
+    if (fills_the_time || end >= deadline || stopped()) return;
+  }
+}
+
+void Simulation::take_steps(std::int64_t steps, Deadline deadline) {
   const std::int64_t first = step();
   try {
     stepper_.advance(steps, deadline);
   } catch (const StepFailed& failed) {
     using Where = StepFailed::Where;
-    if (failed.where == Where::between_steps)
-      throw_explained(failed.failure, world_, fmt::format("after step {}", step()));
+    if (failed.where == Where::between_steps) throw_explained(failed.failure, fmt::format("after step {}", step()));
     unfinished_ = failed.where == Where::in_step ? Unfinished::step : Unfinished::nothing;
-    throw_explained(failed.failure, world_,
-                    failed.where == Where::in_step ? fmt::format("step {}", step() + 1)
-                                                   : fmt::format("step {}, in 'stop'", step()));
+    throw_explained(failed.failure, failed.where == Where::in_step ? fmt::format("step {}", step() + 1)
+                                                                   : fmt::format("step {}, in 'stop'", step()));
   }
   if (step() > first) unfinished_ = Unfinished::nothing;
 }
@@ -177,92 +148,6 @@ void Simulation::press(const std::string& event) {
       changing(Unfinished::event, "on a key",
                [&] { stepper_.take_turns(id, answer->second, ir::child_key(event_key, id)); });
   }
-}
-
-Box Simulation::bounds() const {
-  return world_.plane() != nullptr ? world_.plane()->bounds() : Box{0, 0, program_->grid.width, program_->grid.height};
-}
-
-Named<Count> Simulation::populations() {
-  Named<Count> all;
-  const OpenPlane* plane = world_.plane();
-  for (const ir::SpeciesId species : program_->counted_species()) {
-    all.emplace_back(program_->species[species].name,
-                     plane != nullptr ? plane->population(species) : world_.population(species));
-  }
-  return all;
-}
-
-Named<ir::Datum> Simulation::globals() const {
-  Named<ir::Datum> all;
-  for (const ir::Variable& global : program_->globals) all.emplace_back(global.name, value_of(world_, global));
-  return all;
-}
-
-ir::Datum Simulation::measure(std::size_t index) {
-  const ir::FunctionId function = program_->measures[index].function;
-  return explaining("in a measure", [&] {
-    return stepper_.engine().observe(function, stepper_.key_by_name(Phase::measure, function));
-  });
-}
-
-Named<ir::Datum> Simulation::measures() {
-  Named<ir::Datum> all;
-  std::uint64_t bytes = 0;
-  for (std::size_t index = 0; index < program_->measures.size(); ++index) {
-    bytes += all.emplace_back(program_->measures[index].name, measure(index)).second.bytes();
-    if (!world_.budget().allows(2 * bytes))
-      throw RunError(explain({.site = Failure::out_of_memory}, world_, fmt::format("step {}, in a measure", step())));
-  }
-  return all;
-}
-
-std::vector<Simulation::Note> Simulation::take_notes() {
-  std::vector<Note> notes;
-  for (ir::Datum& pair : stepper_.engine().take_notes()) {
-    notes.push_back(
-        {&program_->trace_points[static_cast<std::size_t>(pair.items[0].number)], std::move(pair.items[1])});
-  }
-  return notes;
-}
-
-Simulation::Shown Simulation::shown_at(Cell cell) {
-  for (auto id = static_cast<ir::LayerId>(program_->layers.size() - 1);; --id) {
-    const World::Occupant occupant = world_.occupant(id, cell);
-    if (id == 0 || occupant.species != program_->layers[id].background) return {occupant.species, cell, occupant.slot};
-  }
-}
-
-const std::string& Simulation::glyph(const Shown& shown) const {
-  const ir::Species& species = program_->species[shown.species];
-  if (!species.glyph_column) return species.glyphs[0];
-  return species.glyphs[species.glyph_index(word_at(world_, *species.glyph_column, shown.cell, shown.slot))];
-}
-
-ir::Datum Simulation::look(const ir::Look& how, const Shown& shown) {
-  if (how.fixed) return *how.fixed;
-  const ir::FunctionId function = how.function;
-  const std::uint64_t cell_key = cell_key_in(program_->grid, stepper_.key_by_name(Phase::look, function), shown.cell);
-  return explaining("while drawing",
-                    [&] { return stepper_.engine().observe(function, cell_key, shown.cell, shown.slot); });
-}
-
-std::optional<std::string> Simulation::display(const Shown& shown) {
-  const auto& how = program_->species[shown.species].display;
-  return how ? std::optional(look(*how, shown).text) : std::nullopt;
-}
-
-std::optional<ir::Colour> Simulation::colour(const Shown& shown) {
-  const auto& how = program_->species[shown.species].colour;
-  const ir::Datum rgb = how ? look(*how, shown) : ir::Datum{};
-  return rgb.kind == ir::Datum::Kind::number ? std::optional(static_cast<ir::Colour>(rgb.number)) : std::nullopt;
-}
-
-std::vector<double> Simulation::colours(ir::SpeciesId species, std::span<const Cell> cells) {
-  const ir::FunctionId function = program_->species[species].colour.value().function;
-  return explaining("while drawing", [&] {
-    return stepper_.engine().observe_numbers(function, stepper_.key_by_name(Phase::look, function), cells);
-  });
 }
 
 ir::Datum evaluate(const std::string& rule, const std::string& context, const SimulationOptions& options) {

@@ -1,5 +1,5 @@
-add_subdirectory(desk)
-gridrule_library(studio . gridrule_desk Threads::Threads)
+add_subdirectory(requests)
+gridrule_library(studio . gridrule_requests gridrule_inspect gridrule_output Threads::Threads)
 add_subdirectory(server)
 
 set(page_files "")

@@ -8,14 +8,14 @@
 #include "dsl/document/files.hpp"
 #include "dsl/document/schema.hpp"
 #include "runtime/formats/export.hpp"
-#include "runtime/simulation/explain.hpp"
-#include "runtime/simulation/pattern_world.hpp"
-#include "runtime/simulation/world_tests.hpp"
+#include "runtime/inspect/explain.hpp"
+#include "runtime/inspect/world_tests.hpp"
+#include "runtime/load/pattern_world.hpp"
 
 namespace gridrule::studio {
 namespace {
 
-Data libraries_of(const Desk::Sent& sent) {
+Data libraries_of(const RequestHandler::Sent& sent) {
   std::vector<Data> files;
   Diagnostics told_elsewhere;
   told_elsewhere.attempt([&] {
@@ -26,8 +26,8 @@ Data libraries_of(const Desk::Sent& sent) {
   return list_data(files, [](const Data& file) { return source_data(*file.span.source); });
 }
 
-Message check_text(Desk& desk, const Message& request) {
-  const Desk::Sent& sent = desk.receive(part(request.head, "source"));
+Message check_text(RequestHandler& handler, const Message& request) {
+  const RequestHandler::Sent& sent = handler.receive(part(request.head, "source"));
   std::vector<Diagnostic> found;
   try {
     found = check_world(read_world(sent.source, sent.folder));
@@ -53,7 +53,7 @@ Data operator_data(const check::Operator& row, std::string_view topic) {
       .finish();
 }
 
-Message language(Desk& /*desk*/, const Message& /*request*/) {
+Message language(RequestHandler& /*handler*/, const Message& /*request*/) {
   std::vector<Data> operators;
   for (const check::Topic& topic : check::operator_topics()) {
     for (const check::Operator& row : topic.operators) operators.push_back(operator_data(row, topic.title));
@@ -72,25 +72,24 @@ Data example_data(const document::BundledFile& example) {
       .finish();
 }
 
-Message examples(Desk& /*desk*/, const Message& /*request*/) {
+Message examples(RequestHandler& /*handler*/, const Message& /*request*/) {
   return {Mapping().add("examples", list_data(document::bundled_examples(), example_data)).finish()};
 }
 
-Message decode(Desk& /*desk*/, const Message& request) {
+Message decode(RequestHandler& /*handler*/, const Message& request) {
   const std::string& name = text_of(part(request.head, "name"));
   const SourcePtr converted = converted_to_text(name, request.bytes, std::nullopt, {});
   return {source_data(*(converted ? converted : make_source(name, request.bytes)))};
 }
 
-Message explain(Desk& desk, const Message& request) {
-  Show& show = desk.show();
+Message explain(RequestHandler& handler, const Message& request) {
+  Presenter& presenter = handler.presenter();
   const auto coordinate = [&](const char* key) {
     return whole_of(part(request.head, key), -farthest_cell, farthest_cell);
   };
-  const std::optional<Cell> cell = show.cell_at({coordinate("x"), coordinate("y")});
+  const std::optional<Cell> cell = presenter.cell_at({coordinate("x"), coordinate("y")});
   if (!cell) refuse({}, "that cell is not on the grid");
-  return {
-      Mapping().add("text", text_data(explain_cell(show.playback().document(), show.simulation(), *cell))).finish()};
+  return {Mapping().add("text", text_data(explain_cell(presenter.playback().run(), *cell))).finish()};
 }
 
 }  // namespace
@@ -106,7 +105,7 @@ SourcePtr converted_to_text(const std::string& name, const std::string& bytes,
   return plain == bytes ? nullptr : make_source(yaml_name, plain);
 }
 
-Abilities studio_abilities(const SimulationOptions& options, const std::vector<std::filesystem::path>& rule_folders) {
+Abilities studio_abilities(const RunOptions& options, const std::vector<std::filesystem::path>& rule_folders) {
   Abilities abilities = page_abilities();
   abilities.requests.insert({{"check", check_text},
                              {"language", language},

@@ -5,13 +5,13 @@
 #include <array>
 #include <future>
 
+#include "runtime/formats/export.hpp"
 #include "runtime/formats/pattern_export.hpp"
-#include "runtime/formats/snapshot.hpp"
 #include "runtime/output/atomic_file.hpp"
 #include "runtime/output/recorder.hpp"
-#include "runtime/playback/descriptor.hpp"
 #include "runtime/studio/abilities.hpp"
 #include "runtime/studio/html.hpp"
+#include "runtime/support/descriptor.hpp"
 
 namespace gridrule::studio {
 namespace {
@@ -29,7 +29,7 @@ void append(std::string& file, std::string_view piece) {
 
 // Up to the end, or to the limit, where closing the pipe stops the writer.
 std::string read_all(int end) {
-  const Descriptor pipe(end);
+  const support::Descriptor pipe(end);
   std::string bytes;
   std::array<char, 1 << 16> buffer{};
   for (ssize_t got = 0; (got = read(pipe.number(), buffer.data(), buffer.size())) > 0;)
@@ -38,19 +38,16 @@ std::string read_all(int end) {
 }
 
 // A recorder writes to a path, and this one is a pipe's, so that no file is touched.
-std::string recorded(const MakeRecorder& make, Simulation& simulation, std::int64_t steps) {
+// It records once, and again whenever `take_step` has taken one.
+std::string recorded(const MakeRecorder& make, Observer& observer, const std::function<bool()>& take_step) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category());
   std::future<std::string> bytes = std::async(std::launch::async, read_all, ends[0]);
   try {
-    const Descriptor writing(ends[1]);
-    const output::RecorderPtr recorder = make(fmt::format("/dev/fd/{}", writing.number()), simulation.program());
-    recorder->record(simulation);
-    if (steps > 0) simulation.expect_steps(steps);
-    for (; steps > 0 && !simulation.stopped(); --steps) {
-      simulation.advance(1);
-      recorder->record(simulation);
-    }
+    const support::Descriptor writing(ends[1]);
+    const output::RecorderPtr recorder = make(fmt::format("/dev/fd/{}", writing.number()), observer.program());
+    recorder->record(observer);
+    while (take_step()) recorder->record(observer);
     recorder->finish();
   } catch (const output::OutputClosed&) {
     return bytes.get();
@@ -60,26 +57,30 @@ std::string recorded(const MakeRecorder& make, Simulation& simulation, std::int6
 
 Format of_state(std::string ending, std::string type, const MakeRecorder& make) {
   return {std::move(ending), std::move(type), true,
-          [make](Export& job) { return recorded(make, job.playback.simulation(), 0); }};
+          [make](Export& job) { return recorded(make, job.playback.observer(), [] { return false; }); }};
 }
 
-Format of_run(std::string ending, std::string type, const MakeRecorder& make, const SimulationOptions& options) {
+Format of_run(std::string ending, std::string type, const MakeRecorder& make, const RunOptions& options) {
   return {std::move(ending), std::move(type), false, [make, options](Export& job) {
-            SimulationOptions seeded = options;
-            seeded.seed = job.playback.simulation().seed();
-            const document::Document& document = job.playback.document();
-            return recorded(make, *formats::start_or_resume(document, compile(document), seeded), job.steps);
+            RunOptions seeded = options;
+            seeded.seed = job.playback.run().seed();
+            Run run(job.playback.run().model(), seeded);
+            run.expect_steps(job.steps);
+            return recorded(make, run.observer(), [&] {
+              if (job.steps-- == 0 || run.stopped()) return false;
+              run.advance();
+              return true;
+            });
           }};
 }
 
 Format of_pattern(PatternFormat format, std::string ending, const std::vector<fs::path>& rule_folders) {
   return {std::move(ending), "text/plain", true, [format, rule_folders](Export& job) {
-            const Simulation& simulation = job.playback.simulation();
-            const formats::PatternExport pattern(format, {}, job.playback.document(), simulation.program(),
-                                                 rule_folders);
+            const Observer& observer = job.playback.observer();
+            const formats::PatternExport pattern(format, {}, job.playback.document(), observer.program(), rule_folders);
             job.warnings = pattern.warnings();
             std::string bytes;
-            pattern.write(simulation, [&](std::string_view piece) { append(bytes, piece); });
+            pattern.write(observer, [&](std::string_view piece) { append(bytes, piece); });
             return bytes;
           }};
 }
@@ -95,16 +96,14 @@ output::RecorderPtr gif(const fs::path& path, const ir::Program& program) {
 }
 
 std::string ruler_json(Export& job) {
-  return formats::export_text(job.playback.document(),
-                              {formats::Notation::json, true, job.playback.simulation().seed()});
+  return formats::export_text(job.playback.document(), {formats::Notation::json, true, job.playback.run().seed()});
 }
 
-std::string html(Export& job) { return exported_page(job.playback.document(), job.playback.simulation().seed()); }
+std::string html(Export& job) { return exported_page(job.playback.document(), job.playback.run().seed()); }
 
 }  // namespace
 
-void add_studio_formats(Abilities& abilities, const SimulationOptions& options,
-                        const std::vector<fs::path>& rule_folders) {
+void add_studio_formats(Abilities& abilities, const RunOptions& options, const std::vector<fs::path>& rule_folders) {
   abilities.formats.insert({
       {"ruler", {"-ruler.json", "application/json", false, ruler_json}},
       {"html", {".html", "text/html", false, html}},

@@ -7,8 +7,8 @@
 #include "runtime/formats/export.hpp"
 #include "runtime/playback/playback.hpp"
 #include "runtime/render/svg.hpp"
-#include "runtime/studio/desk/message.hpp"
 #include "runtime/studio/page_files.hpp"
+#include "runtime/studio/requests/message.hpp"
 
 namespace gridrule::studio {
 namespace {

@@ -42,7 +42,7 @@ add_custom_command(
   COMMENT "Configuring the WebAssembly build"
   VERBATIM)
 file(GLOB_RECURSE wasm_inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/dsl/*pp ${PROJECT_SOURCE_DIR}/rules/*.yaml wasm/*)
-foreach(folder state codegen execute simulation render formats api playback studio/desk)
+foreach(folder state codegen execute load simulation render formats api playback studio/requests)
   file(GLOB_RECURSE more CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/${folder}/*pp)
   list(APPEND wasm_inputs ${more})
 endforeach()

@@ -1,4 +1,4 @@
-gridrule_library(sweep . gridrule_formats gridrule_output Threads::Threads ${CMAKE_DL_LIBS})
+gridrule_library(sweep . gridrule_api gridrule_output Threads::Threads ${CMAKE_DL_LIBS})
 target_link_libraries(gridrule_sweep PRIVATE uses_xxhash)
 
 # Only this module links to MPI. It lies beside the program in a build, and in a folder of its own once installed.

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "runtime/support/interrupt.hpp"
-#include "runtime/sweep/crew.hpp"
+#include "runtime/sweep/worker_pool.hpp"
 
 namespace gridrule::sweep {
 namespace {
@@ -39,7 +39,7 @@ Ranks::Letter await_letter(Ranks& ranks) {
   }
 }
 
-void work(Ranks& ranks, std::string_view beginning, const Experiment& experiment, SimulationOptions options) {
+void work(Ranks& ranks, std::string_view beginning, const Experiment& experiment, RunOptions options) {
   const auto [seed, mark] = unpack<std::int64_t>(beginning);
   const Table table(experiment);
   if (table.mark() != mark) refuse({}, "its world or flags are not those of rank 0");
@@ -50,9 +50,9 @@ void work(Ranks& ranks, std::string_view beginning, const Experiment& experiment
     ranks.send(0, pack(report, rows));
     return unpack<Order>(await_letter(ranks).bytes).first;
   };
-  Crew crew(experiment, table, options, options.engine.threads, support::cancel_flag(), exchange);
+  WorkerPool pool(experiment, table, options, options.threads.value(), support::cancel_flag(), exchange);
   // Workers in the middle of a long step do not hear that the sweep has ended.
-  while (!crew.wait_for(200ms)) {
+  while (!pool.wait_for(200ms)) {
     if (exchange({}, {}).ends) support::cancel_flag() = true;
   }
 }
@@ -103,7 +103,7 @@ bool Head::serve(Dispatcher& dispatcher) {
   return working_ > 0;
 }
 
-void work_for_head(Ranks& ranks, const std::function<std::pair<Experiment, SimulationOptions>()>& prepare) {
+void work_for_head(Ranks& ranks, const std::function<std::pair<Experiment, RunOptions>()>& prepare) {
   const std::string beginning = await_letter(ranks).bytes;
   if (beginning.empty()) return;
   std::string fault;

@@ -1,4 +1,4 @@
-// A sweep over several ranks. Rank 0 has the file and the dispatcher, and a crew like every other rank's.
+// A sweep over several ranks. Rank 0 has the file and the dispatcher, and a pool like every other rank's.
 //
 //   rank 0 -> each rank    the seed and the mark; or nothing, if the sweep was refused
 //   a rank -> rank 0       a Report and its rows, answered by an Order; any number of times
@@ -37,6 +37,6 @@ class Head {
 };
 
 // Any other rank's side. What `prepare` or a worker throws is reported by rank 0.
-void work_for_head(Ranks& ranks, const std::function<std::pair<Experiment, SimulationOptions>()>& prepare);
+void work_for_head(Ranks& ranks, const std::function<std::pair<Experiment, RunOptions>()>& prepare);
 
 }  // namespace gridrule::sweep

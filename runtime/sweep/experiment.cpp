@@ -30,18 +30,18 @@ void check_size(const Experiment& experiment) {
 
 // A number that does not suit the world, such as a width of 0, only fails its own runs.
 void check_values(const Experiment& experiment, const Varied& param, Diagnostics& warnings) {
-  const auto own = std::ranges::find(experiment.document.params, param.name().text,
+  const auto own = std::ranges::find(experiment.model.document().params, param.name().text,
                                      [](const document::Param& declared) { return declared.name.text; });
-  const bool takes_numbers = own != experiment.document.params.end() && own->value.kind == Expr::Kind::number;
+  const bool takes_numbers = own != experiment.model.document().params.end() && own->value.kind == Expr::Kind::number;
   for (const std::int64_t index : param.landmarks()) {
     const Expr value = param.value(index);
     const bool is_fit = takes_numbers && value.kind == Expr::Kind::number;
     if (is_fit && index != 0 && index != param.size() - 1) continue;
-    document::Document document = experiment.document;
+    document::Document document = experiment.model.document();
     set_param(document, {param.name(), value});
     try {
-      const ProgramPtr program = compile(document);
-      for (const Diagnostic& warning : program->warnings) warnings.add(warning);
+      const Model model(std::move(document));
+      for (const Diagnostic& warning : model.program().warnings) warnings.add(warning);
     } catch (const InputError&) {
       if (!is_fit) throw;
     }
@@ -79,15 +79,15 @@ std::vector<Expr> Experiment::values(std::int64_t run) const {
   return all;
 }
 
-ProgramPtr Experiment::program_with(const std::vector<Expr>& values) const {
-  if (varied.empty()) return program;
-  document::Document changed = document;
+Model Experiment::model_with(const std::vector<Expr>& values) const {
+  if (varied.empty()) return model;
+  document::Document changed = model.document();
   for (std::size_t param = 0; param < varied.size(); ++param) set_param(changed, {varied[param].name(), values[param]});
-  return compile(changed);
+  return model.with_document(std::move(changed));
 }
 
 std::string Experiment::mark() const {
-  document::Document world = document;
+  document::Document world = model.document();
   world.name.clear();
   world.description.clear();
   world.tests.clear();

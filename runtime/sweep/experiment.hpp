@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/simulation/simulation.hpp"
+#include "runtime/api/include/gridrule/gridrule.hpp"
+#include "runtime/simulation/observer.hpp"
 #include "runtime/sweep/varied.hpp"
 
 namespace gridrule::sweep {
@@ -16,8 +17,7 @@ constexpr std::int64_t max_runs = 1'000'000'000;
 
 // Runs count from 0 here, and from 1 in the table. The first param changes most slowly, and replicates most quickly.
 struct Experiment {
-  document::Document document;
-  ProgramPtr program;  // With no param varied.
+  Model model;  // With no param varied.
   std::vector<Varied> varied;
   std::int64_t replicates = 1;
   std::int64_t first_step = 0;
@@ -33,7 +33,7 @@ struct Experiment {
   [[nodiscard]] std::int64_t choice(std::int64_t run, std::size_t param) const;
   [[nodiscard]] std::vector<Expr> values(std::int64_t run) const;
   // Throws InputError.
-  [[nodiscard]] ProgramPtr program_with(const std::vector<Expr>& values) const;
+  [[nodiscard]] Model model_with(const std::vector<Expr>& values) const;
   // A word that follows from all of the above, but not from the file's comments, description or tests.
   [[nodiscard]] std::string mark() const;
 };

@@ -7,6 +7,7 @@
 
 #include "dsl/source/diagnostic.hpp"
 #include "runtime/support/launcher.hpp"
+#include "runtime/support/process.hpp"
 
 namespace gridrule::sweep {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path module_path() {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path folder = support::program_path().parent_path();
   for (const char* place : {".", GRIDRULE_MODULES}) {
     if (fs::path path = folder / place / "gridrule-mpi.so"; fs::exists(path)) return path;
   }

@@ -41,13 +41,13 @@ picture::Dimension dimension_of(const Varied& param) {
 }  // namespace
 
 Summary::Summary(const Experiment& experiment, const Table& table)
-    : experiment_(experiment), chart_{.title = experiment.program->name} {
+    : experiment_(experiment), chart_{.title = experiment.model.program().name} {
   for (std::size_t param = 0; param < experiment.varied.size(); ++param) {
     if (experiment.varied[param].size() > 1) params_.push_back(param);
   }
   params_.empty() ? draw_against_steps() : draw_against_params();
   std::vector<std::string> names = table.result_names();
-  if (experiment.program->stop && !params_.empty()) names.emplace_back("last step");
+  if (experiment.model.program().stop && !params_.empty()) names.emplace_back("last step");
   const std::size_t points = chart_.across.labels.size() * (chart_.up ? chart_.up->labels.size() : 1);
   for (std::string& name : names) chart_.quantities.push_back({std::move(name), std::vector<picture::Tally>(points)});
 }
@@ -103,12 +103,13 @@ void Summary::add(const Row& row) {
 std::string Summary::svg() const {
   picture::SweepChart chart = chart_;
   // What the author chose to measure comes first.
-  std::ranges::rotate(chart.quantities, chart.quantities.begin() + std::ssize(experiment_.program->counted_species()));
+  std::ranges::rotate(chart.quantities,
+                      chart.quantities.begin() + std::ssize(experiment_.model.program().counted_species()));
   chart.caption = runs_ == experiment_.runs() ? fmt::format("{} runs", runs_)
                                               : fmt::format("{} of {} runs", runs_, experiment_.runs());
   if (!params_.empty())
     chart.caption +=
-        experiment_.program->stop ? ", at their last step" : fmt::format(", at step {}", experiment_.last_step);
+        experiment_.model.program().stop ? ", at their last step" : fmt::format(", at step {}", experiment_.last_step);
   for (std::size_t param = most_axes; param < params_.size(); ++param)
     chart.caption +=
         (param == most_axes ? ", over all values of " : " and ") + experiment_.varied[params_[param]].name().text;

@@ -27,9 +27,9 @@ std::string one_line(const Diagnostic& failure) {
 Table::Table(const Experiment& experiment)
     : params_(experiment.varied.size()),
       last_step_(experiment.last_step),
-      has_stop_(experiment.program->stop.has_value()),
+      has_stop_(experiment.model.program().stop.has_value()),
       mark_(experiment.mark()) {
-  const ir::Program& program = *experiment.program;
+  const ir::Program& program = experiment.model.program();
   std::set<std::string> taken{"run", "seed", "step", "error", "sweep"};
   if (has_stop_) taken.insert("stopped");
   const auto distinct = [&](const char* kind, const std::string& name) {
@@ -61,11 +61,11 @@ output::CsvLine Table::lead(std::int64_t run, std::int64_t seed, const std::vect
   return line;
 }
 
-std::string Table::row(output::CsvLine lead, Simulation& simulation) const {
-  lead.add(simulation.step());
-  for (const auto& [name, population] : simulation.populations()) lead.add(population);
-  for (const auto& [name, value] : simulation.measures()) lead.add(value);
-  return finish(lead, ir::Datum::of_truth(simulation.stopped()), "");
+std::string Table::row(output::CsvLine lead, Observer& observer) const {
+  lead.add(observer.step());
+  for (const auto& [name, population] : observer.populations()) lead.add(population);
+  for (const auto& [name, value] : observer.measures()) lead.add(value);
+  return finish(lead, ir::Datum::of_truth(observer.stopped()), "");
 }
 
 std::string Table::failed_row(output::CsvLine lead, std::int64_t step, const Diagnostic& failure) const {

@@ -39,7 +39,7 @@ class Table {
   // The cells that all rows of one run begin with.
   static output::CsvLine lead(std::int64_t run, std::int64_t seed, const std::vector<Expr>& values);
   // Throws RunError if a measure fails.
-  std::string row(output::CsvLine lead, Simulation& simulation) const;
+  std::string row(output::CsvLine lead, Observer& observer) const;
   [[nodiscard]] std::string failed_row(output::CsvLine lead, std::int64_t step, const Diagnostic& failure) const;
 
   // `line` has no line end. Gives nothing if it is not in this form.

@@ -1,1 +1,1 @@
-gridrule_library(terminal . gridrule_playback Threads::Threads)
+gridrule_library(terminal . gridrule_playback gridrule_output Threads::Threads)

@@ -13,10 +13,9 @@ constexpr ir::Colour white = 0xffffff;
 constexpr ir::Colour muted = 0x3d424f;
 // Ink any nearer to its paper is hard to read.
 constexpr int least_contrast = 90;
-// A trail keeps so many rows, or so many cells if that is less. A wider world has none.
+// A trail keeps so many rows, or so many cells if that is less.
 constexpr Word most_trail_rows = 1024;
 constexpr Word most_trail_cells = 1 << 20;
-constexpr Word widest_trail = 1 << 16;
 
 ir::Colour legible_on(ir::Colour paper) {
   return colour_distance(paper, white) < colour_distance(paper, 0) ? picture::dark : white;
@@ -35,13 +34,11 @@ bool is_block(const ir::Program& program, ir::SpeciesId id) {
 
 }  // namespace
 
-Artist::Artist(const ir::Program& program, bool in_colour)
-    : painter_(program),
-      legend_(program, painter_),
-      sheet_{.grid = program.grid,
-             .trail = !program.grid.open && program.grid.height == 1 && program.grid.width <= widest_trail,
-             .braille = !in_colour} {
-  sheet_.hexagonal = !sheet_.trail && picture::is_hexagonal(program);
+Artist::Artist(const Playback& playback, bool in_colour)
+    : painter_(playback.painter()),
+      legend_(playback.legend()),
+      sheet_{.grid = playback.program().grid, .trail = has_trail(playback.program().grid), .braille = !in_colour} {
+  sheet_.hexagonal = !sheet_.trail && picture::is_hexagonal(playback.program());
 }
 
 ir::Colour Artist::ink_of(ir::SpeciesId species) const {
@@ -49,13 +46,9 @@ ir::Colour Artist::ink_of(ir::SpeciesId species) const {
   return std::min(colour_distance(colour, 0), colour_distance(colour, white)) < least_contrast ? no_colour : colour;
 }
 
-bool Artist::look_for_colours(Simulation& simulation) {
-  return legend_.look_for_colours(simulation, painter_, picture::whole_picture(simulation));
-}
-
-void Artist::follow(const Simulation& simulation) {
+void Artist::follow(const Observer& observer) {
   if (!sheet_.grid.open) return;
-  const picture::Region view = picture::view_around(sheet_.cells(), simulation.bounds());
+  const picture::Region view = picture::view_around(sheet_.cells(), observer.bounds());
   sheet_.origin = {view.left, view.top};
   sheet_.grid.width = view.width;
   sheet_.grid.height = view.height;
@@ -71,56 +64,54 @@ Piece Artist::swatch(const ir::Program& program, ir::SpeciesId id) const {
   return {padded(text, 2), {.ink = ink_of(id)}};
 }
 
-ir::Colour Artist::colour_under(Simulation& simulation, const Simulation::Shown& shown) const {
-  const ir::Program& program = simulation.program();
-  ir::Colour colour = painter_.ground_colour(simulation, shown.cell);
-  for (const Simulation::Shown& other : simulation.occupants_at(shown.cell)) {
+ir::Colour Artist::colour_under(Observer& observer, const Observer::Shown& shown) const {
+  const ir::Program& program = observer.program();
+  ir::Colour colour = painter_.ground_colour(observer, shown.cell);
+  for (const Observer::Shown& other : observer.occupants_at(shown.cell)) {
     const ir::LayerId layer = program.species[other.species].layer;
     if (layer >= program.species[shown.species].layer) break;
     // One that is itself drawn as text makes no ground.
     if (!is_background(program, other.species) && is_block(program, other.species))
-      colour = painter_.colour_of(simulation, other);
+      colour = painter_.colour_of(observer, other);
   }
   return colour;
 }
 
-Artist::Look Artist::look_at(Simulation& simulation, Cell cell) {
-  const ir::Program& program = simulation.program();
-  const Simulation::Shown painted = painter_.shown_at(simulation, cell);
-  const ir::Colour colour = painter_.colour_of(simulation, painted);
+Artist::Look Artist::look_at(Observer& observer, Cell cell) {
+  const ir::Program& program = observer.program();
+  const Observer::Shown painted = painter_.shown_at(observer, cell);
+  const ir::Colour colour = painter_.colour_of(observer, painted);
   // Without colours, the picture is the printed grid.
-  const Simulation::Shown shown = sheet_.braille ? simulation.shown_at(cell) : painted;
+  const Observer::Shown shown = sheet_.braille ? observer.shown_at(cell) : painted;
   if (!sheet_.braille && is_block(program, shown.species)) return {"", {.paper = colour}, colour};
 
-  const std::optional<std::string> display = simulation.display(shown);
-  Look look{shortened(display.value_or(simulation.glyph(shown)), widest_text), {}, colour};
+  const std::optional<std::string> display = observer.display(shown);
+  Look look{shortened(display.value_or(observer.glyph(shown)), widest_text), {}, colour};
   sheet_.text_width = std::max(sheet_.text_width, width_of(look.text));
   if (is_background(program, shown.species)) {
     const bool is_plain = colour == picture::dark && !display;
     look.style = {is_plain ? muted : legible_on(colour), colour};
   } else {
-    const ir::Colour paper = colour_under(simulation, shown);
+    const ir::Colour paper = colour_under(observer, shown);
     look.style = {colour_distance(colour, paper) < least_contrast ? legible_on(paper) : colour, paper};
   }
   return look;
 }
 
-void Artist::extend_trail(Simulation& simulation) {
-  TrailRow row{simulation.step(), {}};
-  for (Word x = 0; x < sheet_.grid.width; ++x) row.looks.push_back(look_at(simulation, {x, 0}));
+void Artist::extend_trail(Observer& observer) {
+  TrailRow row{observer.step(), {}};
+  for (Word x = 0; x < sheet_.grid.width; ++x) row.looks.push_back(look_at(observer, {x, 0}));
   while (!trail_.empty() && trail_.back().step >= row.step) trail_.pop_back();
   trail_.push_back(std::move(row));
   if (std::ssize(trail_) > std::min(most_trail_rows, most_trail_cells / sheet_.grid.width)) trail_.pop_front();
 }
-
-void Artist::take_trail_from(Artist& other) { trail_ = std::move(other.trail_); }
 
 const Artist::Look* Artist::trail_look(const Projection& projection, Cell cell) const {
   const Word row = std::max<Word>(std::ssize(trail_) - projection.height(), 0) + cell.y;
   return row < std::ssize(trail_) ? &trail_[row].looks[cell.x] : nullptr;
 }
 
-Canvas Artist::draw_cells(Simulation& simulation, const Projection& projection) {
+Canvas Artist::draw_cells(Observer& observer, const Projection& projection) {
   Canvas canvas(projection.area());
   for (int row = 0; row < canvas.size().rows; ++row) {
     for (int column = 0; column < canvas.size().columns; ++column) {
@@ -130,7 +121,7 @@ Canvas Artist::draw_cells(Simulation& simulation, const Projection& projection) 
       column = box.place.column + box.size.columns - 1;
       const Look* past = sheet_.trail ? trail_look(projection, *cell) : nullptr;
       if (row != std::max(box.place.row, 0) || (sheet_.trail && past == nullptr)) continue;
-      const Look look = past != nullptr ? *past : look_at(simulation, *cell);
+      const Look look = past != nullptr ? *past : look_at(observer, *cell);
       canvas.fill(box, {.paper = look.style.paper});
       const int indent = std::max(box.size.columns - width_of(look.text), 0) / 2;
       canvas.write({box.place.column + indent, box.place.row + (box.size.rows - 1) / 2}, look.text, look.style);
@@ -139,7 +130,7 @@ Canvas Artist::draw_cells(Simulation& simulation, const Projection& projection) 
   return canvas;
 }
 
-picture::Image Artist::dots_of(Simulation& simulation, const Projection& projection) const {
+picture::Image Artist::dots_of(Observer& observer, const Projection& projection) const {
   const int width = projection.area().columns * projection.dots().columns;
   const int height = projection.area().rows * projection.dots().rows;
   std::vector<std::optional<Cell>> cells;
@@ -160,7 +151,7 @@ picture::Image Artist::dots_of(Simulation& simulation, const Projection& project
                                std::min(last.y + block, all.bottom()) - first.y};
   const picture::Image painted = sheet_.trail || last.x < all.left
                                      ? picture::Image{}
-                                     : painter_.paint(simulation, region, block, picture::Effort::quick);
+                                     : painter_.paint(observer, region, block, picture::Effort::quick);
   const auto colour_at = [&](Cell cell) {
     if (!sheet_.trail) return painted.at((cell.x - first.x) / block, (cell.y - first.y) / block);
     const Look* past = trail_look(projection, cell);
@@ -171,9 +162,9 @@ picture::Image Artist::dots_of(Simulation& simulation, const Projection& project
   return image;
 }
 
-Canvas Artist::draw(Simulation& simulation, const Projection& projection) {
-  if (!projection.in_dots()) return draw_cells(simulation, projection);
-  const picture::Image image = dots_of(simulation, projection);
+Canvas Artist::draw(Observer& observer, const Projection& projection) {
+  if (!projection.in_dots()) return draw_cells(observer, projection);
+  const picture::Image image = dots_of(observer, projection);
   return sheet_.braille ? in_braille(image, painter_.colour_of(painter_.ground())) : in_half_blocks(image);
 }
 

@@ -40,19 +40,19 @@ std::vector<Series> series_of(const ir::Program& program, const Artist& artist) 
   return series;
 }
 
-std::vector<Line> inspect(Simulation& simulation, const Artist& artist, Cell cell) {
-  const ir::Program& program = simulation.program();
+std::vector<Line> inspect(Observer& observer, const Artist& artist, Cell cell) {
+  const ir::Program& program = observer.program();
   std::vector<Line> lines;
-  for (const Simulation::Shown& occupant : occupants_from_top(simulation, cell)) {
+  for (const Observer::Shown& occupant : observer.occupants_from_top(cell)) {
     const ir::Species& species = program.species[occupant.species];
     if (lines.size() > most_lines) break;
     const std::string layer = program.layers.size() > 1 ? " on " + program.layers[species.layer].name : "";
     lines.push_back({artist.swatch(program, occupant.species), {" " + species.name, strong}, {layer, faint}});
-    add_values(lines, simulation.fields(occupant));
+    add_values(lines, observer.fields(occupant));
   }
   if (lines.empty()) lines.push_back({{"empty", faint}});
   if (!program.globals.empty()) lines.push_back({{"   the world", strong}});
-  add_values(lines, simulation.globals());
+  add_values(lines, observer.globals());
   return lines;
 }
 

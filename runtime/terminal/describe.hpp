@@ -15,6 +15,6 @@ Facts facts_of(const document::Document& document, const ir::Program& program, c
 // The populations, then the measures, without values.
 std::vector<Series> series_of(const ir::Program& program, const Artist& artist);
 // Each occupant of a cell with its fields, from the top, and then the globals.
-std::vector<Line> inspect(Simulation& simulation, const Artist& artist, Cell cell);
+std::vector<Line> inspect(Observer& observer, const Artist& artist, Cell cell);
 
 }  // namespace gridrule::terminal

@@ -12,10 +12,10 @@
 #include <system_error>
 #include <thread>
 
+#include "runtime/support/watcher.hpp"
 #include "runtime/terminal/screen.hpp"
 #include "runtime/terminal/tty.hpp"
 #include "runtime/terminal/viewer.hpp"
-#include "runtime/terminal/watcher.hpp"
 
 namespace gridrule::terminal {
 namespace {
@@ -23,10 +23,12 @@ namespace {
 // The rest of an escape sequence comes sooner than this, and so does the rest of an editor's save.
 constexpr double seconds_of_silence = 0.05;
 
-// Has the stage perform on a thread of its own, so that a slow world never holds up a key.
+double seconds_now() { return seconds_since({}); }
+
+// Has the presenter perform on a thread of its own, so that a slow world never holds up a key.
 class Worker {
  public:
-  explicit Worker(Stage& stage) : stage_(stage) {
+  explicit Worker(Presenter& presenter) : presenter_(presenter) {
     try {
       thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
     } catch (const std::system_error&) {
@@ -36,7 +38,7 @@ class Worker {
 
   void begin(Order order) {
     const std::scoped_lock lock(mutex_);
-    task_ = std::packaged_task<Scene()>([this, order = std::move(order)] { return stage_.perform(order); });
+    task_ = std::packaged_task<Scene()>([this, order = std::move(order)] { return presenter_.perform(order); });
     scene_ = task_.get_future();
     if (thread_.joinable()) return asked_.notify_one();
     task_();
@@ -44,7 +46,7 @@ class Worker {
   }
 
   [[nodiscard]] int descriptor() const { return done_.number(); }
-  // Throws what the stage threw.
+  // Throws what the presenter threw.
   std::optional<Scene> take_scene() { return done_.has_rung() ? std::optional(scene_.get()) : std::nullopt; }
   bool rests_soon() {
     return !scene_.valid() ||
@@ -65,12 +67,12 @@ class Worker {
     }
   }
 
-  Stage& stage_;
+  Presenter& presenter_;
   std::mutex mutex_;
   std::condition_variable_any asked_;
   std::packaged_task<Scene()> task_;
   std::future<Scene> scene_;
-  Bell done_;
+  support::Bell done_;
   std::jthread thread_;
 };
 
@@ -136,7 +138,7 @@ class Loop {
       silence_at_.reset();
       for (const Input& input : reader_.after_silence()) viewer_.handle(input);
     }
-    const Watcher::Saved saved = watcher_.saved();
+    const support::Watcher::Saved saved = watcher_.saved();
     if (saved.watched_file || (saved.any_file && !viewer_.scene().mistakes.empty() && !reload_at_))
       reload_at_ = now + seconds_of_silence;
     if (reload_at_ && now >= *reload_at_) {
@@ -157,7 +159,7 @@ class Loop {
   Tty tty_;
   Screen screen_;
   InputReader reader_;
-  Watcher watcher_;
+  support::Watcher watcher_;
   std::size_t files_watched_ = 0;
   std::optional<double> silence_at_;
   std::optional<double> reload_at_;
@@ -167,9 +169,9 @@ class Loop {
 
 int show_live(Opening opening, const std::function<int(const Scene&)>& conclude) {
   const ColourDepth depth = colour_depth_of_environment();
-  Stage stage(std::move(opening), depth != ColourDepth::none);
-  Viewer viewer(stage.perform({.window = Tty::size()}), Tty::size());
-  Worker worker(stage);
+  Presenter presenter(std::move(opening), depth != ColourDepth::none);
+  Viewer viewer(presenter.perform({.window = Tty::size()}), Tty::size());
+  Worker worker(presenter);
   Loop(viewer, worker, depth).run();
   const int status = conclude(viewer.scene());
   if (worker.rests_soon()) return status;

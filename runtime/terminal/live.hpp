@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "runtime/terminal/stage.hpp"
+#include "runtime/terminal/presenter.hpp"
 
 namespace gridrule::terminal {
 

@@ -8,8 +8,6 @@
 #include <string>
 #include <utility>
 
-#include "runtime/playback/stretches.hpp"
-
 namespace gridrule::terminal {
 
 constexpr int frames_a_second = 30;

@@ -9,18 +9,16 @@
 #include <string>
 #include <vector>
 
-#include "dsl/document/document.hpp"
-#include "dsl/source/diagnostic.hpp"
+#include "runtime/playback/playback.hpp"
 #include "runtime/terminal/projection.hpp"
 
 namespace gridrule::terminal {
 
-class Stage;
-using Action = std::function<void(Stage&)>;
+using Action = std::function<void(Playback&)>;
 
 struct Order {
   std::vector<Action> actions;
-  std::int64_t steps = 0;  // As many of them as a frame has time for, and at least one.
+  std::int64_t steps = 0;  // As many of them as a frame has time for.
   Size window;
   Camera camera;
   std::optional<Cell> cursor;

@@ -28,7 +28,7 @@ constexpr std::size_t crash_stack_bytes = 1 << 16;
 struct {
   int keys = -1;
   termios usual{};
-  const Bell* bell = nullptr;
+  const support::Bell* bell = nullptr;
   std::array<struct sigaction, NSIG> earlier{};
   std::atomic<bool> taken = false;
   std::atomic<bool> stop_asked = false;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/playback/descriptor.hpp"
+#include "runtime/support/descriptor.hpp"
 #include "runtime/terminal/canvas.hpp"
 
 namespace gridrule::terminal {
@@ -49,8 +49,8 @@ class Tty {
   static Size size();
 
  private:
-  Descriptor keys_;
-  Bell signalled_;
+  support::Descriptor keys_;
+  support::Bell signalled_;
   CrashStack stack_;
 };
 

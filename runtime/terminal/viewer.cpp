@@ -1,4 +1,4 @@
-// The viewer's dealings with the stage, and its frame.
+// The viewer's dealings with the presenter, and its frame.
 #include "runtime/terminal/viewer.hpp"
 
 #include <fmt/format.h>

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "dsl/source/text.hpp"
-#include "runtime/terminal/stage.hpp"
 #include "runtime/terminal/viewer.hpp"
 
 namespace gridrule::terminal {
@@ -32,11 +31,11 @@ void Viewer::handle(const Input& input) {
   }
 }
 
-void Viewer::reload() { ask(&Stage::reload); }
+void Viewer::reload() { ask(&Playback::try_reload); }
 
 void Viewer::press(const std::string& key) {
   if (keymap_.is_for_world(key)) {
-    ask([key](Stage& stage) { stage.press(key); });
+    ask([key](Playback& playback) { playback.press(key); });
   } else if (const std::optional<Command> command = keymap_.command_for(key)) {
     obey(*command);
   }
@@ -49,12 +48,12 @@ void Viewer::obey(Command command) {
       pace_.play(!pace_.playing());
       trouble_closed_ = trouble_closed_ && !scene_.failure;
       break;
-    case Command::step: ask_for_step(&Stage::step); break;
-    case Command::step_back: ask_for_step(&Stage::step_back); break;
+    case Command::step: ask_for_step(&Playback::step); break;
+    case Command::step_back: ask_for_step(&Playback::step_back); break;
     case Command::faster: pace_.change_speed(true); break;
     case Command::slower: pace_.change_speed(false); break;
-    case Command::reset: ask(&Stage::restart); break;
-    case Command::new_seed: ask(&Stage::restart_with_new_seed); break;
+    case Command::reset: ask([](Playback& playback) { playback.restart(playback.run().seed()); }); break;
+    case Command::new_seed: ask([](Playback& playback) { playback.restart(draw_seed()); }); break;
     case Command::params: scene_.facts.params.empty() ? tell("this world has no params") : toggle(Mode::params); break;
     case Command::save_snapshot: save(save_snapshot); break;
     case Command::save_picture: save(save_picture); break;
@@ -77,8 +76,8 @@ void Viewer::obey(Command command) {
 
 void Viewer::type(const std::string& key) {
   if (key == "enter" && !typed_->empty())
-    ask([name = scene_.facts.params[param_].name.text, value = *typed_](Stage& stage) {
-      stage.set_param(name, value);
+    ask([name = scene_.facts.params[param_].name.text, value = *typed_](Playback& playback) {
+      playback.set_param(name, value);
     });
   if (key == "enter" || key == "escape") {
     typed_.reset();
@@ -110,7 +109,7 @@ void Viewer::use_mouse(const Input& input) {
     case Input::Kind::release:
       if (grip_ && !grip_->moved && cell && mode_ != Mode::paint) {
         const bool clicks = mode_ == Mode::watch && scene_.facts.answers_clicks;
-        clicks ? ask([cell](Stage& stage) { stage.click(*cell); }) : inspect();
+        clicks ? ask([cell](Playback& playback) { playback.click(*cell); }) : inspect();
       }
       grip_.reset();
       break;
@@ -163,7 +162,7 @@ void Viewer::ask_for_step(Action action) {
 
 void Viewer::save(Saver saver) {
   save_asked_ = true;
-  ask([saver](Stage& stage) { stage.save(saver); });
+  ask([saver](Playback& playback) { playback.tell("saved " + saver(playback).string()); });
 }
 
 void Viewer::switch_to(Mode mode) {
@@ -187,7 +186,9 @@ void Viewer::move(Place by) {
   if (mode_ == Mode::params) {
     param_ = turned(param_, by.row, scene_.facts.params.size());
     if (by.column != 0)
-      ask([name = scene_.facts.params[param_].name.text, by](Stage& stage) { stage.nudge_param(name, by.column > 0); });
+      ask([name = scene_.facts.params[param_].name.text, by](Playback& playback) {
+        playback.nudge_param(name, by.column > 0);
+      });
   } else if (has_cursor()) {
     const gridrule::Box cells = scene_.sheet.cells();
     point_at({std::clamp<Word>(cursor_.x + by.column * seen.block(), cells.left, cells.right() - 1),
@@ -213,9 +214,11 @@ void Viewer::act() {
   if (mode_ == Mode::params) {
     typed_ = "";
   } else if (mode_ == Mode::paint) {
-    ask([cell = cursor_, species = scene_.facts.brushes[brush_].species](Stage& stage) { stage.paint(cell, species); });
+    ask([cell = cursor_, species = scene_.facts.brushes[brush_].species](Playback& playback) {
+      playback.paint({cell}, species);
+    });
   } else if (mode_ == Mode::inspect) {
-    ask([cell = cursor_](Stage& stage) { stage.click(cell); });
+    ask([cell = cursor_](Playback& playback) { playback.click(cell); });
   }
 }
 

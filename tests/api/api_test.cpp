@@ -119,6 +119,62 @@ TEST_CASE("mistakes are told, and change nothing") {
   CHECK(run.hash() == before);
 }
 
+TEST_CASE("fields are read and written as arrays, and occupants read as tables") {
+  Run run(Model::parse(farm));
+  const std::vector<double> wet{0, 1, 2, 3, 4, 5, 6, 7};
+  run.set_field("wet", wet);
+  CHECK(run.field("wet") == wet);
+  CHECK(run.all_at(1, 1).at(0).fields.at("wet").number == 5);
+  CHECK(says("cannot hold", [&] { run.set_field("wet", std::vector<double>{9, 9, 9, 9, 9, 9, 9, 10}); }));
+  CHECK(says("8 cells, and 2 values", [&] { run.set_field("wet", std::vector<double>{1, 2}); }));
+  CHECK(says("no field of numbers 'name'", [&] { std::ignore = run.field("name"); }));
+  CHECK(run.field("wet") == wet);
+
+  run.put(3, 1, "cow");
+  run.set_field("weight", wet);
+  CHECK(std::isnan(run.field("weight")[0]));
+  CHECK(run.field("weight")[7] == 7);
+  const OccupantTable cows = run.occupants("cow");
+  CHECK(cows.x == std::vector<std::int64_t>{1, 3});
+  CHECK(cows.y == std::vector<std::int64_t>{0, 1});
+  CHECK(cows.fields.at("weight").at(0).number == 1);
+  CHECK(cows.fields.at("name").at(1).text == "none");
+}
+
+TEST_CASE("a run keeps a time limit, and goes back to a checkpoint") {
+  Run run(Model::load("forest-fire").with_size(40, 30), {.seed = 1});
+  const Run::Checkpoint start = run.checkpoint();
+  run.advance(std::int64_t{1} << 50, 0.02);
+  const std::int64_t reached = run.step();
+  const std::string hash = run.hash();
+  CHECK(reached > 0);
+  run.restore(start);
+  CHECK(run.step() == 0);
+  run.advance(reached);
+  CHECK(run.hash() == hash);
+}
+
+TEST_CASE("an error tells its kind and its place") {
+  const auto error_in = [](const std::function<void()>& deed) {
+    try {
+      deed();
+    } catch (const std::exception& thrown) {
+      return errors_of(thrown).at(0);
+    }
+    throw std::logic_error("nothing was thrown");
+  };
+  const Error typo = error_in([] { Model::parse("species:\n  a: {rules: [(dei)]}"); });
+  CHECK(std::tuple(typo.kind, typo.file, typo.line) == std::tuple(Error::Kind::input, std::string("<text>"), 2));
+  CHECK(typo.column > 0);
+  Run failing(Model::parse("species: {a: {fields: {v: 1}, rules: [(set v (/ v (step)))]}}\nstart: {map: a}"));
+  CHECK(error_in([&] { failing.advance(); }).kind == Error::Kind::rule);
+  std::atomic<bool> cancel = false;
+  Run run(Model::parse(farm), {.cancel = &cancel});
+  cancel = true;
+  CHECK(error_in([&] { run.advance(); }).kind == Error::Kind::cancelled);
+  CHECK(errors_of(std::bad_alloc()).empty());
+}
+
 TEST_CASE("a rule is evaluated against a context") {
   CHECK(eval("(* a 2)", R"({"a": 21})").number == 42);
   CHECK(eval(R"(["concat", "\"a\"", 1])").json.front() == '"');

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "runtime/execute/plan/code_store.hpp"
+#include "runtime/simulation/simulation.hpp"
 #include "runtime/sweep/experiment.hpp"
 
 int main(int /*argc*/, char** argv) {

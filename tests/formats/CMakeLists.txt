@@ -1,1 +1,1 @@
-gridrule_tests(formats gridrule_formats)
+gridrule_tests(formats gridrule_inspect)

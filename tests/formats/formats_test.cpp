@@ -8,7 +8,7 @@
 #include "dsl/document/code.hpp"
 #include "dsl/document/packing.hpp"
 #include "runtime/formats/snapshot.hpp"
-#include "runtime/simulation/world_tests.hpp"
+#include "runtime/inspect/world_tests.hpp"
 #include "tests/support/catch.hpp"
 
 namespace gridrule::formats {

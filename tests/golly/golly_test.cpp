@@ -9,7 +9,7 @@
 #include "dsl/check/check.hpp"
 #include "dsl/document/write.hpp"
 #include "dsl/golly/rule.hpp"
-#include "runtime/simulation/rule_string.hpp"
+#include "runtime/formats/rule_string.hpp"
 #include "tests/golly/soups.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"

@@ -1,1 +1,1 @@
-gridrule_tests(hashlife gridrule_simulation)
+gridrule_tests(hashlife gridrule_inspect)

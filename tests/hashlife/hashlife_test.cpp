@@ -11,7 +11,7 @@
 #include "dsl/source/limits.hpp"
 #include "runtime/execute/hashlife/fitness.hpp"
 #include "runtime/execute/hashlife_policy.hpp"
-#include "runtime/simulation/explain.hpp"
+#include "runtime/inspect/explain.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
 
@@ -297,7 +297,7 @@ TEST_CASE("a world that Hashlife cannot run is refused with the reason") {
     INFO(text);
     const ProgramPtr program = compile_text(text);
     CHECK_THROWS_AS(Simulation(program, jumping()), InputError);
-    CHECK(explain_layers(*program, EngineChoice::automatic).find(reason) != std::string::npos);
+    CHECK(explain_layers(*program, {}).find(reason) != std::string::npos);
   }
   CHECK(!hashlife::fitness_of(*compile_text(world("(> v 1)", "", "{v: {start: 0, range: [0, 16383]}}"))).obstacle);
 }

@@ -1,1 +1,1 @@
-gridrule_tests(language gridrule_simulation)
+gridrule_tests(language gridrule_inspect)

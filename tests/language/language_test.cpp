@@ -10,7 +10,7 @@
 #include "dsl/document/bundled.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
-#include "runtime/simulation/world_tests.hpp"
+#include "runtime/inspect/world_tests.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
 
@@ -27,7 +27,8 @@ Expr parsed(const std::string& text) { return parse_text_spelling(make_source("e
 void run_tests_of(const document::Document& document) {
   for (const document::Test& test : document.tests) {
     for (const EngineChoice engine : engines()) {
-      const TestResult result = run_test(document, test, with_seed(1, engine));
+      const TestResult result =
+          run_test(document, test, {.seed = 1, .engine = engine == EngineChoice::native ? "native" : "reference"});
       INFO(test.name.text << ": " << (result.failure ? render(*result.failure) : ""));
       CHECK_FALSE(result.failure);
     }

@@ -9,7 +9,6 @@
 #include "dsl/pattern/survey.hpp"
 #include "runtime/formats/snapshot.hpp"
 #include "runtime/render/follower.hpp"
-#include "runtime/simulation/grid_text.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
 
@@ -78,7 +77,7 @@ std::string world_text(const std::string& edges, const std::string& species, con
 
 std::string text_of(Simulation& simulation) {
   std::string text;
-  write_grid_text(simulation, [&](const std::string& row) { text += row; });
+  simulation.write_grid([&](const std::string& row) { text += row; });
   return text;
 }
 

@@ -9,8 +9,8 @@
 #include <fstream>
 #include <thread>
 
-#include "runtime/playback/descriptor.hpp"
 #include "runtime/studio/server/opened_file.hpp"
+#include "runtime/support/descriptor.hpp"
 #include "tests/studio/support.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -51,7 +51,7 @@ class Connection {
   }
 
  private:
-  Descriptor socket_;
+  support::Descriptor socket_;
 };
 
 // A server in a process of its own.
@@ -62,7 +62,7 @@ class Studio {
     REQUIRE(pipe(ends.data()) == 0);
     process_ = fork();
     if (process_ == 0) serve(setup, ends[1]);
-    const Descriptor reading(ends[0]);
+    const support::Descriptor reading(ends[0]);
     close(ends[1]);
     std::string told(200, 0);
     told.resize(std::max<ssize_t>(read(reading.number(), told.data(), told.size()), 0));

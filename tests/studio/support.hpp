@@ -8,7 +8,7 @@
 
 #include "dsl/document/emit.hpp"
 #include "dsl/syntax/json.hpp"
-#include "runtime/studio/desk/message.hpp"
+#include "runtime/studio/requests/message.hpp"
 #include "tests/support/catch.hpp"
 
 namespace gridrule::testing {

@@ -1,9 +1,9 @@
 // The pieces under the viewer: text, escape sequences, keys, geometry and history.
 #include <cmath>
 
+#include "runtime/support/watcher.hpp"
 #include "runtime/terminal/dots.hpp"
 #include "runtime/terminal/screen.hpp"
-#include "runtime/terminal/watcher.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/terminal/support.hpp"
 
@@ -125,26 +125,23 @@ TEST_CASE("dots and sparklines") {
   CHECK(sparkline(std::vector{5.0, 5.0}, 4) == "▁▁");
 }
 
-TEST_CASE("a history goes back through every step, with its events, within its memory") {
-  document::Document document = read_world("wolf-sheep");
-  apply({.size = "12x9"}, document);
-  Simulation simulation(compile(document), opening_of("wolf-sheep").options);
-  const std::uint64_t bytes = GENERATE(1, 4, 1000) * simulation.moment().world->bytes;
-  History history(simulation, Schedule({}), {.bytes = bytes, .seconds_apart = 0});
+TEST_CASE("a checkpointed run goes back through every step, with its events, within its memory") {
+  Run begun(Model::load("wolf-sheep").with_size(12, 9), opening_of("wolf-sheep").options);
+  const std::uint64_t bytes = GENERATE(1, 4, 1000) * begun.checkpoint().bytes;
+  CheckpointedRun history(std::move(begun), {.bytes = bytes, .seconds_apart = 0, .share = 1e9});
   Rows hashes;
   for (int step = 0; step < 30; ++step) {
-    if (step % 7 == 3)
-      history.perform([step](Simulation& world) { world.paint({step % 12, 2}, world.program().declared_species[2]); });
-    hashes.push_back(simulation.hash());
+    if (step % 7 == 3) history.perform([step](Run& run) { run.put(step % 12, 2, run.model().species()[2]); });
+    hashes.push_back(history.run().hash());
     history.advance(1);
     CHECK(history.bytes() <= bytes);
   }
   for (int step = 29; step >= 0; --step) {
     history.go_back_to(step);
-    CHECK(simulation.hash() == hashes[step]);
+    CHECK(history.run().hash() == hashes[step]);
   }
   history.advance(3);
-  CHECK(simulation.hash() != hashes[3]);  // The paint is forgotten.
+  CHECK(history.run().hash() != hashes[3]);  // The paint is forgotten.
 }
 
 TEST_CASE("a param moves by its step, or by one that suits it") {
@@ -163,11 +160,11 @@ TEST_CASE("a param moves by its step, or by one that suits it") {
 
 TEST_CASE("a watcher notices a file being replaced or rewritten, and tells it from its neighbours") {
   Folder folder;
-  Watcher watcher;
+  support::Watcher watcher;
   REQUIRE(watcher.watch({folder.save("world.yaml", "")}));
   CHECK_FALSE(watcher.saved().any_file);
   folder.save("other.yaml", "");
-  const Watcher::Saved other = watcher.saved();
+  const support::Watcher::Saved other = watcher.saved();
   CHECK((other.any_file && !other.watched_file));
   folder.save("world.yaml", "1");
   CHECK(watcher.saved().watched_file);

@@ -51,8 +51,8 @@ class PseudoTerminal {
 
   // Passes over the output up to that text.
   bool awaits(std::string_view text) {
-    for (const double end = seconds_now() + 20; output_.find(text) == std::string::npos;) {
-      if (seconds_now() > end) return false;
+    for (const double end = seconds_since({}) + 20; output_.find(text) == std::string::npos;) {
+      if (seconds_since({}) > end) return false;
       pollfd output{near_, POLLIN, 0};
       std::array<char, 4096> bytes{};
       if (poll(&output, 1, 100) > 0)

@@ -1,4 +1,4 @@
-// A viewer with its stage, driven without a terminal, a thread or a clock.
+// A viewer with its presenter, driven without a terminal, a thread or a clock.
 #pragma once
 
 #include <cstdlib>
@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/terminal/stage.hpp"
+#include "runtime/terminal/presenter.hpp"
 #include "runtime/terminal/viewer.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -17,7 +17,7 @@ using Folder = testing::Scratch;
 
 inline Opening opening_of(const std::string& world) {
   Opening opening{.read = [world] { return read_world(world); }, .options = {.seed = 7}};
-  opening.options.engine.choice = EngineChoice::reference;
+  opening.options.engine = "reference";
   if (std::filesystem::exists(world)) opening.file = world;
   return opening;
 }
@@ -25,13 +25,13 @@ inline Opening opening_of(const std::string& world) {
 // It starts paused.
 struct Sitting {
   explicit Sitting(Opening opening, Size window = {100, 30}, bool in_colour = true)
-      : stage(std::move(opening), in_colour), viewer(stage.perform({.window = window}), window) {
+      : presenter(std::move(opening), in_colour), viewer(presenter.perform({.window = window}), window) {
     if (viewer.next_wake()) viewer.handle({.key = Keymap(viewer.scene().facts.keys).key_for(Command::play)});
     settle();
   }
 
   void settle() {
-    while (const std::optional<Order> order = viewer.take_order(now)) viewer.receive(stage.perform(*order), now);
+    while (const std::optional<Order> order = viewer.take_order(now)) viewer.receive(presenter.perform(*order), now);
   }
   void type(std::string_view bytes) {
     InputReader reader;
@@ -78,9 +78,9 @@ struct Sitting {
     for (std::string& row : rows) row.erase(0, margin);
     return rows;
   }
-  Simulation& world() { return stage.simulation(); }
+  Observer& world() { return presenter.playback().observer(); }
 
-  Stage stage;
+  Presenter presenter;
   Viewer viewer;
   double now = 1;
 };

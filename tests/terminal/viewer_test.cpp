@@ -271,10 +271,10 @@ TEST_CASE("on a slow world, a key's effect is shown before the next step") {
   sitting.viewer.handle({.key = "space"});
   const Order slow = sitting.viewer.take_order(1).value();
   sitting.viewer.handle({.key = "z"});
-  sitting.viewer.receive(sitting.stage.perform(slow), 3);
+  sitting.viewer.receive(sitting.presenter.perform(slow), 3);
   const Order zoom = sitting.viewer.take_order(3).value();
   CHECK(zoom.steps == 0);
-  sitting.viewer.receive(sitting.stage.perform(zoom), 3);
+  sitting.viewer.receive(sitting.presenter.perform(zoom), 3);
   CHECK(sitting.viewer.take_order(3).value().steps == 1);
 }
 

@@ -6,7 +6,7 @@
 #include "dsl/source/bytes.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/output/atomic_file.hpp"
-#include "runtime/studio/desk/message.hpp"
+#include "runtime/studio/requests/message.hpp"
 
 namespace gridrule::studio {
 namespace {

@@ -13,7 +13,6 @@
 #include <random>
 #include <utility>
 
-#include "runtime/execute/plan/code_store.hpp"
 #include "runtime/studio/abilities.hpp"
 #include "runtime/studio/html.hpp"
 #include "runtime/studio/page_files.hpp"
@@ -22,13 +21,13 @@
 namespace gridrule::studio {
 namespace {
 
-constexpr std::size_t most_lanes = 16;
-constexpr std::size_t longest_lane_id = 40;
+constexpr std::size_t most_workers = 16;
+constexpr std::size_t longest_worker_id = 40;
 // Browsers send every cookie that any other program on this machine has set.
 constexpr std::size_t most_header_bytes = 64 << 10;
 constexpr int see_other = 303;
 constexpr int forbidden = 403;
-constexpr std::string_view lane_path = "lane/";
+constexpr std::string_view worker_path = "lane/";
 
 constexpr auto safeguards = std::to_array<std::pair<const char*, const char*>>({
     {"Content-Security-Policy",
@@ -73,11 +72,11 @@ const char* type_of(std::string_view path) {
   return path.ends_with(".png") ? "image/png" : "application/octet-stream";
 }
 
-bool is_lane(std::string_view path) {
-  if (!path.starts_with(lane_path)) return false;
-  const std::string_view id = path.substr(lane_path.size());
+bool is_worker(std::string_view path) {
+  if (!path.starts_with(worker_path)) return false;
+  const std::string_view id = path.substr(worker_path.size());
   const auto belongs = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '-'; };
-  return !id.empty() && id.size() <= longest_lane_id && std::ranges::all_of(id, belongs);
+  return !id.empty() && id.size() <= longest_worker_id && std::ranges::all_of(id, belongs);
 }
 
 }  // namespace
@@ -134,7 +133,7 @@ void Server::serve() {
   // A tab that is closed in the middle of an endless step would leave it running.
   const timeval second{1, 0};
   const auto sweep = add(-1, EV_PERSIST, &second, [](int, short, void* server) {
-    static_cast<Server*>(server)->lanes_.remove_if([](const auto& lane) { return lane.second->abandoned(); });
+    static_cast<Server*>(server)->workers_.remove_if([](const auto& worker) { return worker.second->abandoned(); });
   });
   event_base_dispatch(events_.get());
 }
@@ -169,8 +168,8 @@ void Server::take(evhttp_request* request) {
   const evhttp_cmd_type method = evhttp_request_get_command(request);
   if (method == EVHTTP_REQ_GET) return get(request, path);
   if (method == EVHTTP_REQ_POST) return post(request, path);
-  if (!is_lane(path)) return send_not_found(request);
-  stop_lane(path);
+  if (!is_worker(path)) return send_not_found(request);
+  stop_worker(path);
   send(request, HTTP_OK, "");
 }
 
@@ -181,7 +180,7 @@ void Server::get(evhttp_request* request, std::string_view path) const {
 }
 
 void Server::post(evhttp_request* request, std::string_view path) {
-  if (is_lane(path)) return lane(path).ask(request);
+  if (is_worker(path)) return worker(path).ask(request);
   if (path != "file") return send_not_found(request);
   evbuffer* input = evhttp_request_get_input_buffer(request);
   std::string body(evbuffer_get_length(input), 0);
@@ -201,28 +200,26 @@ Data Server::boot() const {
       .finish();
 }
 
-Lane& Server::lane(std::string_view id) {
-  lanes_.remove_if([](const auto& lane) { return lane.second->ended(); });
-  const auto found = std::ranges::find_if(lanes_, [&](const auto& lane) { return lane.first == id; });
-  if (found != lanes_.end()) {
-    lanes_.splice(lanes_.begin(), lanes_, found);
+Worker& Server::worker(std::string_view id) {
+  workers_.remove_if([](const auto& worker) { return worker.second->ended(); });
+  const auto found = std::ranges::find_if(workers_, [&](const auto& worker) { return worker.first == id; });
+  if (found != workers_.end()) {
+    workers_.splice(workers_.begin(), workers_, found);
     return *found->second;
   }
-  if (lanes_.size() == most_lanes) lanes_.pop_back();
-  const auto make_desk = [this] {
-    SimulationOptions options = setup_.options;
-    // So that an edit or a slider compiles only what it changes.
-    options.engine.code_store = std::make_shared<CodeStore>();
+  if (workers_.size() == most_workers) workers_.pop_back();
+  const auto make_handler = [this] {
+    RunOptions options = setup_.options;
     options.seed.reset();  // It is for the first world alone, and the page passes it on.
     const auto folder =
         setup_.file ? std::optional(std::filesystem::absolute(*setup_.file).parent_path()) : std::nullopt;
-    return std::make_unique<Desk>(studio_abilities(options, setup_.rule_folders), options, folder);
+    return std::make_unique<RequestHandler>(studio_abilities(options, setup_.rule_folders), options, folder);
   };
-  return *lanes_.emplace_front(id, std::make_unique<Lane>(events_.get(), make_desk)).second;
+  return *workers_.emplace_front(id, std::make_unique<Worker>(events_.get(), make_handler)).second;
 }
 
-void Server::stop_lane(std::string_view id) {
-  lanes_.remove_if([&](const auto& lane) { return lane.first == id; });
+void Server::stop_worker(std::string_view id) {
+  workers_.remove_if([&](const auto& worker) { return worker.first == id; });
 }
 
 }  // namespace gridrule::studio

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/studio/server/lane.hpp"
+#include "runtime/studio/server/worker.hpp"
 
 struct evhttp;
 
@@ -20,7 +20,7 @@ struct Setup {
   std::optional<std::filesystem::path> file;
   SourcePtr source;  // Of a world that is no file to save to.
   std::map<std::string, std::string> params;
-  SimulationOptions options;
+  RunOptions options;
   std::vector<std::filesystem::path> rule_folders;
 };
 
@@ -41,8 +41,8 @@ class Server {
   void get(evhttp_request* request, std::string_view path) const;
   void post(evhttp_request* request, std::string_view path);
   [[nodiscard]] Data boot() const;
-  Lane& lane(std::string_view id);
-  void stop_lane(std::string_view id);
+  Worker& worker(std::string_view id);
+  void stop_worker(std::string_view id);
 
   Setup setup_;
   std::string token_;
@@ -50,7 +50,7 @@ class Server {
   int port_ = 0;
   std::unique_ptr<event_base, void (*)(event_base*)> events_;
   std::unique_ptr<evhttp, void (*)(evhttp*)> http_;
-  std::list<std::pair<std::string, std::unique_ptr<Lane>>> lanes_;  // The one last used is first.
+  std::list<std::pair<std::string, std::unique_ptr<Worker>>> workers_;  // The one last used is first.
 };
 
 }  // namespace gridrule::studio

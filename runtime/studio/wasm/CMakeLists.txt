@@ -1,4 +1,4 @@
-# The desk and the reference engine in WebAssembly: a project of its own, since it has another compiler.
+# The request handler and the reference engine in WebAssembly: a project of its own, since it has another compiler.
 # SOURCES holds the unpacked sources of the libraries below. EMBEDDED is the C++ file of rules/ and examples/.
 cmake_minimum_required(VERSION 3.22)
 project(gridrule_wasm LANGUAGES C CXX)
@@ -38,8 +38,8 @@ add_library(others STATIC ${codec} ${inflate} ${fmt}/src/format.cc ${utf8proc}/u
 target_include_directories(others PUBLIC ${fmt}/include ${utf8proc} ${zlib} ${zstd}/lib)
 target_compile_definitions(others PRIVATE ZSTD_NO_INLINE ZSTD_STRIP_ERROR_STRINGS)
 
-set(folders dsl/* dsl/check/* runtime/state runtime/codegen runtime/codegen/* runtime/execute runtime/execute/* runtime/simulation runtime/render runtime/formats
-            runtime/api runtime/playback runtime/studio/desk runtime/studio/wasm)
+set(folders dsl/* dsl/check/* runtime/state runtime/codegen runtime/codegen/* runtime/execute runtime/execute/* runtime/load runtime/simulation runtime/render runtime/formats
+            runtime/api runtime/playback runtime/studio/requests runtime/studio/wasm)
 list(TRANSFORM folders REPLACE ".+" "${root}/\\0/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
 list(FILTER sources EXCLUDE REGEX "/runtime/(codegen/llvm/.*|render/(chart|raster|spacetime|svg).cpp)$")

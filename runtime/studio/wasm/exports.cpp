@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/studio/desk/desk.hpp"
+#include "runtime/studio/requests/handler.hpp"
 
 namespace {
 
@@ -23,8 +23,8 @@ char* request_buffer(std::size_t size) {
 }
 
 const char* answer() {
-  static gridrule::studio::Desk desk(gridrule::studio::page_abilities(), {.max_memory = max_memory});
-  reply = desk.answer(request);
+  static gridrule::studio::RequestHandler handler(gridrule::studio::page_abilities(), {.max_memory = max_memory});
+  reply = handler.answer(request);
   return reply.data();
 }
 

@@ -3,15 +3,46 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+namespace gridrule {
+// For the parts marked "within gridrule". The headers of these types are not installed.
+namespace document {
+struct Document;
+}
+namespace ir {
+struct Program;
+}
+struct ScheduledEvent;
+class Observer;
+class Simulation;
+}  // namespace gridrule
 
 #pragma GCC visibility push(default)
 
 namespace gridrule {
+
+// What was thrown, in parts.
+struct Error {
+  enum class Kind : std::uint8_t { input, rule, cancelled };
+
+  Kind kind = Kind::input;
+  std::string message;
+  std::string hint;
+  // Empty and 0 if it has no place.
+  std::string file;
+  std::int64_t line = 0;
+  std::int64_t column = 0;
+};
+// A bad file may have several. Gives none for an exception that is not about a world or a call.
+std::vector<Error> errors_of(const std::exception& thrown);
 
 // Of a measure, a field, a global or a rule.
 struct Value {
@@ -39,8 +70,14 @@ class Model {
   [[nodiscard]] std::vector<std::string> measures() const;
   [[nodiscard]] std::vector<std::string> warnings() const;
 
+  // Within gridrule. The more runs there will be of each model, the sooner compiling pays.
+  explicit Model(document::Document document, std::int64_t runs = 1);
+  [[nodiscard]] Model with_document(document::Document document) const;
+  [[nodiscard]] const document::Document& document() const;
+  [[nodiscard]] const ir::Program& program() const;
+
  private:
-  friend struct Internals;
+  friend class Run;
   struct Parts;
   explicit Model(std::shared_ptr<const Parts> parts);
 
@@ -64,6 +101,13 @@ struct Occupant {
   std::map<std::string, Value> fields;
 };
 
+// A row for each occupant.
+struct OccupantTable {
+  std::vector<std::int64_t> x;
+  std::vector<std::int64_t> y;
+  std::map<std::string, std::vector<Value>> fields;
+};
+
 // A model being run, by one thread at a time. After a rule has failed, it stays as it was at that moment.
 class Run {
  public:
@@ -77,6 +121,11 @@ class Run {
 
   // Fewer steps, if the world's `stop` comes to hold.
   void advance(std::int64_t steps = 1);
+  // Or once about that time has passed. Of several steps it may then have taken none: the same call goes on.
+  void advance(std::int64_t steps, double seconds);
+  static constexpr double no_time_limit = std::numeric_limits<double>::infinity();
+  // How many more will be asked for, a few at a time. It tells whether compiling will pay.
+  void expect_steps(std::int64_t steps);
   // From now on. If the state does not fit the value, it throws and nothing changes.
   void set_param(const std::string& name, double value);
   void set_param(const std::string& name, const std::string& expression);
@@ -88,6 +137,18 @@ class Run {
   // Of the cell's topmost occupant that has the field.
   void set_field(std::int64_t x, std::int64_t y, const std::string& field, double value);
   void set_field(std::int64_t x, std::int64_t y, const std::string& field, const std::string& json);
+  // For every cell, in the order that `field` gives. Where nobody has the field, the value is passed over.
+  void set_field(const std::string& name, std::span<const double> values);
+
+  struct Checkpoint {
+    struct State;
+    std::shared_ptr<const State> state;
+    std::int64_t step = 0;
+    std::uint64_t bytes = 0;
+  };
+  // A copy in memory, to go back to.
+  [[nodiscard]] Checkpoint checkpoint() const;
+  void restore(const Checkpoint& checkpoint);
 
   [[nodiscard]] const Model& model() const;
   [[nodiscard]] std::int64_t step() const;
@@ -108,6 +169,10 @@ class Run {
   [[nodiscard]] std::int64_t population(const std::string& species) const;
   [[nodiscard]] Value measure(const std::string& name) const;
   [[nodiscard]] Value global(const std::string& name) const;
+  // A field of numbers, for each cell within the bounds, row by row: that of the topmost occupant to have it, or NaN.
+  [[nodiscard]] std::vector<double> field(const std::string& name) const;
+  // Row by row. Of an open plane's background, only those that are not at rest.
+  [[nodiscard]] OccupantTable occupants(const std::string& species) const;
 
   // As `gridrule run` prints them.
   [[nodiscard]] std::string grid() const;
@@ -115,16 +180,24 @@ class Run {
   // A world file in YAML, from which Model::parse or `gridrule run` goes on.
   [[nodiscard]] std::string snapshot() const;
 
- private:
-  friend struct Internals;
-  struct Parts;
-  explicit Run(std::unique_ptr<Parts> parts);
+  // Within gridrule.
+  // What drawing and recording read. It lasts until `set_param` or `restart`.
+  [[nodiscard]] Observer& observer() const;
+  // In place of any earlier ones. `advance` fires them, even when it is asked for no steps.
+  void schedule(const std::vector<ScheduledEvent>& events);
+  void put(std::int64_t x, std::int64_t y, int species_id);
+  // With the same seed and schedule. The old state goes first, as both might not fit: if it throws, the run is lost.
+  void restart();
 
-  std::unique_ptr<Parts> parts_;
+ private:
+  Model model_;
+  RunOptions options_;
+  std::shared_ptr<const std::vector<ScheduledEvent>> schedule_;
+  std::unique_ptr<Simulation> simulation_;
 };
 
 // As `gridrule eval`: a rule in either spelling, in the View of a JSON record.
-Value eval(const std::string& rule, const std::string& context = "{}");
+Value eval(const std::string& rule, const std::string& context = "{}", const RunOptions& options = {});
 
 }  // namespace gridrule
 

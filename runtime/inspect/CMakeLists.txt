@@ -1,0 +1,1 @@
+gridrule_library(inspect . gridrule_api)

@@ -1,0 +1,171 @@
+#include "runtime/simulation/observer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "dsl/source/limits.hpp"
+#include "runtime/state/crowd.hpp"
+
+namespace gridrule {
+namespace {
+
+Diagnostic explain(const Failure& failure, const World& world, const std::string& when) {
+  const ir::Program& program = world.program();
+  if (failure.site == Failure::out_of_memory) {
+    return {.message =
+                fmt::format("the world outgrew the memory limit of {} ({})", size_text(world.budget().limit()), when),
+            .hint = "curb what grows, or raise --max-memory",
+            .code = DiagnosticCode::memory_limit};
+  }
+  Diagnostic diagnostic = program.failures[failure.site];
+  const std::string number =
+      std::isnan(failure.number) ? "nil" : ir::to_plain_text(ir::Datum::of_number(failure.number));
+  if (const std::size_t at = diagnostic.message.rfind("{}"); at != std::string::npos)
+    diagnostic.message.replace(at, 2, number);
+  const std::string who =
+      fmt::format(", cell {},{}, species {}", failure.x, failure.y, program.species[failure.species].name);
+  diagnostic.message += fmt::format(" ({}{})", when, failure.species != ir::outside ? who : "");
+  return diagnostic;
+}
+
+}  // namespace
+
+std::int64_t draw_seed() { return std::random_device()() % 1'000'000'000; }
+
+Observer::Observer(const ProgramPtr& program, Plan plan, const EngineOptions& engine, std::int64_t seed,
+                   std::uint64_t max_memory, const CancelFlag& cancel)
+    : program_(program),
+      world_(*program, plan.layout, max_memory, cancel),
+      stepper_(world_, std::move(plan), engine, seed) {}
+
+void Observer::throw_explained(const Failure& failure, const std::string& when) const {
+  if (failure.site != Failure::cancelled) throw RunError(explain(failure, world_, when));
+  throw Cancelled({.message = fmt::format("interrupted ({})", when), .severity = Severity::warning});
+}
+
+std::vector<Observer::Shown> Observer::occupants_from_top(Cell cell) {
+  const std::vector<ir::Species>& species = program_->species;
+  std::vector<Shown> occupants = occupants_at(cell);
+  std::erase_if(occupants, [&](const Shown& occupant) { return !species[occupant.species].declared; });
+  std::stable_sort(occupants.begin(), occupants.end(),
+                   [&](const Shown& a, const Shown& b) { return species[a.species].layer > species[b.species].layer; });
+  return occupants;
+}
+
+std::vector<Observer::Shown> Observer::occupants_at(Cell cell) {
+  std::vector<Shown> all;
+  for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) {
+    const auto& crowd = program_->layers[id].crowd;
+    const World::Occupant first = world_.occupant(id, cell);
+    all.push_back({first.species, cell, first.slot});
+    for (Word slot = first.slot; slot != 0 && (slot = world_.storage().element(crowd->next, slot)) != 0;) {
+      all.push_back({static_cast<ir::SpeciesId>(world_.crowd(id).species(slot)), cell, slot});
+    }
+  }
+  return all;
+}
+
+Named<ir::Datum> Observer::fields(const Shown& occupant) const {
+  const ir::Species& species = program_->species[occupant.species];
+  Named<ir::Datum> all;
+  for (const int index : species.fields) {
+    const ir::Variable& field = program_->layers[species.layer].fields[index];
+    all.emplace_back(field.name, value_of(world_, field, occupant.cell, occupant.slot));
+  }
+  return all;
+}
+
+Box Observer::bounds() const {
+  return world_.plane() != nullptr ? world_.plane()->bounds() : Box{0, 0, program_->grid.width, program_->grid.height};
+}
+
+Named<Count> Observer::populations() {
+  Named<Count> all;
+  const OpenPlane* plane = world_.plane();
+  for (const ir::SpeciesId species : program_->counted_species()) {
+    all.emplace_back(program_->species[species].name,
+                     plane != nullptr ? plane->population(species) : world_.population(species));
+  }
+  return all;
+}
+
+Named<ir::Datum> Observer::globals() const {
+  Named<ir::Datum> all;
+  for (const ir::Variable& global : program_->globals) all.emplace_back(global.name, value_of(world_, global));
+  return all;
+}
+
+ir::Datum Observer::measure(std::size_t index) {
+  const ir::FunctionId function = program_->measures[index].function;
+  return explaining("in a measure", [&] {
+    return stepper_.engine().observe(function, stepper_.key_by_name(Phase::measure, function));
+  });
+}
+
+Named<ir::Datum> Observer::measures() {
+  Named<ir::Datum> all;
+  std::uint64_t bytes = 0;
+  for (std::size_t index = 0; index < program_->measures.size(); ++index) {
+    bytes += all.emplace_back(program_->measures[index].name, measure(index)).second.bytes();
+    if (!world_.budget().allows(2 * bytes))
+      throw_explained({.site = Failure::out_of_memory}, fmt::format("step {}, in a measure", step()));
+  }
+  return all;
+}
+
+std::vector<Observer::Note> Observer::take_notes() {
+  std::vector<Note> notes;
+  for (ir::Datum& pair : stepper_.engine().take_notes()) {
+    notes.push_back(
+        {&program_->trace_points[static_cast<std::size_t>(pair.items[0].number)], std::move(pair.items[1])});
+  }
+  return notes;
+}
+
+Observer::Shown Observer::shown_at(Cell cell) {
+  for (auto id = static_cast<ir::LayerId>(program_->layers.size() - 1);; --id) {
+    const World::Occupant occupant = world_.occupant(id, cell);
+    if (id == 0 || occupant.species != program_->layers[id].background) return {occupant.species, cell, occupant.slot};
+  }
+}
+
+const std::string& Observer::glyph(const Shown& shown) const {
+  const ir::Species& species = program_->species[shown.species];
+  if (!species.glyph_column) return species.glyphs[0];
+  return species.glyphs[species.glyph_index(word_at(world_, *species.glyph_column, shown.cell, shown.slot))];
+}
+
+ir::Datum Observer::look(const ir::Look& how, const Shown& shown) {
+  if (how.fixed) return *how.fixed;
+  const ir::FunctionId function = how.function;
+  const std::uint64_t cell_key = cell_key_in(program_->grid, stepper_.key_by_name(Phase::look, function), shown.cell);
+  return explaining("while drawing",
+                    [&] { return stepper_.engine().observe(function, cell_key, shown.cell, shown.slot); });
+}
+
+std::optional<std::string> Observer::display(const Shown& shown) {
+  const auto& how = program_->species[shown.species].display;
+  return how ? std::optional(look(*how, shown).text) : std::nullopt;
+}
+
+std::optional<ir::Colour> Observer::colour(const Shown& shown) {
+  const auto& how = program_->species[shown.species].colour;
+  const ir::Datum rgb = how ? look(*how, shown) : ir::Datum{};
+  return rgb.kind == ir::Datum::Kind::number ? std::optional(static_cast<ir::Colour>(rgb.number)) : std::nullopt;
+}
+
+std::vector<double> Observer::colours(ir::SpeciesId species, std::span<const Cell> cells) {
+  const ir::FunctionId function = program_->species[species].colour.value().function;
+  return explaining("while drawing", [&] {
+    return stepper_.engine().observe_numbers(function, stepper_.key_by_name(Phase::look, function), cells);
+  });
+}
+
+Observer::Moment Observer::moment() const {
+  return {std::make_shared<const WorldCopy>(program_, world_), seed(), step(), events_in_step(), stopped(), scheduled_};
+}
+
+}  // namespace gridrule

@@ -1,1 +1,0 @@
-gridrule_library(desk . gridrule_playback)

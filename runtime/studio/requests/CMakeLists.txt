@@ -1,0 +1,1 @@
+gridrule_library(requests . gridrule_playback)

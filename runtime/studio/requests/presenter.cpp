@@ -1,0 +1,129 @@
+#include "runtime/studio/requests/presenter.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "dsl/source/limits.hpp"
+#include "dsl/source/text.hpp"
+#include "runtime/studio/requests/describe.hpp"
+
+namespace gridrule::studio {
+namespace {
+
+// An order of more steps is sampled at intervals.
+constexpr std::int64_t most_samples = 256;
+constexpr Count most_cells_hashed_unasked = 1 << 16;
+
+Cell read_place(const Data& x, const Data& y) {
+  return {whole_of(x, -farthest_cell, farthest_cell), whole_of(y, -farthest_cell, farthest_cell)};
+}
+
+Cell read_place(const Data& pair) {
+  if (pair.items().size() != 2) refuse({}, "a cell is [x, y]");
+  return read_place(pair.items()[0], pair.items()[1]);
+}
+
+Data charted(const ir::Datum& value) {
+  const bool is_number = value.kind == ir::Datum::Kind::number || value.kind == ir::Datum::Kind::truth;
+  return is_number && std::isfinite(value.number) ? number_data(value.number) : null_data();
+}
+
+Data sample_data(const Sample& sample) {
+  std::vector<Data> row{whole_data(sample.step)};
+  for (const ir::Datum& value : sample.values) row.push_back(charted(value));
+  return list_data(std::move(row));
+}
+
+}  // namespace
+
+Presenter::Presenter(Opening opening)
+    : playback_(std::move(opening), [this](const Playback& playback, bool restarted) {
+        if (restarted) camera_.emplace(playback);
+        camera_->extend_trail(playback.observer());
+      }) {}
+
+Data Presenter::describe() { return world_data(playback_); }
+
+std::optional<Cell> Presenter::cell_at(Cell place) const {
+  if (has_trail(playback_.program().grid)) place.y = 0;
+  return playback_.on_grid(place) ? std::optional(place) : std::nullopt;
+}
+
+Presenter::Action Presenter::read_action(const Data& action) {
+  const std::string& kind = text_of(part(action, "do"));
+  if (kind == "back") return [this] { playback_.step_back(); };
+  if (kind == "reset") return [this] { playback_.restart(playback_.run().seed()); };
+  if (kind == "seed")
+    return [this, seed = whole_part(action, "seed", 0, max_seed).value_or(draw_seed())] { playback_.restart(seed); };
+  if (kind == "param") {
+    return [this, name = text_of(part(action, "name")), value = text_of(part(action, "value"))] {
+      playback_.set_param(name, value);
+    };
+  }
+  if (kind == "key") return [this, key = text_of(part(action, "name"))] { playback_.press(key); };
+  if (kind == "click") {
+    return [this, place = read_place(part(action, "x"), part(action, "y"))] {
+      playback_.click(cell_at(place).value_or(place));
+    };
+  }
+  if (kind != "paint") refuse({}, "there is no action " + in_quotes(kind));
+  const auto species = whole_of(part(action, "species"), 1, std::ssize(playback_.program().species) - 1);
+  std::vector<Cell> places;
+  for (const Data& pair : part(action, "cells").items()) places.push_back(read_place(pair));
+  return [this, species, places]() mutable {
+    for (Cell& place : places) place = cell_at(place).value_or(place);
+    playback_.paint(places, static_cast<ir::SpeciesId>(species));
+  };
+}
+
+Data Presenter::frame_data(Data picture, Data inspection, bool wants_hash) {
+  const Observer& observer = playback_.observer();
+  const picture::Region bounds = camera_->bounds(observer);
+  const bool hashed = wants_hash || observer.bounds().area() <= most_cells_hashed_unasked;
+  const News news = playback_.take_news();
+  const auto failure_data = [&](const Diagnostic& failure) {
+    return diagnostic_data(failure, playback_.document().source);
+  };
+  return Mapping()
+      .add("world", news.redefined ? describe() : null_data())
+      .add("restarted", truth_data(news.restarted))
+      .add("step", whole_data(observer.step()))
+      .add("firstStep", whole_data(playback_.first_step()))
+      .add("seed", whole_data(observer.seed()))
+      .add("stopped", truth_data(observer.stopped()))
+      .add("engine", text_data(std::string(observer.engine_name())))
+      .add("hash", hashed ? text_data(observer.hash()) : null_data())
+      .add("bounds", region_data(bounds).finish())
+      .add("values", list_data(playback_.value_texts(), text_data))
+      .add("samples", list_data(news.samples, sample_data))
+      .add("picture", std::move(picture))
+      .add("inspection", std::move(inspection))
+      .add("failure", or_null(news.failure, failure_data))
+      .add("notice", text_data(news.notice))
+      .finish();
+}
+
+Message Presenter::perform(const Data& order) {
+  std::vector<Action> actions;
+  if (const Data* given = optional_part(order, "actions")) {
+    for (const Data& action : given->items()) actions.push_back(read_action(action));
+  }
+  const std::int64_t steps = whole_part(order, "steps", 0, max_seed).value_or(0);
+  const Data* milliseconds = optional_part(order, "milliseconds");
+  const Data* viewed = optional_part(order, "view");
+  const std::optional<View> view = viewed != nullptr ? std::optional(read_view(*viewed)) : std::nullopt;
+  const Data* inspected = optional_part(order, "inspect");
+  const Cell place = inspected != nullptr ? read_place(*inspected) : Cell{};
+  const bool wants_hash = truth_part(order, "hash");
+
+  for (const Action& action : actions) playback_.attempt(action);
+  playback_.advance(steps, milliseconds != nullptr ? milliseconds->number / 1000 : Run::no_time_limit, most_samples);
+  playback_.observe();
+  Message picture{null_data()};
+  if (view) playback_.attempt([&] { picture = camera_->take_picture(playback_.observer(), *view); });
+  const std::optional<Cell> cell = inspected != nullptr ? cell_at(place) : std::nullopt;
+  Data inspection = or_null(cell, [this](Cell at) { return inspection_data(playback_.observer(), at); });
+  return {frame_data(std::move(picture.head), std::move(inspection), wants_hash), std::move(picture.bytes)};
+}
+
+}  // namespace gridrule::studio
