@@ -36,12 +36,12 @@ Stepper::Stepper(World& world, Plan plan, const EngineOptions& options, std::int
     : world_(world),
       program_(world.program()),
       engine_(world, std::move(plan), options),
-      only_turns_(!program_.each_step && !program_.stop && !watches_for_change(program_)),
+      watches_(watches_for_change(program_)),
+      only_turns_(!program_.each_step && !program_.stop && !watches_),
       policy_(
           engine_, [this](Word step, ir::LayerId layer) { return key_at(at_.seed, step, Phase::layer, layer); },
           !only_turns_),
       at_{.seed = seed} {
-  if (watches_for_change(program_)) before_step_.emplace(world);
   const TakeTurns sync = program_.grid.open ? take_plain_step : take_sync_turns;
   for (const ir::Layer& layer : program_.layers)
     take_turns_.push_back(layer.update == ir::Update::sync ? sync : take_agent_turns);
@@ -89,7 +89,6 @@ void Stepper::start() {
 }
 
 void Stepper::take_step() {
-  if (before_step_) before_step_->remember(world_);
   if (policy_.take_turns(1) == 0) {
     ir::LayerId id = 0;
     for (const ir::Layer& layer : program_.layers) {
@@ -103,8 +102,14 @@ void Stepper::take_step() {
     }
   }
   if (program_.each_step) engine_.run(*program_.each_step, key(Phase::each_step));
-  if (before_step_)
-    world_.storage().set_element(program_.changed_column, 0, before_step_->differs_from(world_) ? 1 : 0);
+}
+
+void Stepper::take_watched_step() {
+  const std::vector<Word> globals = global_words(world_);
+  world_.domain().remember();
+  take_step();
+  const bool changed = global_words(world_) != globals || world_.domain().has_changed();
+  world_.storage().set_element(program_.changed_column, 0, changed ? 1 : 0);
 }
 
 void Stepper::count_steps(std::int64_t taken) {
@@ -138,7 +143,7 @@ void Stepper::walk(std::int64_t steps) {
     std::int64_t taken = only_turns_ && steps > 1 ? policy_.take_turns(steps) : 0;
     if (taken == 0) {
       engine_.collect_data();
-      locating(StepFailed::Where::in_step, [this] { take_step(); });
+      locating(StepFailed::Where::in_step, [this] { watches_ ? take_watched_step() : take_step(); });
       taken = 1;
     }
     count_steps(taken);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -86,15 +85,16 @@ class Stepper {
   void throw_if_cancelled() const;
   void walk(std::int64_t steps);
   void take_step();
+  void take_watched_step();
   void count_steps(std::int64_t taken);
 
   World& world_;
   const ir::Program& program_;
   Engine engine_;
+  bool watches_;  // For `(changed)`.
   bool only_turns_;
   Policy policy_;
   std::vector<TakeTurns> take_turns_;  // By layer.
-  std::optional<Remembered> before_step_;
   RunPosition at_;
   double steps_expected_ = 0;
 };

@@ -13,23 +13,9 @@ constexpr std::uint64_t least_bytes_collected = 256 << 10;
 template <class Visit>
 void for_each_word(const World& world, ir::ColumnId id, const Visit& visit) {
   const ir::Column& column = world.program().columns[id];
-  if (column.place != ir::Column::Place::grid) {
-    const Word slots = column.place == ir::Column::Place::crowd ? world.crowd(column.layer).end() : 1;
-    for (Word slot = 0; slot < slots; ++slot) visit(world.storage().element(id, slot));
-  } else if (const OpenPlane* plane = world.plane()) {
-    const Quadtree& cells = plane->tree();
-    cells.for_each_leaf([&](const Quadtree::Square& square) {
-      for (int bit = 0; bit < 64; ++bit) visit(plane->code().part_of(id).read(cells.leaf(square.id), bit));
-    });
-  } else {
-    std::vector<Word> row(world.program().grid.width);
-    for (const Storage* storage : {&world.storage(), &world.next()}) {
-      for (Word y = 0; y < world.program().grid.height && storage->addresses()[id] != nullptr; ++y) {
-        storage->read_row(id, y, row);
-        for (const Word word : row) visit(word);
-      }
-    }
-  }
+  if (column.place == ir::Column::Place::grid) return world.domain().for_each_value(id, visit);
+  const Word slots = column.place == ir::Column::Place::crowd ? world.crowd(column.layer).end() : 1;
+  for (Word slot = 0; slot < slots; ++slot) visit(world.storage().element(id, slot));
 }
 
 }  // namespace

@@ -67,13 +67,20 @@ void OpenPlane::set_species(Cell cell, ir::Word species) {
   }
 }
 
-const Box& OpenPlane::bounds() const { return bounds_ ? *bounds_ : bounds_.emplace(bounds_of(tree())); }
+Box OpenPlane::bounds() const { return bounds_ ? *bounds_ : bounds_.emplace(bounds_of(tree())); }
 
 Count OpenPlane::population(ir::Word species) const {
   const CellCode::Part& part = code_.species();
   const std::uint64_t bits = part.bits_of(species);
   if (form_ != nullptr) return form_->population(bits);
   return count_cells(tree(), [&](Quadtree::Leaf leaf) { return cells_in_state(part.planes_in(leaf), bits); });
+}
+
+void OpenPlane::for_each_value(ir::ColumnId column, const std::function<void(Word)>& visit) const {
+  const Quadtree& cells = tree();
+  cells.for_each_leaf([&](const Quadtree::Square& square) {
+    for (int bit = 0; bit < 64; ++bit) visit(code_.part_of(column).read(cells.leaf(square.id), bit));
+  });
 }
 
 const std::vector<Cell>& OpenPlane::members() const {

@@ -9,12 +9,13 @@
 #include "dsl/pattern/quadtree.hpp"
 #include "runtime/state/budget.hpp"
 #include "runtime/state/cell_code.hpp"
+#include "runtime/state/domain.hpp"
 
 namespace gridrule {
 
 // The state is a quadtree. A fast engine takes it into a form of its own and runs ahead, and the tree is made again
 // only when someone looks.
-class OpenPlane {
+class OpenPlane final : public Domain {
  public:
   class Form {
    public:
@@ -42,10 +43,18 @@ class OpenPlane {
   // Also puts to rest the fields that the species lacks, so that equal occupants are equal in every bit.
   void set_species(Cell cell, ir::Word species);
 
-  // Around all that is not the background at rest.
-  [[nodiscard]] const Box& bounds() const;
-  // Not of the background, which is endless.
-  [[nodiscard]] Count population(ir::Word species) const;
+  [[nodiscard]] Box bounds() const override;
+  [[nodiscard]] Count population(Word species) const override;
+  [[nodiscard]] std::uint64_t hash(std::span<const Word> content_hashes) const override;
+  void for_each_value(ir::ColumnId column, const std::function<void(Word)>& visit) const override;
+  void remember() override { earlier_ = tree(); }
+  [[nodiscard]] bool has_changed() const override;
+  [[nodiscard]] Cell wrapped(Cell cell) const override { return cell; }
+  [[nodiscard]] Word room(const ir::Layer& layer) const override;
+  [[nodiscard]] Word vacant_cell(const ir::Layer& layer, std::uint64_t bits) const override;
+  void fill(const ir::Layer& layer, const Shares& shares, std::span<const Word> species) override;
+  void place_pattern(const ir::Placement& placement, const Births& births) override;
+
   // Every cell that is not the background at rest, row by row. Throws std::bad_alloc if they are too many to list.
   [[nodiscard]] const std::vector<Cell>& members() const;
 
@@ -57,17 +66,24 @@ class OpenPlane {
   };
 
   void forget();
+  [[nodiscard]] Box start_area() const { return {0, 0, program_.grid.width, program_.grid.height}; }
 
   const ir::Program& program_;
   const Budget& budget_;
   CellCode code_;
   Form* form_ = nullptr;
   mutable std::optional<Quadtree> tree_;
+  std::optional<Quadtree> earlier_;
   // What has been worked out since the last change.
   std::uint64_t edition_ = 1;
   mutable std::array<Seen, 256> seen_;
   mutable std::optional<Box> bounds_;
   mutable std::optional<std::vector<Cell>> members_;
 };
+
+// Cells that are spelled by `parts`, one for each of the layer's columns, as this program spells them. A handle of data
+// is an index into `handles`. Throws InputError for a value that its column cannot hold.
+Quadtree respelled(const Quadtree& cells, std::span<const CellCode::Part> parts, const ir::Program& program,
+                   std::span<const ir::Word> handles);
 
 }  // namespace gridrule

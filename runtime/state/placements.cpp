@@ -6,12 +6,8 @@
 #include <cmath>
 #include <new>
 
-#include "dsl/ir/evaluate.hpp"
 #include "dsl/ir/random.hpp"
 #include "dsl/source/text.hpp"
-#include "runtime/state/fill.hpp"
-#include "runtime/state/pattern_placement.hpp"
-#include "runtime/state/plane_placements.hpp"
 
 namespace gridrule {
 namespace {
@@ -44,24 +40,15 @@ class Placing {
       for (Word column = 0; column < std::ssize(placement.rows[row]); ++column) {
         const std::int32_t entry = placement.rows[row][column];
         if (entry < 0) continue;
-        const Cell cell{placement.left + column, placement.top + row};
-        const bool in_place = grid_.columns().holds(cell.x) && grid_.rows().holds(cell.y);
-        add(placement.entries[entry],
-            grid_.open || in_place ? cell
-                                   : Cell{ir::floored_mod(cell.x, grid_.width), ir::floored_mod(cell.y, grid_.height)});
+        add(placement.entries[entry], world_.domain().wrapped({placement.left + column, placement.top + row}));
       }
     }
   }
 
   void pattern(const ir::Placement& placement) {
-    if (grid_.open)
-      return place_pattern_on_plane(world_, placement, [&](Cell cell, const Entry& entry) { add(entry, cell); });
-    const auto has_birth = [&](const Entry& entry) { return birth_of(entry).has_value(); };
-    if (!program_.layers[program_.species[placement.entries[0].species].layer].crowd &&
-        std::ranges::none_of(placement.entries, has_birth))
-      return write_pattern(world_, placement);
-    for (const Entry& entry : placement.entries) expect(entry, static_cast<double>(placement.frame.area()));
-    for_each_pattern_cell(placement, grid_, [&](Cell cell, const Entry& entry) { add(entry, cell); });
+    world_.domain().place_pattern(placement,
+                                  {.expect = [this](const Entry& entry, double newborns) { expect(entry, newborns); },
+                                   .add = [this](const Entry& entry, Cell cell) { add(entry, cell); }});
   }
 
   void fill(const ir::Placement& placement) {
@@ -91,17 +78,15 @@ class Placing {
       const Word count = std::llround(amount(entry, "count", 0x1p53));
       if (layer.crowd) {
         if (!world_.budget().allows(count * sizeof(Cell))) refuse_for_memory(world_, entry.span);
-      } else if (const Word room = grid_.open ? room_on_plane(world_) : world_.population(layer.background);
-                 count > room) {
+      } else if (const Word room = world_.domain().room(layer); count > room) {
         refuse(entry.span, fmt::format("there is room for {} more, not for {}", room, count),
                "lower the count, or make the world larger");
       }
       expect(entry, static_cast<double>(count));
       for (Word i = 0; i < count; ++i) {
         const std::uint64_t bits = ir::child_key(ir::child_key(key_, choices), placed_);
-        const Word cell = layer.crowd  ? static_cast<Word>(ir::below(bits, grid_.cells()))
-                          : grid_.open ? vacant_cell_on_plane(world_, bits)
-                                       : world_.random_member(layer.background, bits);
+        const Word cell =
+            layer.crowd ? static_cast<Word>(ir::below(bits, grid_.cells())) : world_.domain().vacant_cell(layer, bits);
         add(entry, {cell % grid_.width, cell / grid_.width});
       }
     }
@@ -110,8 +95,8 @@ class Placing {
   void backgrounds() {
     for (const ir::Layer& layer : program_.layers) {
       const Entry entry{.species = layer.background};
-      if (!birth_of(entry) || grid_.open) continue;
-      if (placer_.bear_everywhere(birth_of(entry).value(), ir::actor_key(birth_key_, placed_))) {
+      if (!birth_of(program_, entry) || grid_.open) continue;
+      if (placer_.bear_everywhere(birth_of(program_, entry).value(), ir::actor_key(birth_key_, placed_))) {
         placed_ += grid_.cells();
         continue;
       }
@@ -123,13 +108,8 @@ class Placing {
   }
 
  private:
-  [[nodiscard]] std::optional<ir::FunctionId> birth_of(const Entry& entry) const {
-    const ir::Species& species = program_.species[entry.species];
-    return entry.glyph_value ? species.birth_from_glyph : species.birth;
-  }
-
   void expect(const Entry& entry, double newborns) const {
-    if (const auto birth = birth_of(entry)) placer_.expect(*birth, newborns);
+    if (const auto birth = birth_of(program_, entry)) placer_.expect(*birth, newborns);
   }
 
   double amount(const Entry& entry, std::string_view what, double most) {
@@ -143,7 +123,7 @@ class Placing {
 
   void bear(const Entry& entry, Cell cell, Word slot) {
     const std::uint64_t key = ir::actor_key(birth_key_, placed_++);
-    if (const auto birth = birth_of(entry)) placer_.bear(*birth, cell, slot, key);
+    if (const auto birth = birth_of(program_, entry)) placer_.bear(*birth, cell, slot, key);
   }
 
   void add(const Entry& entry, Cell cell) {
@@ -166,12 +146,10 @@ class Placing {
   void fill_layer(ir::LayerId id, const std::vector<const Entry*>& entries, const Shares& shares) {
     const ir::Layer& layer = program_.layers[id];
     if (!layer.crowd &&
-        std::ranges::none_of(entries, [&](const Entry* entry) { return birth_of(*entry).has_value(); })) {
+        std::ranges::none_of(entries, [&](const Entry* entry) { return birth_of(program_, *entry).has_value(); })) {
       std::vector<Word> species(entries.size());
       std::ranges::transform(entries, species.begin(), &Entry::species);
-      if (grid_.open)
-        return fill_plane(world_, species, [&](Word first, std::span<int> chosen) { shares.choose(first, chosen); });
-      fill_species(world_.storage(), layer, shares, species);
+      world_.domain().fill(layer, shares, species);
     } else {
       fill_one_by_one(id, entries, shares);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/state/actors.hpp"
+#include "runtime/state/bounded_grid.hpp"
 #include "runtime/state/crowd.hpp"
 
 namespace gridrule {
@@ -24,8 +25,7 @@ World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory
       next_(program, layout_),
       data_(program.data),
       crowd_population_(program.species.size()) {
-  if (program.grid.open) plane_ = std::make_unique<OpenPlane>(program, budget_);
-  allocate();
+  program.grid.open ? make_open() : make_bounded();
   for (const ir::Layer& layer : program.layers) {
     LayerState state{.species = layer.species,
                      .background = layer.background,
@@ -41,20 +41,22 @@ World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory
 
 World::~World() = default;
 
-void World::allocate() {
+void World::make_open() {
+  for (ir::ColumnId column = 0; column < std::ssize(program_.columns); ++column) {
+    if (program_.columns[column].place == ir::Column::Place::world) storage_.allocate(column);
+  }
+  for (const ir::ColumnId column : program_.origin_columns) storage_.set_element(column, 0, 0);
+  auto open = std::make_unique<OpenPlane>(program_, budget_);
+  plane_ = open.get();
+  domain_ = std::move(open);
+}
+
+void World::make_bounded() {
   std::set<ir::ColumnId> doubled;
   for (const ir::Function& function : program_.functions)
     doubled.insert(function.footprint.stored_next.begin(), function.footprint.stored_next.end());
   const auto columns = static_cast<ir::ColumnId>(program_.columns.size());
   const int copies = watches_for_change(program_) ? 2 : 1;
-
-  if (plane_) {
-    for (ir::ColumnId column = 0; column < columns; ++column) {
-      if (program_.columns[column].place == ir::Column::Place::world) storage_.allocate(column);
-    }
-    for (const ir::ColumnId column : program_.origin_columns) storage_.set_element(column, 0, 0);
-    return;
-  }
 
   double bytes = 0;  // The largest grids would overflow a whole number.
   for (ir::ColumnId column = 0; column < columns; ++column) {
@@ -74,6 +76,7 @@ void World::allocate() {
   for (ir::ColumnId column = 0; column < columns; ++column)
     storage_.allocate(column, 2);  // A nil spot may name slot 1.
   for (const ir::ColumnId column : doubled) next_.allocate(column);
+  domain_ = std::make_unique<BoundedGrid>(*this);
 }
 
 void World::find_actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
@@ -111,7 +114,7 @@ void World::moved(Word species, Cell from, Cell to) {
 
 void World::swap(Word layer, Cell a, Cell b) {
   LayerState& state = layers_[layer];
-  if (!plane_) state.census.swapped(a, cell(state.species, a), b, cell(state.species, b));
+  state.census.swapped(a, cell(state.species, a), b, cell(state.species, b));
   for (const ir::ColumnId column : state.columns) {
     const Word at_a = cell(column, a);
     set_cell(column, a, cell(column, b));

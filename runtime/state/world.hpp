@@ -42,9 +42,11 @@ class World {
   [[nodiscard]] const ir::DataPool& data() const { return data_; }
   std::mutex& data_lock() { return data_lock_; }
 
-  // Only with `edges: open`, where it holds the grid's columns in place of the storage.
-  OpenPlane* plane() { return plane_.get(); }
-  [[nodiscard]] const OpenPlane* plane() const { return plane_.get(); }
+  Domain& domain() { return *domain_; }
+  [[nodiscard]] const Domain& domain() const { return *domain_; }
+  // The domain. Only with `edges: open`, where it holds the grid's columns in place of the storage.
+  OpenPlane* plane() { return plane_; }
+  [[nodiscard]] const OpenPlane* plane() const { return plane_; }
   // Of a grid's column, wherever it is held.
   [[nodiscard]] Word cell(ir::ColumnId column, Cell at) const {
     return plane_ ? plane_->cell(column, at) : storage_.cell(column, at.x, at.y);
@@ -98,7 +100,8 @@ class World {
     const ir::Behaviour* acting = nullptr;
   };
 
-  void allocate();
+  void make_open();
+  void make_bounded();
   void find_actors(ir::LayerId layer, const ir::Behaviour& behaviour);
   LayerState& layer_of(Word species) { return *layer_by_species_[species]; }
   void replace_species(LayerState& layer, Cell cell, Word species);
@@ -109,7 +112,8 @@ class World {
   const CancelFlag& cancel_;
   Storage storage_;
   Storage next_;
-  std::unique_ptr<OpenPlane> plane_;
+  std::unique_ptr<Domain> domain_;
+  OpenPlane* plane_ = nullptr;
   ir::DataPool data_;
   std::mutex data_lock_;
   std::vector<LayerState> layers_;

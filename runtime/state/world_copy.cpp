@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "runtime/state/crowd.hpp"
-#include "runtime/state/plane_state.hpp"
 
 namespace gridrule {
 namespace {

@@ -2,9 +2,11 @@
 #include "runtime/execute/hashlife/grid_jumper.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "dsl/ir/evaluate.hpp"
+#include "runtime/state/bit_planes.hpp"
 
 namespace gridrule::hashlife {
 namespace {
@@ -85,10 +87,12 @@ void GridJumper::read_run(Cell first, int length, int row, int shift) {
       }
       continue;
     }
-    for (int i = 0; i < length; ++i) {
-      const std::uint64_t bits = part.bits_of(storage.cell(part.column, first.x + i, first.y));
-      for (int plane = 0; plane < part.planes; ++plane) add(part.first_plane + plane, (bits >> plane & 1) << i);
-    }
+    std::array<std::uint64_t, most_planes> planes{};
+    storage.with_elements(part.column, [&](const auto* elements) {
+      const auto* cells = elements + first.x + first.y * storage.layout().stride;
+      for (int x = 0; x < length; x += 8) add_to_planes(part, cells + x, x / 8, planes.data());
+    });
+    for (int plane = 0; plane < part.planes; ++plane) add(part.first_plane + plane, planes[plane]);
   }
 }
 
@@ -117,12 +121,13 @@ void GridJumper::write_run(Cell first, int length, int row) {
       }
       continue;
     }
-    for (int i = 0; i < length; ++i) {
-      std::uint64_t bits = 0;
-      for (int plane = 0; plane < part.planes; ++plane)
-        bits |= (patch_[part.first_plane + plane][row] >> i & 1) << plane;
-      storage.set_cell(part.column, first.x + i, first.y, part.value_of(bits));
-    }
+    std::array<std::uint64_t, most_planes> planes{};
+    for (int plane = 0; plane < part.planes; ++plane) planes[plane] = patch_[part.first_plane + plane][row];
+    storage.with_elements(part.column, [&]<class Element>(Element* elements) {
+      std::array<Element, LeafJob::side> cells{};
+      for (int x = 0; x < length; x += 8) from_planes(part, planes.data(), x / 8, &cells[x]);
+      std::copy_n(cells.begin(), length, elements + first.x + first.y * storage.layout().stride);
+    });
   }
 }
 

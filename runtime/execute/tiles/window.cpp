@@ -1,58 +1,17 @@
 #include "runtime/execute/tiles/window.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <utility>
 
 #include "dsl/passes/passes.hpp"
-#include "dsl/pattern/survey.hpp"
 #include "runtime/execute/core/torus_program.hpp"
 #include "runtime/execute/rows/rows.hpp"
+#include "runtime/state/bit_planes.hpp"
 
 namespace gridrule {
 namespace {
 
 std::uint64_t rest_in(const CellCode::Part& part, int plane) { return 0 - (part.rest >> plane & 1); }
-
-template <class Element>
-void write_row(const CellCode::Part& part, const std::uint64_t* planes, int row, Element* cells) {
-  std::array<std::uint64_t, 8> bits{};
-  for (int first = 0; first < part.planes; first += 8) {
-    std::uint64_t bytes = 0;
-    for (int plane = first; plane < std::min(first + 8, part.planes); ++plane)
-      bytes |= bytes_of_bits(planes[plane] >> 8 * row) << (plane - first);
-    for (int x = 0; x < 8; ++x) bits[x] |= (bytes >> 8 * x & 0xff) << first;
-  }
-  for (int x = 0; x < 8; ++x) cells[x] = static_cast<Element>(part.value_of(bits[x]));
-}
-
-template <class Element>
-void read_row(const CellCode::Part& part, const Element* cells, int row, std::uint64_t* planes) {
-  for (int first = 0; first < part.planes; first += 8) {
-    std::uint64_t bytes = 0;
-    for (int x = 0; x < 8; ++x) bytes |= (part.bits_of(cells[x]) >> first & 0xff) << 8 * x;
-    for (int plane = first; plane < std::min(first + 8, part.planes); ++plane)
-      planes[plane] |= lowest_bits_of_bytes(bytes >> (plane - first)) << 8 * row;
-  }
-}
-
-// Bytes go eight at a time.
-constexpr std::uint64_t in_each_byte = 0x0101010101010101;
-
-void write_row(const CellCode::Part& part, const std::uint64_t* planes, int row, std::uint8_t* cells) {
-  std::uint64_t bytes = 0;
-  for (int plane = 0; plane < part.planes; ++plane) bytes |= bytes_of_bits(planes[plane] >> 8 * row) << plane;
-  bytes = (bytes ^ part.rest * in_each_byte) + part.lowest * in_each_byte;
-  std::memcpy(cells, &bytes, sizeof(bytes));
-}
-
-void read_row(const CellCode::Part& part, const std::uint8_t* cells, int row, std::uint64_t* planes) {
-  std::uint64_t bytes = 0;
-  std::memcpy(&bytes, cells, sizeof(bytes));
-  bytes = (bytes - part.lowest * in_each_byte) ^ part.rest * in_each_byte;
-  for (int plane = 0; plane < part.planes; ++plane) planes[plane] |= lowest_bits_of_bytes(bytes >> plane) << 8 * row;
-}
 
 std::uint8_t* bytes_of_row(const Storage& storage, ir::ColumnId column, int plane, Cell first) {
   return reinterpret_cast<std::uint8_t*>(storage.plane_row(column, plane, first.y)) + first.x / 8;
@@ -95,7 +54,7 @@ void Window::write(Cell corner, Word count, const std::uint64_t* leaves) {
       if (!storage.is_packed(part.column)) {
         storage.with_elements(part.column, [&, held = part](auto* elements) {
           auto* cells = elements + corner.x + (corner.y + row) * storage.layout().stride;
-          for (Word leaf = 0; leaf < count; ++leaf) write_row(held, first + leaf * stride, row, cells + 8 * leaf);
+          for (Word leaf = 0; leaf < count; ++leaf) from_planes(held, first + leaf * stride, row, cells + 8 * leaf);
         });
         continue;
       }
@@ -119,7 +78,7 @@ void Window::read(Cell corner, Word count, std::uint64_t* leaves) const {
       if (!storage.is_packed(part.column)) {
         storage.with_elements(part.column, [&](const auto* elements) {
           const auto* cells = elements + corner.x + (corner.y + row) * storage.layout().stride;
-          for (Word leaf = 0; leaf < count; ++leaf) read_row(part, cells + 8 * leaf, row, first + leaf * stride);
+          for (Word leaf = 0; leaf < count; ++leaf) add_to_planes(part, cells + 8 * leaf, row, first + leaf * stride);
         });
         continue;
       }

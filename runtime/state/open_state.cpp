@@ -1,5 +1,4 @@
-#include "runtime/state/plane_state.hpp"
-
+// An open world's cells as the language sees them, however they are spelled in bits.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,11 +8,10 @@
 
 #include "dsl/ir/evaluate.hpp"
 #include "dsl/pattern/survey.hpp"
+#include "runtime/state/open_plane.hpp"
 
 namespace gridrule {
 namespace {
-
-using ir::Word;
 
 // What else there is to know of each of the layer's columns, in CellCode's order.
 struct Meaning {
@@ -65,9 +63,10 @@ void for_each_occupied(Quadtree::Leaf leaf, const Visit& visit) {
 
 }  // namespace
 
-std::uint64_t hash_of_plane(const ir::Program& program, const Quadtree& cells, std::span<const Word> content_hashes) {
-  const CellCode code(program, 0);
-  const std::vector<Meaning> meanings = meanings_of(program);
+// It depends on where each occupant is, and not on how the tree is cut.
+std::uint64_t OpenPlane::hash(std::span<const Word> content_hashes) const {
+  const Quadtree& cells = tree();
+  const std::vector<Meaning> meanings = meanings_of(program_);
   std::array<std::uint64_t, 64> in_leaf{};
   for (int bit = 0; bit < 64; ++bit) in_leaf[bit] = weight_of({bit % 8, bit / 8});
   std::array<std::array<std::uint64_t, 2>, Quadtree::highest_level> halves{{{across, down}}};
@@ -79,11 +78,11 @@ std::uint64_t hash_of_plane(const ir::Program& program, const Quadtree& cells, s
   const auto of_leaf = [&](Quadtree::Leaf leaf) {
     __uint128_t sum = 0;
     for_each_occupied(leaf, [&](int bit) {
-      const Word species = code.species().read(leaf, bit);
+      const Word species = code_.species().read(leaf, bit);
       std::uint64_t occupant = 0;
       for (std::size_t i = 0; i < meanings.size(); ++i) {
         if (!meanings[i].held_by[species]) continue;
-        const Word value = code.parts()[i].read(leaf, bit);
+        const Word value = code_.parts()[i].read(leaf, bit);
         occupant = ir::child_key(occupant, meanings[i].holds_data ? content_hashes[value] : value);
       }
       sum += static_cast<__uint128_t>(occupant >> 4) * in_leaf[bit];
@@ -94,17 +93,21 @@ std::uint64_t hash_of_plane(const ir::Program& program, const Quadtree& cells, s
     const auto [right, below] = halves[level - 1];
     return reduced(quarters[0] + times(quarters[1], right) + times(quarters[2] + times(quarters[3], right), below));
   };
-  return times(Survey<std::uint64_t>(cells, of_leaf, of_node).of_root(), weight_of(cells.root().corner));
+  return ir::scramble(times(Survey<std::uint64_t>(cells, of_leaf, of_node).of_root(), weight_of(cells.root().corner)) +
+                      1);
 }
 
-bool same_cells(const Quadtree& a, const Quadtree& b) {
+// The leaves of both have the same corners, as one was stepped from the other.
+bool OpenPlane::has_changed() const {
+  const Quadtree& a = earlier_.value();
+  const Quadtree& b = tree();
   bool same = count_cells(a) == count_cells(b);
-  if (!same) return false;
+  if (!same) return true;
   a.for_each_leaf([&](const Quadtree::Square& square) {
     const Quadtree::Leaf leaf = a.leaf(square.id);
     same = same && std::equal(leaf.begin(), leaf.end(), b.leaf(b.leaf_at(square.corner)).begin());
   });
-  return same;
+  return !same;
 }
 
 Quadtree respelled(const Quadtree& cells, std::span<const CellCode::Part> parts, const ir::Program& program,

@@ -1,5 +1,3 @@
-#include "runtime/state/plane_placements.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -7,11 +5,11 @@
 
 #include "dsl/ir/random.hpp"
 #include "dsl/pattern/survey.hpp"
+#include "runtime/state/bit_planes.hpp"
+#include "runtime/state/open_plane.hpp"
 
 namespace gridrule {
 namespace {
-
-Box start_area(const World& world) { return {0, 0, world.program().grid.width, world.program().grid.height}; }
 
 // Visits the cells within a box that have a bit in `chosen` of their leaf.
 void for_each_cell(const Quadtree& cells, const Box& within, const std::function<std::uint64_t(Quadtree::Leaf)>& chosen,
@@ -25,28 +23,17 @@ void for_each_cell(const Quadtree& cells, const Box& within, const std::function
   });
 }
 
-// From a byte for each of 8x8 cells, `stride` from row to row.
-std::uint64_t plane_of_bytes(const std::uint8_t* bytes, Word stride, int plane) {
-  std::uint64_t bits = 0;
-  for (int row = 7; row >= 0; --row) {
-    std::uint64_t eight = 0;
-    std::copy_n(bytes + row * stride, 8, reinterpret_cast<std::uint8_t*>(&eight));
-    bits = bits << 8 | lowest_bits_of_bytes(eight >> plane);
-  }
-  return bits;
-}
-
 }  // namespace
 
-void fill_plane(World& world, std::span<const Word> species, const std::function<void(Word, std::span<int>)>& choose) {
-  OpenPlane& plane = *world.plane();
-  const CellCode::Part& part = plane.code().species();
-  const Box area = start_area(world);
-  require_room(world.budget(), area.area() / 8 * plane.code().planes() * 3);
-  Quadtree cells = plane.tree();
+void OpenPlane::fill(const ir::Layer& /*layer*/, const Shares& shares, std::span<const Word> species) {
+  const CellCode::Part& part = code_.species();
+  const Box area = start_area();
+  require_room(budget_, area.area() / 8 * code_.planes() * 3);
+  Quadtree cells = tree();
   std::vector<std::uint8_t> codes(species.size() + 1);
   std::transform(species.begin(), species.end(), codes.begin(), [&](Word id) { return part.bits_of(id); });
 
+  const CellCode::Part coded{.planes = part.planes};
   const Cell first = cells.leaf_corner({0, 0});
   const Word stride = area.width + 16;
   std::vector<int> choices(area.width);
@@ -54,12 +41,14 @@ void fill_plane(World& world, std::span<const Word> species, const std::function
   for (Word top = first.y; top < area.height; top += 8) {
     std::vector<std::uint8_t> band(8 * stride);
     for (Word y = std::max<Word>(top, 0); y < std::min(top + 8, area.height); ++y) {
-      choose(y * area.width, choices);
+      shares.choose(y * area.width, choices);
       std::transform(choices.begin(), choices.end(), band.begin() + (y - top) * stride - first.x,
                      [of = codes.data()](int choice) { return of[choice]; });
     }
     for (Word left = first.x; left < area.width; left += 8) {
-      for (int bit = 0; bit < part.planes; ++bit) words[bit] = plane_of_bytes(&band[left - first.x], stride, bit);
+      std::fill(words.begin(), words.end(), 0);
+      for (int row = 0; row < 8; ++row)
+        add_to_planes(coded, &std::as_const(band)[left - first.x + row * stride], row, words.data());
       if (occupied(words) == 0) continue;
       const std::span<std::uint64_t> leaf = cells.leaf_to_write({left, top});
       const std::uint64_t taken = occupied(words) & ~occupied(part.planes_in(leaf));
@@ -67,47 +56,44 @@ void fill_plane(World& world, std::span<const Word> species, const std::function
         leaf[bit] = (leaf[bit] & ~taken) | (bit < words.size() ? words[bit] & taken : 0);
     }
   }
-  plane.replace(std::move(cells));
+  replace(std::move(cells));
 }
 
-Word room_on_plane(const World& world) {
-  const OpenPlane& plane = *world.plane();
-  Word room = world.program().grid.cells();
+Word OpenPlane::room(const ir::Layer& /*layer*/) const {
+  Word room = program_.grid.cells();
   for_each_cell(
-      plane.tree(), start_area(world),
-      [&](Quadtree::Leaf leaf) { return occupied(plane.code().species().planes_in(leaf)); }, [&](Cell) { --room; });
+      tree(), start_area(), [&](Quadtree::Leaf leaf) { return occupied(code_.species().planes_in(leaf)); },
+      [&](Cell) { --room; });
   return room;
 }
 
-Word vacant_cell_on_plane(const World& world, std::uint64_t bits) {
-  const ir::Grid& grid = world.program().grid;
-  const ir::Layer& layer = world.program().layers[0];
+Word OpenPlane::vacant_cell(const ir::Layer& layer, std::uint64_t bits) const {
+  const ir::Grid& grid = program_.grid;
   for (std::uint64_t attempt = 0;; ++attempt) {
     const auto cell = static_cast<Word>(ir::below(ir::child_key(bits, attempt), grid.cells()));
-    if (world.cell(layer.species, {cell % grid.width, cell / grid.width}) == layer.background) return cell;
+    if (this->cell(layer.species, {cell % grid.width, cell / grid.width}) == layer.background) return cell;
   }
 }
 
-void place_pattern_on_plane(World& world, const ir::Placement& placement,
-                            const std::function<void(Cell, const ir::Placement::Entry&)>& add) {
-  OpenPlane& plane = *world.plane();
+void OpenPlane::place_pattern(const ir::Placement& placement, const Births& births) {
   const Quadtree& pattern = *placement.pattern;
   const Cell offset{placement.left, placement.top};
   const bool has_fields = std::any_of(placement.entries.begin() + 1, placement.entries.end(), [&](const auto& entry) {
-    return world.program().species[entry.species].birth.has_value();
+    return program_.species[entry.species].birth.has_value();
   });
-  if (!has_fields && plane.bounds().empty()) {
+  if (!has_fields && bounds().empty()) {
     // A state is the number of its species on the layer, so the planes are the same.
-    Quadtree cells = recoded(pattern, plane.code().planes(), [&](Quadtree::Leaf from, std::span<std::uint64_t> to) {
-      std::copy_n(from.begin(), std::min<std::size_t>(from.size(), plane.code().species().planes), to.begin());
+    Quadtree cells = recoded(pattern, code_.planes(), [&](Quadtree::Leaf from, std::span<std::uint64_t> to) {
+      std::copy_n(from.begin(), std::min<std::size_t>(from.size(), code_.species().planes), to.begin());
     });
     cells.move_by(offset);
-    return plane.replace(std::move(cells));
+    return replace(std::move(cells));
   }
-  require_room(world.budget(), (count_cells(pattern) + count_cells(plane.tree())) * sizeof(Cell));
-  for_each_cell(Quadtree(plane.tree()), placement.frame, occupied, [&](Cell cell) { add(cell, placement.entries[0]); });
+  require_room(budget_, (count_cells(pattern) + count_cells(tree())) * sizeof(Cell));
+  for_each_cell(Quadtree(tree()), placement.frame, occupied,
+                [&](Cell cell) { births.add(placement.entries[0], cell); });
   for_each_cell(pattern, pattern.root().box(), occupied, [&](Cell cell) {
-    add({cell.x + offset.x, cell.y + offset.y}, placement.entries[pattern.state_at(cell)]);
+    births.add(placement.entries[pattern.state_at(cell)], {cell.x + offset.x, cell.y + offset.y});
   });
 }
 
