@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "dsl/document/lines.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/quoted.hpp"
 #include "dsl/syntax/words.hpp"

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "dsl/document/lines.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/document/values.hpp"
 #include "dsl/document/yaml_mistakes.hpp"
 #include "dsl/source/character.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/lookalikes.hpp"
 #include "dsl/syntax/unquoted.hpp"

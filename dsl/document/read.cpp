@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "dsl/document/files.hpp"
-#include "dsl/document/lines.hpp"
 #include "dsl/document/parts.hpp"
 #include "dsl/document/state.hpp"
 #include "dsl/document/values.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/syntax/json.hpp"
 
 namespace gridrule::document {

@@ -1,11 +1,11 @@
 // The `world` and `layers` keys.
 #include <algorithm>
 
-#include "dsl/document/lines.hpp"
 #include "dsl/document/parts.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/document/values.hpp"
 #include "dsl/source/limits.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/syntax/unquoted.hpp"
 
 namespace gridrule::document {
@@ -37,8 +37,8 @@ Edges edges_in(const Data& data) {
 }
 
 Update read_update(const Data& data) {
-  constexpr std::array orders{Update::sync, Update::scan, Update::scan_up, Update::random};
-  return orders.at(read_choice(read_word(data), "an update order", {"sync", "scan", "scan-up", "random"}));
+  return static_cast<Update>(
+      read_choice(read_word(data), "an update order", {update_names.begin(), update_names.end()}));
 }
 
 Expr read_neighbourhood(Reader& reader, const Data& data) {

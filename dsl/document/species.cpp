@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "dsl/document/glyphs.hpp"
-#include "dsl/document/lines.hpp"
 #include "dsl/document/parts.hpp"
 #include "dsl/document/values.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 
 namespace gridrule::document {

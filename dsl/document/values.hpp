@@ -13,6 +13,9 @@
 
 namespace gridrule::document {
 
+// In the order of `Update`.
+inline constexpr std::array update_names{"sync", "scan", "scan-up", "random"};
+
 // "expected `expected` here, not ...".
 [[noreturn]] void refuse_kind(const Data& found, std::string_view expected, std::string hint);
 

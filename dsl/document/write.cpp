@@ -6,6 +6,7 @@
 #include "dsl/document/files.hpp"
 #include "dsl/document/patterns.hpp"
 #include "dsl/document/state.hpp"
+#include "dsl/document/values.hpp"
 #include "dsl/syntax/make_data.hpp"
 #include "dsl/syntax/spell.hpp"
 
@@ -104,8 +105,7 @@ class Writer {
   }
 
   void add_layer_keys(const LayerKeys& layer, Mapping& keys) const {
-    constexpr std::array orders{"sync", "scan", "scan-up", "random"};
-    if (layer.update) keys.add("update", text_data(orders.at(static_cast<std::size_t>(*layer.update))));
+    if (layer.update) keys.add("update", text_data(update_names.at(static_cast<std::size_t>(*layer.update))));
     if (layer.many) keys.add("capacity", *layer.many ? text_data("many") : number_data(1));
     if (layer.neighbourhood) keys.add("neighbourhood", neighbourhood(*layer.neighbourhood));
     if (layer.background) keys.add("background", name_data(*layer.background));

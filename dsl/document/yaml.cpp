@@ -10,9 +10,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "dsl/document/lines.hpp"
 #include "dsl/document/yaml_mistakes.hpp"
 #include "dsl/document/yaml_scalar.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/syntax/data_builder.hpp"
 
 namespace gridrule::document {

@@ -8,10 +8,10 @@
 #include <cctype>
 #include <utility>
 
-#include "dsl/document/lines.hpp"
 #include "dsl/document/yaml_scalar.hpp"
 #include "dsl/source/character.hpp"
 #include "dsl/source/diagnostic.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/lookalikes.hpp"
 #include "dsl/syntax/unquoted.hpp"

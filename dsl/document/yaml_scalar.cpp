@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "dsl/document/lines.hpp"
 #include "dsl/source/character.hpp"
 #include "dsl/source/diagnostic.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/syntax/words.hpp"
 
 namespace gridrule::document {

@@ -9,6 +9,7 @@
 
 #include "dsl/golly/scanner.hpp"
 #include "dsl/source/diagnostic.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/data.hpp"
 
@@ -94,7 +95,7 @@ RuleFile read_rule_file(const Span& text) {
     if (line.begin == line.end) continue;
     if (written(line).starts_with('@')) {
       // A description may speak of @TABLE, further in than the headings are or with more words.
-      const std::size_t indent = line.begin - (text.source->text.rfind('\n', line.begin) + 1);
+      const std::size_t indent = column_of(text.source->text, line.begin);
       if (indent <= margin.value_or(indent)) {
         Scanner words(line);
         std::string kind(written(words.take_until(" \t")));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "dsl/source/diagnostic.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/data.hpp"
 
@@ -14,7 +15,6 @@ namespace gridrule::golly {
 namespace {
 
 char lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
-bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\n'; }
 
 }  // namespace
 

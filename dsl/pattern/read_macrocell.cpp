@@ -103,14 +103,14 @@ class MacrocellReader {
   }
 
   Quadtree::Id take_state(std::string_view& line) {
-    const std::string_view written = line.substr(0, line.find_first_of(blanks, 1));
+    const std::string_view written = line.substr(0, line.find_first_of(spaces, 1));
     const auto state = static_cast<int>(reading_.take_number(line, "a state", 0, max_species - 1));
     reading_.note_state(state, trimmed(written));
     return state;
   }
 
   Quadtree::Id take_child(std::string_view& line, int level) {
-    const std::string_view written = line.substr(0, line.find_first_of(blanks, 1));
+    const std::string_view written = line.substr(0, line.find_first_of(spaces, 1));
     const std::int64_t number =
         reading_.take_number(line, "the number of an earlier node", 0, std::ssize(squares_) - 1);
     const Square& child = squares_[number];

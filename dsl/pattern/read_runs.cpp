@@ -36,7 +36,7 @@ class Runs {
   std::optional<std::string_view> read(std::string_view line) {
     while (!(line = count_ == 0 && prefix_.empty() ? skim(line) : line).empty()) {
       if (line.front() == '!') return line.substr(1);
-      if (blanks.find(line.front()) != std::string_view::npos) {
+      if (spaces.find(line.front()) != std::string_view::npos) {
         line.remove_prefix(1);
       } else if (is_digit(line.front())) {
         take_digit(line);
@@ -213,9 +213,9 @@ class RleReader {
  private:
   void set_rule_file_aside() {
     for (std::size_t at = rest_.find("@RULE"); at != std::string_view::npos; at = rest_.find("@RULE", at + 1)) {
-      const std::size_t before = rest_.substr(0, at).find_last_not_of(blanks);
+      const std::size_t before = rest_.substr(0, at).find_last_not_of(spaces);
       if (before == std::string_view::npos || (rest_[before] != '\n' && rest_[before] != '!')) continue;
-      const std::size_t line = rest_.rfind('\n', before) + 1;
+      const std::size_t line = line_begin(rest_, before + 1);
       if (rest_[before] == '!' && trimmed(rest_.substr(line, before - line)).starts_with('#')) continue;
       pattern_.rule_file = reading_.span(rest_.substr(before + 1));
       rest_ = rest_.substr(0, before + 1);

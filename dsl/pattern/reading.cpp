@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::string_view digits = "0123456789";
 
-void skip_blanks(std::string_view& rest) { rest.remove_prefix(std::min(rest.find_first_not_of(blanks), rest.size())); }
+void skip_blanks(std::string_view& rest) { rest.remove_prefix(std::min(rest.find_first_not_of(spaces), rest.size())); }
 
 std::string without_controls(std::string_view text) {
   std::string plain;
@@ -85,18 +85,12 @@ void read_as(PatternFormat format, Reading& reading) {
 
 std::string_view trimmed(std::string_view text) {
   skip_blanks(text);
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::string_view take_line(std::string_view& rest) {
-  const std::string_view line = rest.substr(0, rest.find('\n'));
-  rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-  return line;
+  return text.substr(0, text.find_last_not_of(spaces) + 1);
 }
 
 std::string_view take_word(std::string_view& rest) {
   skip_blanks(rest);
-  const std::string_view word = rest.substr(0, rest.find_first_of(blanks));
+  const std::string_view word = rest.substr(0, rest.find_first_of(spaces));
   rest.remove_prefix(word.size());
   return word;
 }

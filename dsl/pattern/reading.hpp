@@ -6,14 +6,14 @@
 #include <string_view>
 
 #include "dsl/pattern/pattern.hpp"
+#include "dsl/source/lines.hpp"
 
 namespace gridrule::pattern {
 
-constexpr std::string_view blanks = " \t";
+constexpr std::string_view spaces = " \t";
 
 std::string_view trimmed(std::string_view text);
-// These take from the front of `rest`. A line loses its line end.
-std::string_view take_line(std::string_view& rest);
+// These take from the front of `rest`.
 std::string_view take_word(std::string_view& rest);
 // After any blanks.
 bool take(std::string_view& rest, std::string_view expected);

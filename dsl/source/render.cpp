@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "dsl/source/diagnostic.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 
 namespace gridrule {
@@ -32,8 +33,7 @@ struct Excerpt {
 Excerpt excerpt_of(const Span& span) {
   const std::string_view text = span.source->text;
   const std::size_t begin = std::min(span.begin, text.size());
-  const std::size_t line_begin = text.substr(0, begin).rfind('\n') + 1;
-  const auto glyphs = split_glyphs(text.substr(line_begin, text.find('\n', begin) - line_begin));
+  const auto glyphs = split_glyphs(text.substr(0, line_end(text, begin)).substr(line_begin(text, begin)));
   const auto offset_of = [&](std::string_view glyph) { return static_cast<std::size_t>(glyph.data() - text.data()); };
   const auto before_caret = [&](std::string_view glyph) { return offset_of(glyph) + glyph.size() <= begin; };
   const auto caret = static_cast<std::size_t>(std::ranges::partition_point(glyphs, before_caret) - glyphs.begin());

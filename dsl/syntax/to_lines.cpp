@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "dsl/source/lines.hpp"
 #include "dsl/syntax/spell.hpp"
 
 namespace gridrule {
@@ -38,12 +39,11 @@ class Lines {
   std::string finish() { return std::move(text_); }
 
  private:
-  [[nodiscard]] std::size_t column() const { return text_.size() - line_begin_; }
+  [[nodiscard]] std::size_t column() const { return column_of(text_, text_.size()); }
   [[nodiscard]] bool fits(const std::string& more) const { return column() + more.size() <= width_; }
 
   void break_line(std::size_t indent) {
     text_ += '\n';
-    line_begin_ = text_.size();
     text_.append(indent, ' ');
   }
 
@@ -73,7 +73,6 @@ class Lines {
 
   std::size_t width_;
   std::string text_;
-  std::size_t line_begin_ = 0;
 };
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "dsl/document/lines.hpp"
 #include "dsl/document/values.hpp"
 #include "dsl/source/limits.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/json.hpp"
 #include "runtime/formats/bands.hpp"
@@ -155,8 +155,8 @@ class LayerUnpacker {
     const std::string_view lines = unpacker_.read(size);
     // No more values come with a band than it has occupants to hold them.
     if (std::ranges::count(lines, '\n') > std::ssize(series_)) unpacker_.refuse_damage();
-    for (std::size_t at = 0; at < lines.size(); at = document::line_end(lines, at) + 1) {
-      const Data value = parse_value(lines.substr(at, document::line_end(lines, at) - at));
+    for (std::size_t at = 0; at < lines.size(); at = line_end(lines, at) + 1) {
+      const Data value = parse_value(lines.substr(at, line_end(lines, at) - at));
       field.values.push_back(words_for(world_, *field.variable, value, field.name.span));
     }
     read_indices(unpacker_, series_, std::ssize(field.values));

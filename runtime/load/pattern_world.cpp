@@ -10,6 +10,7 @@
 #include "dsl/document/patterns.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/golly/rule.hpp"
+#include "dsl/source/lines.hpp"
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/data.hpp"
 
@@ -65,16 +66,10 @@ std::string description_of(const Pattern& pattern, const std::string& of_rule) {
   return text.empty() ? of_rule : text + "\n\n" + of_rule;
 }
 
-std::string printable_lines(std::string text) {
+std::string as_description(std::string text) {
   std::ranges::replace(text, '\t', ' ');
   text.erase(text.find_last_not_of(" \n") + 1);
-  std::vector<std::string> lines;
-  for (std::size_t at = 0; at <= text.size();) {
-    const std::size_t end = std::min(text.find('\n', at), text.size());
-    lines.push_back(printable(std::string_view(text).substr(at, end - at)));
-    at = end + 1;
-  }
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  return printable_lines(text);
 }
 
 }  // namespace
@@ -115,7 +110,7 @@ document::Document pattern_world(const SourcePtr& source, const std::optional<fs
   // The name was the rule's. By this line `rule_string_of` still finds it, in an export or a snapshot too.
   document.description = description_of(pattern, document.description);
   if (pattern.rule_file && rule.is_attached)
-    document.description.append(rule_file_label).append(printable_lines(std::string(written(*pattern.rule_file))));
+    document.description.append(rule_file_label).append(as_description(std::string(written(*pattern.rule_file))));
   if (pattern.generation != 0) document.world.first_step = pattern.generation;
 
   std::optional<BoundedGrid> grid = rule.grid;

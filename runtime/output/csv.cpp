@@ -4,21 +4,9 @@
 
 #include <utility>
 
-#include "dsl/source/text.hpp"
+#include "dsl/source/lines.hpp"
 
 namespace gridrule::output {
-namespace {
-
-std::string printable_lines(std::string_view text) {
-  std::string plain;
-  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
-    const bool has_return = text.substr(0, end).ends_with('\r');
-    plain.append(printable(text.substr(0, end - (has_return ? 1 : 0)))).append(has_return ? "\r\n" : "\n");
-  }
-  return plain + printable(text);
-}
-
-}  // namespace
 
 std::size_t find_unquoted(std::string_view text, char separator) {
   bool quoted = false;

@@ -40,8 +40,7 @@ std::vector<std::size_t> left_for_right(const std::vector<ir::Offset>& ring, con
 }  // namespace
 
 std::size_t place_of(ir::Offset wanted, const std::vector<ir::Offset>& directions) {
-  const auto is_wanted = [&](ir::Offset offset) { return offset.dx == wanted.dx && offset.dy == wanted.dy; };
-  return static_cast<std::size_t>(std::ranges::find_if(directions, is_wanted) - directions.begin());
+  return static_cast<std::size_t>(std::ranges::find(directions, wanted) - directions.begin());
 }
 
 Symmetry read_symmetry(const Call& call, std::size_t argument, const std::vector<ir::Offset>& ring) {
