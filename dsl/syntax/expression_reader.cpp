@@ -166,7 +166,9 @@ Expr ExpressionReader::spell_list(const Data& list, Place place) {
   if (is_call(list, place)) return spell_call(list);
   if (as_first_release_ && place == Place::ruler_data && is_call(list)) {
     first_release_differed_ = true;
-    return spell_call(list);
+    Expr call = spell_call(list);
+    call.number = 1;
+    return call;
   }
   std::span<const Data> items = list.items();
   if (place == Place::table && has_table_head(list)) {

@@ -32,6 +32,8 @@ class ExpressionReader {
   // The first release knew no `ruler_data`, and wrote calls there.
   void read_as_first_release(bool wanted) { as_first_release_ = wanted; }
   [[nodiscard]] bool first_release_differed() const { return first_release_differed_; }
+  // Whether it is a call only for that reason. A call has no other use for its number.
+  [[nodiscard]] static bool is_first_release_call(const Expr& call) { return call.number != 0; }
 
   // A string is in the text spelling, unless it holds a call in JSON. Anything else is in the list spelling.
   Expr expression(const Data& data);

@@ -366,6 +366,18 @@ TEST_CASE("a world reads ruler's data as data, unless the first release may have
   CHECK(measured(as_exported, R"(["array.Length", ["on", "off"]])") == "2");
 }
 
+TEST_CASE("a list that only the first release would call is warned of") {
+  const auto warned_of = [](const std::string& rule) {
+    const ProgramPtr program = compile(
+        from_text(R"({"gridrule": 1, "world": {"seed": 1}, "species": {"a": {}}, "measures": {"m": )" + rule + "}}"));
+    return program->warnings.empty() ? "" : std::string(written(program->warnings.front().span));
+  };
+  CHECK(warned_of(R"(["condition.In", "list", ["list", "grid"]])") == R"(["list", "grid"])");
+  CHECK(warned_of(R"("[\"array.Length\", [\"range\", 5]]")") == R"([\"range\", 5])");
+  CHECK(warned_of(R"(["condition.In", "list", ["basic.Value", ["list", "grid"]]])").empty());
+  CHECK(warned_of(R"(["in", "list", ["list", "grid"]])").empty());
+}
+
 TEST_CASE("a rule may be kept as JSON in a text") {
   const std::string world = R"(species: {a: {fields: {k: 2}}}
 measures:

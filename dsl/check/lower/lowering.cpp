@@ -11,6 +11,7 @@
 #include "dsl/check/view/views.hpp"
 #include "dsl/ir/random.hpp"
 #include "dsl/source/limits.hpp"
+#include "dsl/syntax/expression_reader.hpp"
 
 namespace gridrule::check {
 namespace {
@@ -131,6 +132,11 @@ Value Lowering::lower_record(const Expr& expr) {
 
 Value Lowering::call_operator(const Expr& call, bool as_condition) {
   const Operator& row = operator_for(*this, call);
+  if (ExpressionReader::is_first_release_call(call)) {
+    model.diagnostics.warn(
+        call.span, "this list is read as a call, as the first release exported it, but to ruler it is data",
+        R"(for data, write ["basic.Value", [...]]; for a call, use the short form around it, such as "in")");
+  }
   const Temporarily name(asker, call.text);
   const Call made{*this, call, as_condition};
   return row.lower != nullptr ? row.lower(made) : gather(*this, row.stream(made), call);
