@@ -6,6 +6,7 @@
 namespace gridrule::document {
 namespace {
 
+// The last few definitions allow anything. They tell the studio what a text means.
 // Draft 7 ignores whatever stands beside a $ref, so a reference that has a description goes through allOf.
 constexpr std::string_view schema = R"yaml(
 $schema: "http://json-schema.org/draft-07/schema#"
@@ -23,9 +24,17 @@ properties:
   params:
     description: Named constants that --set and the viewer can change.
     type: &mapping [object, "null"]
-    additionalProperties: &param {if: {type: object}, then: {$ref: "#/definitions/param"}}
-  globals: {description: "Variables of the whole world, each with its starting value.", type: *mapping}
-  define: {description: "Functions, each written (name argument ...): EXPRESSION.", type: *mapping}
+    additionalProperties: &param
+      if: {type: object}
+      then: {$ref: "#/definitions/param"}
+      else: &expression {$ref: "#/definitions/expression"}
+  globals:
+    description: Variables of the whole world, each with its starting value.
+    <<: &expressions {type: *mapping, additionalProperties: *expression}
+  define:
+    description: "Functions, each written (name argument ...): EXPRESSION."
+    propertyNames: {$ref: "#/definitions/function-form"}
+    <<: *expressions
   world: {description: "The grid, and the defaults for its layers.", allOf: [$ref: "#/definitions/world"]}
   layers:
     description: The layers by name, from the bottom up.
@@ -42,8 +51,8 @@ properties:
     else: {$ref: "#/definitions/placement"}
   setup: {description: "Rules that the world runs once, after start.", allOf: &rules [$ref: "#/definitions/rules"]}
   each-step: {description: Rules that the world runs in each step., allOf: *rules}
-  stop: {description: A condition that ends the run.}
-  measures: {description: "Expressions to record, by name.", type: *mapping}
+  stop: {description: A condition that ends the run., allOf: [*expression]}
+  measures: {description: "Expressions to record, by name.", <<: *expressions}
   tests:
     description: What 'gridrule test' runs.
     if: {type: array}
@@ -57,7 +66,7 @@ definitions:
     additionalProperties: false
     required: [value]
     properties:
-      value: {description: A constant expression.}
+      value: {description: A constant expression., allOf: [*expression]}
       range: {description: "[lowest, highest], for the viewer.", allOf: &pair [{type: array, minItems: 2, maxItems: 2}]}
       step: {description: How far the viewer moves it at a time., type: number, exclusiveMinimum: 0}
       doc: {description: What it means., type: *prose}
@@ -70,13 +79,16 @@ definitions:
       neighbourhood: &neighbourhood
         description: The cells that count as neighbours; a name, a list of directions, or an expression.
         anyOf: [enum: [moore, von-neumann, hex], type: [string, array]]
+        allOf: [*expression]
       neighborhood: *neighbourhood
-      background: {description: The species of a cell that holds nothing else., type: string}
+      background:
+        description: The species of a cell that holds nothing else.
+        allOf: [&species {$ref: "#/definitions/species-name"}]
   world:
     type: *mapping
     additionalProperties: false
     properties:
-      size: {description: "[width, height], in cells.", allOf: *pair}
+      size: {description: "[width, height], in cells.", allOf: *pair, items: *expression}
       edges:
         description: What lies past the edge; one for both axes, or one for each.
         anyOf:
@@ -92,11 +104,13 @@ definitions:
     type: *mapping
     additionalProperties: false
     properties:
-      layer: {description: The layer that it lives on., type: string}
+      layer: {description: The layer that it lives on., allOf: &layer [$ref: "#/definitions/layer-name"]}
       glyph: {description: Its character in maps and text., type: [string, integer]}
       glyphs: {description: Characters that show a field., allOf: [$ref: "#/definitions/glyphs"]}
-      display: {description: "What the viewer shows: a text, such as an emoji, or an expression."}
-      colour: &colour {description: 'A name, "#rrggbb", or an expression.'}
+      display:
+        description: "What the viewer shows: a text, such as an emoji, or an expression."
+        allOf: &look [$ref: "#/definitions/text-or-expression"]
+      colour: &colour {description: 'A name, "#rrggbb", or an expression.', allOf: *look}
       color: *colour
       fields:
         description: What each occupant remembers, with its starting value.
@@ -104,8 +118,9 @@ definitions:
         additionalProperties:
           if: {type: object, anyOf: [required: [start], required: [range]]}
           then: {$ref: "#/definitions/field"}
-      let: {description: Names for values that its rules share., type: *mapping}
-      always: {description: "Actions for every turn, before the rules."}
+          else: *expression
+      let: {description: Names for values that its rules share., <<: *expressions}
+      always: {description: "Actions for every turn, before the rules.", allOf: [*expression]}
       rules: {description: "In each turn, the first rule whose condition holds fires.", allOf: *rules}
       events:
         description: Rules for 'click', and for 'key NAME'.
@@ -126,25 +141,28 @@ definitions:
     additionalProperties: false
     required: [start]
     properties:
-      start: {description: A newborn's value.}
-      range: {description: "[lowest, highest]: the whole numbers that it can hold.", allOf: *pair}
+      start: {description: A newborn's value., allOf: [*expression]}
+      range: {description: "[lowest, highest]: the whole numbers that it can hold.", allOf: *pair, items: *expression}
   rules:
     # A list that begins with a word may be one call in the list spelling, whose records are no rules.
     if: {type: array}
     then:
       if: {items: [{type: string, pattern: "^[^(]"}]}
-      else: {items: &rule {if: {type: object}, then: {$ref: "#/definitions/rule"}}}
+      else: {items: &rule {if: {type: object}, then: {$ref: "#/definitions/rule"}, else: *expression}}
     else: *rule
   rule:
     type: object
     additionalProperties: false
     properties:
       name: {description: What 'gridrule explain' calls it., type: *prose}
-      neighbours: &neighbours {description: Which neighbours this rule sees.}
+      neighbours: &neighbours {description: Which neighbours this rule sees., allOf: [*expression]}
       neighbors: *neighbours
-      when: {description: "The condition: (op argument ...), or [op, argument, ...]."}
-      set: {description: New values for fields and globals., type: *mapping}
-      do: {description: "An action, or a list of them."}
+      when: {description: "The condition: (op argument ...), or [op, argument, ...].", allOf: [*expression]}
+      set:
+        description: New values for fields and globals.
+        propertyNames: {$ref: "#/definitions/variable-name"}
+        <<: *expressions
+      do: {description: "An action, or a list of them.", allOf: [*expression]}
   placement:
     type: *mapping
     additionalProperties: false
@@ -153,10 +171,13 @@ definitions:
       rle: {description: A pattern in RLE; its header may be left out., type: string}
       macrocell: {description: A pattern in Golly's macrocell format., type: string}
       file: {description: A .txt map or a pattern file in the world's folder., type: string}
-      layer: {description: "The layer whose species a pattern's states are; without it, the first.", type: string}
-      at: {description: "[x, y] of a map's or pattern's top left; without it, that is centred.", allOf: *pair}
-      fill: {description: Each species with its share of the cells., type: *mapping}
-      scatter: {description: Each species with how many to place., type: *mapping}
+      layer: {description: "The layer whose species a pattern's states are; without it, the first.", allOf: *layer}
+      at:
+        description: "[x, y] of a map's or pattern's top left; without it, that is centred."
+        allOf: *pair
+        items: *expression
+      fill: {description: Each species with its share of the cells., propertyNames: *species, <<: *expressions}
+      scatter: {description: Each species with how many to place., propertyNames: *species, <<: *expressions}
   test:
     type: *mapping
     additionalProperties: false
@@ -175,7 +196,7 @@ definitions:
     additionalProperties: false
     properties:
       map: *map
-      that: {description: A condition.}
+      that: {description: A condition., allOf: [*expression]}
   snapshot:
     type: object
     additionalProperties: false
@@ -183,6 +204,12 @@ definitions:
     properties:
       step: {description: How many steps had been run., type: integer, minimum: 0}
       checksum: {description: Of the state; remove it to edit that., type: string}
+  expression: {}
+  text-or-expression: {}
+  function-form: {}
+  species-name: {type: string}
+  layer-name: {type: string}
+  variable-name: {}
 )yaml";
 
 }  // namespace

@@ -9,10 +9,6 @@
 namespace gridrule::cli {
 namespace {
 
-std::string form_of(const gridrule::check::Operator& row) {
-  return fmt::format("({}{}{})", row.each_name()[0], row.signature.empty() ? "" : " ", row.signature);
-}
-
 std::vector<std::string> other_names(const gridrule::check::Operator& row) {
   const std::vector<std::string> names = row.each_name();
   return {names.begin() + 1, names.end()};
@@ -22,7 +18,7 @@ void list_operators() {
   for (const gridrule::check::Topic& topic : gridrule::check::operator_topics()) {
     print(fmt::format("{}\n", topic.title));
     for (const gridrule::check::Operator& row : topic.operators)
-      print(fmt::format("  {}\n      {}\n", form_of(row), row.help));
+      print(fmt::format("  {}\n      {}\n", row.form(row.each_name()[0]), row.help));
   }
 }
 
@@ -33,7 +29,7 @@ void list_operators_in_markdown() {
     for (const gridrule::check::Operator& row : topic.operators) {
       const std::vector<std::string> others = other_names(row);
       const std::string also = others.empty() ? "" : fmt::format(" Also called `{}`.", fmt::join(others, "`, `"));
-      print(fmt::format("| `{}` | {}{} | `{}` |\n", form_of(row), row.help, also, row.example));
+      print(fmt::format("| `{}` | {}{} | `{}` |\n", row.form(row.each_name()[0]), row.help, also, row.example));
     }
   }
 }
@@ -63,7 +59,7 @@ bool help_for_operator(const std::string& name) {
   }
   const gridrule::check::Operator* row = gridrule::check::find_operator(name);
   if (row == nullptr) return false;
-  print(fmt::format("{}\n  {}\n  Example: {}\n", form_of(*row), row->help, row->example));
+  print(fmt::format("{}\n  {}\n  Example: {}\n", row->form(row->each_name()[0]), row->help, row->example));
   if (const auto others = other_names(*row); !others.empty())
     print(fmt::format("  Also called: {}\n", fmt::join(others, ", ")));
   return true;

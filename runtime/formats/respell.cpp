@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "dsl/check/check.hpp"
-#include "dsl/check/operators/roles.hpp"
+#include "dsl/check/operators/operators.hpp"
 #include "dsl/document/expressions.hpp"
 #include "dsl/ir/compass.hpp"
 #include "dsl/source/diagnostic.hpp"
@@ -19,7 +19,7 @@
 namespace gridrule::formats {
 namespace {
 
-using check::Role;
+using check::ParameterType;
 using document::Context;
 using ListPlace = ExpressionReader::Place;
 
@@ -69,18 +69,19 @@ class Rewriter {
       : names_(names), locals_(context.locals), viewed_(context.use == Context::Use::function_body) {}
   virtual ~Rewriter() = default;
 
-  void walk(Expr& expr, Role role = Role::value) {
-    const bool was_viewed = std::exchange(viewed_, viewed_ || role == Role::viewed);
-    if (role == Role::bindings) {
+  void walk(Expr& expr, ParameterType type = ParameterType::value) {
+    const bool was_viewed = std::exchange(viewed_, viewed_ || type == ParameterType::viewed);
+    if (type == ParameterType::bindings) {
       walk_bindings(expr);
-    } else if (role != Role::quoted) {
+    } else if (type != ParameterType::quoted) {
       walk_items(expr);
     }
-    rewrite(expr, role);
+    rewrite(expr, type);
     viewed_ = was_viewed;
   }
 
   void walk_items(Expr& expr) {
+    const check::Operator* row = is_operator(expr) ? check::find_operator(expr.text) : nullptr;
     const std::size_t outer_locals = locals_.size();
     const bool was_in_record = std::exchange(in_record_, in_record_ || expr.kind == Expr::Kind::record);
     for (std::size_t i = 0; i < expr.items.size(); ++i) {
@@ -88,7 +89,7 @@ class Rewriter {
       if (place == ListPlace::table || place == ListPlace::table_bindings) {
         rewrite_table_part(expr.items[i]);
       } else {
-        walk(expr.items[i], is_operator(expr) ? check::role_of(expr.text, i) : Role::value);
+        walk(expr.items[i], row != nullptr ? row->signature.type_of(i) : ParameterType::value);
       }
     }
     in_record_ = was_in_record;
@@ -96,7 +97,7 @@ class Rewriter {
   }
 
  protected:
-  virtual void rewrite(Expr& expr, Role role) = 0;
+  virtual void rewrite(Expr& expr, ParameterType type) = 0;
   // There a name and a text are the same word, and neither is a variable.
   virtual void rewrite_table_part(Expr& /*part*/) {}
 
@@ -112,11 +113,12 @@ class Rewriter {
     return !viewed_ || !names_.has_records || is_local(name) || names_.shared.contains(name);
   }
 
-  [[nodiscard]] bool text_reads_as_name(const std::string& name, Role role) const {
-    if (role == Role::label || role == Role::variable) return is_name(name);
+  [[nodiscard]] bool text_reads_as_name(const std::string& name, ParameterType type) const {
+    if (type == ParameterType::label || type == ParameterType::variable) return is_name(name);
     if (is_local(name) || may_be_key(name)) return false;
-    if (role == Role::species) return names_.species.contains(name);
-    return role == Role::place && (name == "anywhere" || ir::direction_named(name)) && !names_.sources.contains(name);
+    if (type == ParameterType::species || type == ParameterType::what) return names_.species.contains(name);
+    const bool is_place = type == ParameterType::spot || type == ParameterType::where;
+    return is_place && (name == "anywhere" || ir::direction_named(name)) && !names_.sources.contains(name);
   }
 
  private:
@@ -129,7 +131,7 @@ class Rewriter {
     for (std::size_t i = 0; i + 1 < list.items.size(); i += 2) {
       walk(list.items[i + 1]);
       locals_.push_back(list.items[i].text);
-      walk(list.items[i], Role::label);
+      walk(list.items[i], ParameterType::label);
     }
   }
 
@@ -145,13 +147,13 @@ class KeepDirections final : public Rewriter {
   using Rewriter::Rewriter;
 
  private:
-  void rewrite(Expr& expr, Role role) override {
-    const bool is_looked_up = role == Role::variable ? is_word(expr) : expr.kind == Expr::Kind::name;
-    if (!is_looked_up || role == Role::label || role == Role::quoted || is_local(expr.text)) return;
+  void rewrite(Expr& expr, ParameterType type) override {
+    const bool is_looked_up = type == ParameterType::variable ? is_word(expr) : expr.kind == Expr::Kind::name;
+    if (!is_looked_up || type == ParameterType::label || type == ParameterType::quoted || is_local(expr.text)) return;
     const auto offset = ir::direction_named(expr.text);
     const auto declared = names().sources.find(expr.text);
     if (!offset || declared == names().sources.end() || declared->second.contains(expr.span.source.get())) return;
-    std::optional<Expr> other = may_be_key(expr.text) ? std::nullopt : other_spelling(*offset, role);
+    std::optional<Expr> other = may_be_key(expr.text) ? std::nullopt : other_spelling(*offset, type);
     if (!other) {
       refuse(expr.span, fmt::format("in one file with what declares '{}', this would change its meaning", expr.text),
              fmt::format("rename the field, param, global or species '{}'", expr.text));
@@ -159,13 +161,13 @@ class KeepDirections final : public Rewriter {
     expr = *std::move(other);
   }
 
-  [[nodiscard]] std::optional<Expr> other_spelling(ir::Offset offset, Role role) const {
+  [[nodiscard]] std::optional<Expr> other_spelling(ir::Offset offset, ParameterType type) const {
     const auto& direction = *std::ranges::find(ir::named_directions, offset, &ir::NamedDirection::offset);
     for (const std::string& name : {std::string(direction.name), std::string(direction.long_name)}) {
       if (!names().sources.contains(name) && !is_local(name) && !may_be_key(name))
         return Expr{.kind = Expr::Kind::name, .text = name};
     }
-    if (role == Role::variable || !is_free("offset")) return std::nullopt;
+    if (type == ParameterType::variable || !is_free("offset")) return std::nullopt;
     const auto number = [](ir::Word part) {
       return Expr{.kind = Expr::Kind::number, .number = static_cast<double>(part)};
     };
@@ -179,11 +181,11 @@ class ForText final : public Rewriter {
   using Rewriter::Rewriter;
 
  private:
-  void rewrite(Expr& expr, Role role) override {
-    if (role == Role::quoted) return;
-    if (expr.kind == Expr::Kind::text && text_reads_as_name(expr.text, role)) expr.kind = Expr::Kind::name;
+  void rewrite(Expr& expr, ParameterType type) override {
+    if (type == ParameterType::quoted) return;
+    if (expr.kind == Expr::Kind::text && text_reads_as_name(expr.text, type)) expr.kind = Expr::Kind::name;
     const bool reads_field = is_operator(expr) && check::main_name(expr.text) == "field" && expr.items.size() == 1;
-    if (!reads_field || role == Role::variable || expr.items[0].kind != Expr::Kind::name) return;
+    if (!reads_field || type == ParameterType::variable || expr.items[0].kind != Expr::Kind::name) return;
     if (field_reads_as_name(expr.items[0].text)) expr = Expr(expr.items[0]);
   }
 
@@ -202,14 +204,14 @@ class ForLists final : public Rewriter {
       : Rewriter(names, context), field_(ruler_names || !is_free("field") ? check::ruler_name("field") : "field") {}
 
  private:
-  void rewrite(Expr& expr, Role role) override {
-    if (role == Role::quoted) return quote(expr, true);
-    if (expr.kind == Expr::Kind::name) return rewrite_name(expr, role);
+  void rewrite(Expr& expr, ParameterType type) override {
+    if (type == ParameterType::quoted) return quote(expr, true);
+    if (expr.kind == Expr::Kind::name) return rewrite_name(expr, type);
     if (is_operator(expr)) keep_calls_beneath(expr);
     if (in_record() || !reads_as_call(expr)) return;
-    if (role != Role::bindings && is_free("list")) expr = call_of("list", std::move(expr.items));
+    if (type != ParameterType::bindings && is_free("list")) expr = call_of("list", std::move(expr.items));
     // Headed by a function, it could pass for a recursive call.
-    if (role == Role::bindings && is_free(expr.items[0].text)) behead(expr);
+    if (type == ParameterType::bindings && is_free(expr.items[0].text)) behead(expr);
   }
 
   void rewrite_table_part(Expr& part) override { quote(part, false); }
@@ -220,8 +222,8 @@ class ForLists final : public Rewriter {
     if (std::string name = check::main_name(call.text); is_free(name)) call.text = std::move(name);
   }
 
-  void rewrite_name(Expr& name, Role role) const {
-    if (text_reads_as_name(name.text, role)) {
+  void rewrite_name(Expr& name, ParameterType type) const {
+    if (text_reads_as_name(name.text, type)) {
       name.kind = Expr::Kind::text;
     } else if (is_free(field_) && field_reads_as_name(name.text)) {
       name = call_of(field_, {text_of(name.text)});
@@ -250,8 +252,8 @@ class ForRuler final : public Rewriter {
   using Rewriter::Rewriter;
 
  private:
-  void rewrite(Expr& expr, Role role) override {
-    if (role == Role::quoted || !is_operator(expr)) return;
+  void rewrite(Expr& expr, ParameterType type) override {
+    if (type == ParameterType::quoted || !is_operator(expr)) return;
     if (std::string name = check::ruler_name(expr.text); is_free(name)) expr.text = std::move(name);
   }
 };

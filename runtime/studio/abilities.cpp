@@ -7,6 +7,7 @@
 #include "dsl/document/code.hpp"
 #include "dsl/document/files.hpp"
 #include "dsl/document/schema.hpp"
+#include "dsl/syntax/expression_reader.hpp"
 #include "runtime/formats/export.hpp"
 #include "runtime/inspect/explain.hpp"
 #include "runtime/inspect/world_tests.hpp"
@@ -40,12 +41,26 @@ Message check_text(RequestHandler& handler, const Message& request) {
 
 Data operator_data(const check::Operator& row, std::string_view topic) {
   constexpr std::array effects{"none", "reads", "chance", "action"};
+  constexpr std::array types{"value", "number", "probability", "condition", "species",  "what",     "spot",
+                             "where", "body",   "viewed",      "label",     "variable", "bindings", "quoted"};
   const auto count = [](std::size_t number) { return whole_data(static_cast<std::int64_t>(number)); };
+  const auto type_data = [&](check::ParameterType type) { return text_data(types.at(static_cast<std::size_t>(type))); };
+  const ExpressionReader reader({});
+  Mapping ruler_data;
+  for (const std::string& name : row.each_name()) {
+    std::vector<Data> arguments;
+    for (std::size_t i = 0; i < row.signature.types().size(); ++i) {
+      if (reader.place_under(name, i) == ExpressionReader::Place::ruler_data) arguments.push_back(count(i));
+    }
+    ruler_data.add_if_any(name, list_data(std::move(arguments)));
+  }
   return Mapping()
       .add("names", list_data(row.each_name(), text_data))
-      .add("signature", text_data(std::string(row.signature)))
-      .add("least", count(row.least))
-      .add("most", row.most == check::Operator::many ? null_data() : count(row.most))
+      .add("signature", text_data(row.signature.text()))
+      .add("least", count(row.signature.least()))
+      .add("types", list_data(row.signature.types(), type_data))
+      .add("repeated", count(row.signature.repeated()))
+      .add("rulerData", ruler_data.finish())
       .add("effect", text_data(effects.at(static_cast<std::size_t>(row.effect))))
       .add("topic", text_data(std::string(topic)))
       .add("help", text_data(std::string(row.help)))

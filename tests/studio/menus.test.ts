@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { stringify } from "yaml";
 import { Lane } from "../../runtime/studio/page/src/lane";
-import type { Example, Operator, Source } from "../../runtime/studio/page/src/protocol";
+import type { Example, Source } from "../../runtime/studio/page/src/protocol";
 import {
   partsOf,
   readExpression,
@@ -20,13 +20,14 @@ import {
 } from "../../runtime/studio/page/src/studio/builder/rules";
 import { addSpecies, copySpecies, removeSpecies, setLooks } from "../../runtime/studio/page/src/studio/builder/species";
 import type { Slot } from "../../runtime/studio/page/src/studio/builder/wording";
-import { dataAt, parse, type Path } from "../../runtime/studio/page/src/studio/text/data";
-import { Outline } from "../../runtime/studio/page/src/studio/text/outline";
-import { swapWithNext } from "../../runtime/studio/page/src/studio/text/splice";
+import { type Data, dataAt, parse, type Path } from "../../runtime/studio/page/src/studio/text/data";
+import { type Language, Outline } from "../../runtime/studio/page/src/studio/text/outline";
+import { Schema } from "../../runtime/studio/page/src/studio/text/schema";
+import { CannotEdit, swapWithNext } from "../../runtime/studio/page/src/studio/text/splice";
 import { startStudio } from "./harness";
 
 let studio: Awaited<ReturnType<typeof startStudio>>;
-let operators: Operator[];
+let language: Language;
 let examples: Example[];
 
 const lane = new Lane(() => ({
@@ -43,7 +44,8 @@ const lane = new Lane(() => ({
 
 before(async () => {
   studio = await startStudio();
-  ({ operators } = (await lane.ask("language", {})).reply);
+  const { operators, schema } = (await lane.ask("language", {})).reply;
+  language = { operators, schema: new Schema(schema as Data) };
   ({ examples } = (await lane.ask("examples", {})).reply);
 });
 after(() => studio.stop());
@@ -53,7 +55,7 @@ async function checked(source: Source): Promise<Outline> {
   const { diagnostics, libraries } = (await lane.ask("check", { source })).reply;
   const errors = diagnostics.filter(({ severity }) => severity === "error").map(({ rendered }) => rendered);
   assert.deepEqual(errors, []);
-  return new Outline(source.text, libraries, operators);
+  return new Outline(source.text, libraries, language);
 }
 
 async function hashOf(source: Source): Promise<string | null> {
@@ -90,7 +92,7 @@ test("every rule of every example can be moved, extended and removed, and commen
       const rules = rulesAt(outline.data, list, outline);
       for (const [at, rule] of rules.entries()) {
         const longer = addAction(
-          rule.when ? text : addCondition(text, rule, "(chance 0.5)"),
+          rule.when ? text : addCondition(text, rule, "(chance 0.5)", outline),
           rule,
           "(chance 0.25)",
           outline,
@@ -125,7 +127,7 @@ test("the same edits give the same world, however it is written", async () => {
       const first = () => rulesAt(parse(text).data, list, outline)[0] ?? assert.fail();
       text = addItem(text, list, "(in (x) [2 3])", outline);
       text = addAction(text, first(), "(chance 0.25)", outline);
-      if (!first().when) text = addCondition(text, first(), "(chance 0.5)");
+      if (!first().when) text = addCondition(text, first(), "(chance 0.5)", outline);
       const when = first().when ?? assert.fail();
       text = replacePart(text, when, when, `(not ${when.text})`, outline);
       text = swapWithNext(addItem(text, list, { do: "(die)" }, outline), list, 0);
@@ -174,9 +176,43 @@ test("a phrase goes into a JSON world in the list spelling", async () => {
   await checked({ name: "fox.json", text: changed });
 });
 
+test("menus take for data the lists that the program does", async () => {
+  const lists = [
+    ["array.Length", ["range", 5]],
+    ["length", ["range", 5]],
+    ["array.Length", ["range", ["+", 2, 3]]],
+    ["array.Length", ["basic.Field", "row"]],
+    ["condition.In", "list", ["list", "grid"]],
+    ["in", "list", ["list", "grid"]],
+    ["condition.Equal", ["range", 2], [0, 1]],
+    ["condition.Equal", ["abs", -2], 2],
+    ["condition.In", ["min", 1], [["min", 1], 2]],
+  ];
+  const valueOf = async (measure: Data) => {
+    const text = JSON.stringify({ params: { row: [1, 2, 3] }, species: { fox: {} }, measures: { measure } });
+    await lane.ask("open", { source: { name: "fox.json", text }, seed: 1 });
+    return (await lane.ask("frame", {})).reply.values;
+  };
+  const outline = new Outline("", [], language);
+  for (const list of lists) {
+    const { text } = readExpression(list, [], outline);
+    assert.deepEqual(await valueOf(text), await valueOf(list), text);
+  }
+});
+
+test("menus put no call where it would be data", () => {
+  const text = `{"stop": ["condition.In", ["step"], [2, 3]]}`;
+  const outline = new Outline(text, [], language);
+  const root = readExpression(dataAt(outline.data, ["stop"]) ?? null, ["stop"], outline);
+  const list = root.items[2] ?? assert.fail();
+  assert.equal(replacePart(text, root, list, "[2 4]", outline), text.replace("3", "4"));
+  assert.throws(() => replacePart(text, root, list, "(range 3)", outline), CannotEdit);
+});
+
 test("copying a library's species changes no history", async () => {
   const source = examples.find(({ name }) => name === "valley")?.source ?? assert.fail();
-  const text = (await checked(source)).species.reduce(copySpecies, source.text);
+  const outline = await checked(source);
+  const text = outline.species.reduce((now, species) => copySpecies(now, species, outline), source.text);
   assert((await checked({ ...source, text })).species.every(({ library }) => library === null));
   assert.equal(await hashOf({ ...source, text }), await hashOf(source));
 });

@@ -40,11 +40,11 @@ const cases: [what: string, before: string, edit: (text: string) => string, afte
     (t) => put(t, ["a", 1], { c: 1, d: 2 }),
     "a:\n- 1\n- c: 1\n  d: 2\nb: 2\n",
   ],
-  ["a key ahead of another", "- do: x\n", (t) => put(t, [0, "when"], "y", ["do"]), "- when: y\n  do: x\n"],
+  ["a key ahead of another", "- do: x\n", (t) => put(t, [0, "when"], "y", () => ["do"]), "- when: y\n  do: x\n"],
   [
     "a key ahead of a comment",
     "a: 1\n\n# Of c.\nc: 3\n",
-    (t) => put(t, ["b"], 2, ["c"]),
+    (t) => put(t, ["b"], 2, () => ["c"]),
     "a: 1\n\nb: 2\n\n# Of c.\nc: 3\n",
   ],
   ["a flow mapping", "a: {b: 1}", (t) => put(t, ["a", "c"], [{ d: 2 }]), "a: {b: 1, c: [{d: 2}]}"],

@@ -9,15 +9,8 @@
 namespace gridrule::check {
 namespace {
 
-const ir::Layer& layer_of(const Model& model, const document::Placement& source) {
-  if (!source.layer) return model.program.layers.front();
-  if (const auto layer = model.layer_named(source.layer->text)) return model.program.layers[*layer];
-  refuse(undeclared(source.layer->span, "there is no layer", source.layer->text,
-                    did_you_mean(source.layer->text, model.layer_names(), "declare it under 'layers'")));
-}
-
 void match_states(const Model& model, const document::Placement& source, ir::Placement& placement) {
-  const ir::Layer& layer = layer_of(model, source);
+  const ir::Layer& layer = model.program.layers[source.layer ? model.declared_layer(*source.layer) : 0];
   const int last_state = layer.last_species - layer.background;
   const auto& uses = source.pattern->first_uses;
   if (const auto surplus = uses.upper_bound(last_state); surplus != uses.end()) {

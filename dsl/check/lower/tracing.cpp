@@ -14,7 +14,7 @@ bool compares_or_connects(const Expr& expr) {
   const Operator* row = expr.kind == Expr::Kind::call ? find_operator(expr.text) : nullptr;
   const auto logic = logic_operators();
   return row != nullptr && std::ranges::any_of(logic, [row](const Operator& each) { return &each == row; }) &&
-         !row->signature.ends_with("BODY...");
+         !row->signature.takes(ParameterType::body);
 }
 
 }  // namespace

@@ -47,11 +47,9 @@ ir::LayerId layer_of(Model& model, const document::Species& species) {
     });
     return home != layers.end() ? static_cast<ir::LayerId>(home - layers.begin()) : 0;
   }
-  if (const auto layer = model.layer_named(species.layer->text)) return *layer;
-  model.diagnostics.add(
-      undeclared(species.layer->span, "there is no layer", species.layer->text,
-                 did_you_mean(species.layer->text, model.layer_names(), "declare it under 'layers'")));
-  return 0;
+  ir::LayerId layer = 0;
+  model.diagnostics.attempt([&] { layer = model.declared_layer(*species.layer); });
+  return layer;
 }
 
 class LayerMaker {

@@ -75,11 +75,13 @@ std::optional<ir::LayerId> Model::layer_named(std::string_view name) const {
   return static_cast<ir::LayerId>(found - program.layers.begin());
 }
 
-std::vector<std::string> Model::layer_names() const {
+ir::LayerId Model::declared_layer(const document::Name& name) const {
+  if (const auto layer = layer_named(name.text)) return *layer;
   std::vector<std::string> all;
   all.reserve(program.layers.size());
   for (const ir::Layer& layer : program.layers) all.push_back(layer.name);
-  return all;
+  refuse(
+      undeclared(name.span, "there is no layer", name.text, did_you_mean(name.text, all, "declare it under 'layers'")));
 }
 
 ir::SpeciesId Model::species_named(const document::Name& name) const {

@@ -84,7 +84,8 @@ struct Model {
   [[nodiscard]] std::vector<std::string> names_of(Declaration::What what) const;
   [[nodiscard]] std::optional<int> field_index(ir::LayerId layer, std::string_view name) const;
   [[nodiscard]] std::optional<ir::LayerId> layer_named(std::string_view name) const;
-  [[nodiscard]] std::vector<std::string> layer_names() const;
+  // Throws if there is none.
+  [[nodiscard]] ir::LayerId declared_layer(const document::Name& name) const;
   // Throws, with a suggestion, if there is none.
   [[nodiscard]] ir::SpeciesId species_named(const document::Name& name) const;
   // The expression's nodes, with functions expanded. It saturates above the limit.

@@ -105,7 +105,7 @@ void Lowering::refuse_name(std::string_view name, const Span& span) const {
     hint = fmt::format("'{0}' is called with brackets around it: ({0} ...)", name);
     const Operator* row = find_operator(name);
     const auto function = model.functions.find(name);
-    if (function != model.functions.end() ? function->second.source->arguments.empty() : row->most == 0) {
+    if (function != model.functions.end() ? function->second.source->arguments.empty() : row->signature.most() == 0) {
       hint = fmt::format("'{0}' is called with brackets around it: ({0})", name);
     }
   } else if (std::ranges::any_of(model.document.measures,

@@ -50,7 +50,7 @@ std::vector<Assignment> given_fields(const Call& call, std::size_t first, const 
   Lowering& low = call.low;
   if ((call.size() - first) % 2 != 0) {
     refuse(call[call.size() - 1].span, fmt::format("'{}' takes fields and their values in pairs", call.expr.text),
-           fmt::format("write ({} {})", call.expr.text, find_operator(call.expr.text)->signature));
+           "write " + find_operator(call.expr.text)->form(call.expr.text));
   }
   const Range ids = call.code.range(species.reg());
   std::vector<Assignment> given;
@@ -121,17 +121,20 @@ Value lower_spawn(const Call& call) {
   return outcome(call, spawn(call.low, species, spot, given, call.expr));
 }
 
+constexpr Parameter first_fields = arg::zero_or_more(arg::pair("FIELD VALUE", arg::label, arg::value), "[{}]...");
+
 constexpr auto action_rows = std::to_array<Operator>({
-    {"set", "NAME VALUE", 2, 2, Effect::action, "Stores a field or a global.", "(set energy (+ energy 1))", lower_set},
-    {"become", "SPECIES [FIELD VALUE]...", 1, many, Effect::action,
+    {"set", takes(arg::label, arg::value), Effect::action, "Stores a field or a global.", "(set energy (+ energy 1))",
+     lower_set},
+    {"become", takes(arg::species, first_fields), Effect::action,
      "Changes species in place, keeping the fields that both have. One's own ends the turn.", "(become plant energy 5)",
      lower_become},
-    {"die", "", 0, 0, Effect::action, "Leaves the cell to the background. One's own ends the turn.",
+    {"die", takes(), Effect::action, "Leaves the cell to the background. One's own ends the turn.",
      "(with (find plant) (die))", lower_die},
-    {"move", "SPOT", 1, 1, Effect::action, "Goes to that cell on one's own layer, if there is room.",
+    {"move", takes(arg::spot), Effect::action, "Goes to that cell on one's own layer, if there is room.",
      "(move (find empty))", going<move>},
-    {"swap", "SPOT", 1, 1, Effect::action, "Trades places with that cell's occupant.", "(swap s)", going<swap>},
-    {"spawn", "SPECIES SPOT [FIELD VALUE]...", 2, many, Effect::action,
+    {"swap", takes(arg::spot), Effect::action, "Trades places with that cell's occupant.", "(swap s)", going<swap>},
+    {"spawn", takes(arg::species, arg::spot, first_fields), Effect::action,
      "A newborn in that cell of its own layer, if there is room. Gives its spot.",
      "(spawn self (find empty) energy (/ energy 2))", lower_spawn},
 });

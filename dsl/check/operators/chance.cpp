@@ -64,13 +64,14 @@ Value lower_pick(const Call& call) {
 }
 
 constexpr auto chance_rows = std::to_array<Operator>({
-    {"random", "[LO HI]", 0, 2, Effect::chance, "A uniform number from LO up to HI, or from 0 up to 1.", "(random 3 7)",
-     lower_random},
-    {"random-int", "LO HI", 2, 2, Effect::chance, "A uniform whole number, both ends included; nil if HI is below LO.",
-     "(random-int 1 6)", lower_random_int},
-    {"normal", "MEAN SD", 2, 2, Effect::chance, "A number from the bell curve.", "(normal energy 0.1)", lower_normal},
-    {"chance", "PROBABILITY", 1, 1, Effect::chance, "True with that probability.", "(chance 0.05)", lower_chance},
-    {"pick", "LIST", 1, 1, Effect::chance, "One item at random; nil for an empty list.", "(pick (neighbours))",
+    {"random", takes(arg::optional(arg::pair("LO HI", arg::number, arg::number))), Effect::chance,
+     "A uniform number from LO up to HI, or from 0 up to 1.", "(random 3 7)", lower_random},
+    {"random-int", takes(arg::number("LO"), arg::number("HI")), Effect::chance,
+     "A uniform whole number, both ends included; nil if HI is below LO.", "(random-int 1 6)", lower_random_int},
+    {"normal", takes(arg::number("MEAN"), arg::number("SD")), Effect::chance, "A number from the bell curve.",
+     "(normal energy 0.1)", lower_normal},
+    {"chance", takes(arg::probability), Effect::chance, "True with that probability.", "(chance 0.05)", lower_chance},
+    {"pick", takes(arg::list), Effect::chance, "One item at random; nil for an empty list.", "(pick (neighbours))",
      lower_pick},
 });
 

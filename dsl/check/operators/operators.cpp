@@ -61,6 +61,10 @@ std::vector<std::string> Operator::each_name() const {
   return all;
 }
 
+std::string Operator::form(std::string_view name) const {
+  return fmt::format("({}{}{})", name, signature.most() == 0 ? "" : " ", signature.text());
+}
+
 std::vector<std::string> operator_names() {
   std::vector<std::string> names;
   for (const auto& row : operators_by_name()) names.push_back(row.first);
@@ -72,6 +76,19 @@ const Operator* find_operator(std::string_view name) {
   return found != operators_by_name().end() ? found->second : nullptr;
 }
 
+std::string main_name(std::string_view name) {
+  const Operator* row = find_operator(name);
+  return row != nullptr ? row->each_name().front() : std::string(name);
+}
+
+std::string ruler_name(std::string_view name) {
+  const Operator* row = find_operator(name);
+  for (const std::string& other : row != nullptr ? row->each_name() : std::vector<std::string>()) {
+    if (other.find('.') != std::string::npos) return other;
+  }
+  return std::string(name);
+}
+
 std::string count_of_arguments(std::size_t count) {
   return count == 0 ? "no arguments" : fmt::format("{} argument{}", count, count == 1 ? "" : "s");
 }
@@ -81,12 +98,14 @@ void check_form(const Model& model, const Expr& call) {
   const Operator* row = find_operator(call.text);
   if (row == nullptr) refuse_operator(model, call);
   const std::size_t given = call.items.size();
-  if (given >= row->least && given <= row->most) return;
-  const std::string_view bound = row->least == row->most ? "" : (given < row->least ? "at least " : "at most ");
-  refuse(given > row->most ? call.items[row->most].span : call.span,
+  const std::size_t least = row->signature.least();
+  const std::size_t most = row->signature.most();
+  if (given >= least && given <= most) return;
+  const std::string_view bound = least == most ? "" : (given < least ? "at least " : "at most ");
+  refuse(given > most ? call.items[most].span : call.span,
          fmt::format("'{}' takes {}{}, and is given {}", call.text, bound,
-                     count_of_arguments(std::clamp(given, row->least, row->most)), given),
-         fmt::format("write ({}{}{})", call.text, row->signature.empty() ? "" : " ", row->signature));
+                     count_of_arguments(std::clamp(given, least, most)), given),
+         "write " + row->form(call.text));
 }
 
 void check_forms(Model& model, const Expr& expr) {
@@ -94,11 +113,11 @@ void check_forms(Model& model, const Expr& expr) {
   if (is_call && model.functions.contains(expr.text)) model.used.insert("(" + expr.text);
   if (is_call && !model.diagnostics.attempt([&] { check_form(model, expr); })) return;
   const Operator* row = is_call ? find_operator(expr.text) : nullptr;
-  if (row != nullptr && row->names.starts_with("value ")) return;
+  if (row != nullptr && row->signature.takes(ParameterType::quoted)) return;
   for (std::size_t i = 0; i < expr.items.size(); ++i) {
-    const bool binds = i == 0 && row != nullptr && row->signature.starts_with("[NAME");
+    const bool binds = row != nullptr && row->signature.type_of(i) == ParameterType::bindings;
     if (!binds) check_forms(model, expr.items[i]);
-    for (std::size_t j = 0; binds && j < expr.items[0].items.size(); ++j) check_forms(model, expr.items[0].items[j]);
+    for (std::size_t j = 0; binds && j < expr.items[i].items.size(); ++j) check_forms(model, expr.items[i].items[j]);
   }
 }
 
@@ -142,7 +161,7 @@ std::vector<std::pair<std::string, const Expr*>> bindings_of(const Call& call) {
   if ((written.kind != Expr::Kind::list && !headed) || written.items.size() % 2 != (headed ? 1 : 0)) {
     refuse(written.span,
            fmt::format("'{}' begins with names and values in pairs, between square brackets", call.expr.text),
-           fmt::format("write ({} {})", call.expr.text, find_operator(call.expr.text)->signature));
+           "write " + find_operator(call.expr.text)->form(call.expr.text));
   }
   std::vector<std::pair<std::string, const Expr*>> pairs;
   if (headed) pairs.emplace_back(written.text, written.items.data());

@@ -3,13 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "dsl/check/lower/lowering.hpp"
+#include "dsl/check/operators/signature.hpp"
 #include "dsl/check/values/lists.hpp"
 
 namespace gridrule::check {
@@ -40,12 +40,8 @@ struct Call {
 enum class Effect : std::uint8_t { none, reads_world, chance, action };
 
 struct Operator {
-  static constexpr std::size_t many = std::numeric_limits<std::size_t>::max();
-
   std::string_view names;  // Separated by spaces.
-  std::string_view signature;
-  std::size_t least = 0;
-  std::size_t most = 0;
+  Signature signature;
   Effect effect = Effect::none;
   std::string_view help;
   std::string_view example;
@@ -54,8 +50,9 @@ struct Operator {
   Stream (*stream)(const Call&) = nullptr;
 
   [[nodiscard]] std::vector<std::string> each_name() const;
+  // "(count WHAT [WHERE])", under one of its names.
+  [[nodiscard]] std::string form(std::string_view name) const;
 };
-constexpr auto many = Operator::many;
 
 struct Topic {
   std::string_view title;
@@ -64,6 +61,9 @@ struct Topic {
 std::vector<Topic> operator_topics();
 
 const Operator* find_operator(std::string_view name);
+// The first of an operator's names, and the one that ruler has for it. Either is `name`, if there is no other.
+std::string main_name(std::string_view name);
+std::string ruler_name(std::string_view name);
 // The row for a call, once its arguments are counted and its effect is allowed here.
 const Operator& operator_for(const Lowering& low, const Expr& call);
 // Throws unless the call names a function or an operator, and for an operator has the right number of arguments.

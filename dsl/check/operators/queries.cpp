@@ -67,25 +67,25 @@ Value lower_nearest(const Call& call) {
 }
 
 constexpr auto query_rows = std::to_array<Operator>({
-    {"look", "SPOT", 1, 1, Effect::reads_world,
+    {"look", takes(arg::spot), Effect::reads_world,
      "The species at a spot: outside beyond a wall, and in a crowded cell the newest occupant's.", "(= (look n) plant)",
      lower_look},
-    {"count", "WHAT [WHERE]", 1, 2, Effect::reads_world, "How many occupants match.", "(count plant)",
-     query<count_candidates>},
-    {"find", "WHAT [WHERE]", 1, 2, Effect::chance, "The spot of one match, at random, or nil.", "(find empty anywhere)",
-     query<find_candidate>},
-    {"find-all", "WHAT [WHERE]", 1, 2, Effect::reads_world, "The spots of all matches, in the order of WHERE.",
-     "(find-all plant (moore 2))", nullptr, stream_find_all},
-    {"where", "CONDITION", 1, 1, Effect::reads_world,
+    {"count", takes(arg::what, arg::optional(arg::where)), Effect::reads_world, "How many occupants match.",
+     "(count plant)", query<count_candidates>},
+    {"find", takes(arg::what, arg::optional(arg::where)), Effect::chance, "The spot of one match, at random, or nil.",
+     "(find empty anywhere)", query<find_candidate>},
+    {"find-all", takes(arg::what, arg::optional(arg::where)), Effect::reads_world,
+     "The spots of all matches, in the order of WHERE.", "(find-all plant (moore 2))", nullptr, stream_find_all},
+    {"where", takes(arg::condition), Effect::reads_world,
      "As WHAT: those in whose View the condition holds, and who have the fields that it reads.",
      "(count (where (> energy 5)))", lower_where},
-    {"around", "VALUE [WHERE]", 1, 2, Effect::reads_world,
+    {"around", takes(arg::value, arg::optional(arg::where)), Effect::reads_world,
      "The value in the View of each occupant that has the fields that it reads, as a list without the nils.",
      "(sum (around energy))", nullptr, stream_around},
-    {"best", "NUMBER [WHERE]", 1, 2, Effect::chance,
+    {"best", takes(arg::number, arg::optional(arg::where)), Effect::chance,
      "The spot in whose View the number is greatest, ties at random, or nil.", "(best energy)", lower_best},
-    {"nearest", "WHAT [WHERE]", 1, 2, Effect::chance, "The spot of the closest match, ties at random, or nil.",
-     "(nearest plant (disc 5))", lower_nearest},
+    {"nearest", takes(arg::what, arg::optional(arg::where)), Effect::chance,
+     "The spot of the closest match, ties at random, or nil.", "(nearest plant (disc 5))", lower_nearest},
 });
 
 }  // namespace

@@ -265,14 +265,17 @@ Value lower_tree(const Call& call) {
 }
 
 constexpr auto table_rows = std::to_array<Operator>({
-    {"shaped", "WHAT SYMMETRY SHAPE...", 3, many, Effect::reads_world,
+    {"shaped", takes(arg::what, arg::value("SYMMETRY"), arg::one_or_more(arg::list("SHAPE"))), Effect::reads_world,
      "Whether the neighbours that match are just those of one SHAPE, a list of directions, or of an image of it.",
      "(shaped plant \"rotate4\" [n s] [n ne e])", lower_shaped},
-    {"by-table", "[NAME STATES ...] CELLS SYMMETRY ROW...", 3, many, Effect::reads_world,
+    {"by-table",
+     takes(arg::bindings("[NAME STATES ...]"), arg::list("CELLS"), arg::value("SYMMETRY"),
+           arg::zero_or_more(arg::list("ROW"))),
+     Effect::reads_world,
      "The species that ends the first row to match the cells; without one, that of the first cell.",
      "(by-table [some [0 1]] [here w e] \"reflect\" [0 1 some 1] [1 some some 0])",
      [](const Call& call) { return Table(call).lower(); }},
-    {"by-tree", "CELLS NODE...", 2, many, Effect::reads_world,
+    {"by-tree", takes(arg::list("CELLS"), arg::one_or_more(arg::list("NODE"))), Effect::reads_world,
      "The species reached from the last node, by taking the entry for each cell's state in turn.",
      "(by-tree [n here] [1 0 1 2 3 4] [1 2 1 2 3 4] [2 0 0 1 0 0])", lower_tree},
 });

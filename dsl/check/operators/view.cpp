@@ -112,20 +112,15 @@ Value lower_my(const Call& call) {
 Value lower_on(const Call& call) {
   Lowering& low = call.low;
   ir::Builder& code = call.code;
-  const document::Name name = call.name(0, "a layer");
-  const auto layer = low.model.layer_named(name.text);
-  if (!layer) {
-    refuse(undeclared(name.span, "there is no layer", name.text,
-                      did_you_mean(name.text, low.model.layer_names(), "declare it under 'layers'")));
-  }
-  const auto moved = [&low, &code, layer = *layer](const Value& spot) {
+  const ir::LayerId layer = low.model.declared_layer(call.name(0, "a layer"));
+  const auto moved = [&low, &code, layer](const Value& spot) {
     return nil_with(code, spot,
                     spot_at(low, {spot.x(), spot.y()}, layer,
                             code.select(code.equal(spot.layer(), layer), spot.slot(), code.whole(0))));
   };
   const Value where = call.size() == 2 ? where_from(low, call.value(1), call[1]) : places(low, nullptr, call.expr.span);
   if (where.kind != Kind::list) return moved(convert(low, where, Kind::spot, call[1]));
-  if (where.list->whole_layer) return anywhere(low, *layer);
+  if (where.list->whole_layer) return anywhere(low, layer);
 
   // The items may be taken later, in another View, so directions are fixed to where the viewer stands now.
   std::optional<View> here;
@@ -190,46 +185,49 @@ Value offset_part(const Call& call) {
 }
 
 constexpr auto view_rows = std::to_array<Operator>({
-    {"x", "", 0, 0, Effect::reads_world, "The viewer's column, from 0 at the left.", "(< (x) 10)",
+    {"x", takes(), Effect::reads_world, "The viewer's column, from 0 at the left.", "(< (x) 10)",
      coordinate<&Point::x>},
-    {"y", "", 0, 0, Effect::reads_world, "The viewer's row, from 0 at the top.", "(= (y) 0)", coordinate<&Point::y>},
-    {"width", "", 0, 0, Effect::none, "The world's columns.", "(/ (width) 2)", side<&ir::Grid::width>},
-    {"height", "", 0, 0, Effect::none, "The world's rows.", "(- (height) 1)", side<&ir::Grid::height>},
-    {"step", "", 0, 0, Effect::reads_world, "How many steps are complete.", "(mod (step) 2)",
+    {"y", takes(), Effect::reads_world, "The viewer's row, from 0 at the top.", "(= (y) 0)", coordinate<&Point::y>},
+    {"width", takes(), Effect::none, "The world's columns.", "(/ (width) 2)", side<&ir::Grid::width>},
+    {"height", takes(), Effect::none, "The world's rows.", "(- (height) 1)", side<&ir::Grid::height>},
+    {"step", takes(), Effect::reads_world, "How many steps are complete.", "(mod (step) 2)",
      [](const Call& call) { return number(call.code, call.code.load(call.low.program.step_column, {})); }},
-    {"changed", "", 0, 0, Effect::reads_world, "Whether the last step changed anything; true before the first.",
+    {"changed", takes(), Effect::reads_world, "Whether the last step changed anything; true before the first.",
      "(not (changed))",
      [](const Call& call) { return truth(call.code, call.code.load(call.low.program.changed_column, {})); }},
-    {"with basic.Context", "SPOT BODY...", 2, many, Effect::none,
+    {"with basic.Context", takes(arg::spot, arg::one_or_more(arg::viewed)), Effect::none,
      "The body in that occupant's View, actions included; or among a record's entries. nil for nil.",
      "(with (find plant) energy)", lower_with},
-    {"my", "NAME", 1, 1, Effect::reads_world, "A field, or self, of the one whose turn it is.",
+    {"my", takes(arg::label), Effect::reads_world, "A field, or self, of the one whose turn it is.",
      "(count (where (> energy (my energy))))", lower_my},
-    {"on", "LAYER [WHERE]", 1, 2, Effect::reads_world, "The same cells on another layer.", "(look (on ground here))",
-     lower_on},
-    {"cell", "X Y", 2, 2, Effect::reads_world, "The spot at a position, on the viewer's layer.", "(toward (cell 0 0))",
-     lower_cell},
-    {"offset", "DX DY", 2, 2, Effect::none, "The direction DX to the right and DY down, each rounded to the nearest.",
-     "(look (offset 2 -1))", lower_offset},
-    {"neighbours neighbors", "", 0, 0, Effect::none, "The directions of the layer's neighbourhood.",
+    {"on", takes(arg::label("LAYER"), arg::optional(arg::where)), Effect::reads_world,
+     "The same cells on another layer.", "(look (on ground here))", lower_on},
+    {"cell", takes(arg::number("X"), arg::number("Y")), Effect::reads_world,
+     "The spot at a position, on the viewer's layer.", "(toward (cell 0 0))", lower_cell},
+    {"offset", takes(arg::number("DX"), arg::number("DY")), Effect::none,
+     "The direction DX to the right and DY down, each rounded to the nearest.", "(look (offset 2 -1))", lower_offset},
+    {"neighbours neighbors", takes(), Effect::none, "The directions of the layer's neighbourhood.",
      "(pick (neighbours))", [](const Call& call) { return neighbourhood(call.low, viewers_layer(call.low)); }},
-    {"moore", "RADIUS", 0, 1, Effect::none, "The directions in a square, ring by ring, clockwise from north.",
-     "(count plant (moore 2))", within_radius<Metric::square>},
-    {"von-neumann", "RADIUS", 0, 1, Effect::none, "The directions in a diamond, in the same order.",
-     "(count plant (von-neumann 2))", within_radius<Metric::diamond>},
-    {"disc", "RADIUS", 1, 1, Effect::none, "The directions no longer than the radius, in the same order.",
+    {"moore", takes(arg::optional(arg::number("RADIUS"), "{}")), Effect::none,
+     "The directions in a square, ring by ring, clockwise from north.", "(count plant (moore 2))",
+     within_radius<Metric::square>},
+    {"von-neumann", takes(arg::optional(arg::number("RADIUS"), "{}")), Effect::none,
+     "The directions in a diamond, in the same order.", "(count plant (von-neumann 2))",
+     within_radius<Metric::diamond>},
+    {"disc", takes(arg::number("RADIUS")), Effect::none, "The directions no longer than the radius, in the same order.",
      "(nearest plant (disc 5))", within_radius<Metric::disc>},
-    {"ray", "DIRECTION N", 2, 2, Effect::none, "The first N multiples of a direction.", "(find plant (ray heading 4))",
-     lower_ray},
-    {"turn", "DIRECTION EIGHTHS", 2, 2, Effect::none,
+    {"ray", takes(arg::spot("DIRECTION"), arg::number("N")), Effect::none, "The first N multiples of a direction.",
+     "(find plant (ray heading 4))", lower_ray},
+    {"turn", takes(arg::spot("DIRECTION"), arg::number("EIGHTHS")), Effect::none,
      "A compass direction, turned clockwise; nil for any other direction. On hex it turns by sixths.",
      "(turn heading 2)", lower_turn},
-    {"toward", "SPOT", 1, 1, Effect::none, "The direction of the neighbour that leads toward a spot; here, once there.",
+    {"toward", takes(arg::spot), Effect::none,
+     "The direction of the neighbour that leads toward a spot; here, once there.",
      "(move (toward (nearest plant (disc 5))))", lower_toward},
-    {"distance", "SPOT", 1, 1, Effect::none, "How far a spot is, in a straight line.", "(distance (cell 0 0))",
+    {"distance", takes(arg::spot), Effect::none, "How far a spot is, in a straight line.", "(distance (cell 0 0))",
      lower_distance},
-    {"dx", "SPOT", 1, 1, Effect::none, "How far to the right a spot is.", "(dx heading)", offset_part<&Point::x>},
-    {"dy", "SPOT", 1, 1, Effect::none, "How far down a spot is.", "(dy heading)", offset_part<&Point::y>},
+    {"dx", takes(arg::spot), Effect::none, "How far to the right a spot is.", "(dx heading)", offset_part<&Point::x>},
+    {"dy", takes(arg::spot), Effect::none, "How far down a spot is.", "(dy heading)", offset_part<&Point::y>},
 });
 
 }  // namespace

@@ -271,12 +271,33 @@ export type Format =
   | "csv"
   | "chart";
 
+/** dsl/check/operators/signature.hpp says what each means. */
+export type ParameterType =
+  | "value"
+  | "number"
+  | "probability"
+  | "condition"
+  | "species"
+  | "what"
+  | "spot"
+  | "where"
+  | "body"
+  | "viewed"
+  | "label"
+  | "variable"
+  | "bindings"
+  | "quoted";
+
 export interface Operator {
   names: string[];
+  /** For people to read. */
   signature: string;
   least: number;
-  /** Null for any number. */
-  most: number | null;
+  /** Of its first arguments. Any further ones go round the last `repeated` of these. */
+  types: ParameterType[];
+  repeated: number;
+  /** For each of its names, the arguments in which ruler has lists of data, counted from 0. */
+  rulerData: Record<string, number[]>;
   effect: "none" | "reads" | "chance" | "action";
   topic: string;
   help: string;

@@ -7,7 +7,6 @@ import { Page } from "../page";
 import type { Opening } from "../run/player";
 import { toast } from "../widgets";
 import { Desk } from "./desk";
-import { Schema } from "./editor/schema";
 import { Explanation } from "./explain";
 import { openExports } from "./exports";
 import { FileBar } from "./file_bar";
@@ -15,6 +14,7 @@ import { blankWorld, decoded, Gallery } from "./gallery";
 import { reasonOf } from "./reasons";
 import { Runner } from "./runner";
 import type { Data } from "./text/data";
+import { Schema } from "./text/schema";
 import { Workbench } from "./workbench";
 
 import "./style/workbench.css";

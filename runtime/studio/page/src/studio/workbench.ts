@@ -2,14 +2,13 @@
 import { redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { button, el } from "../dom";
 import type { Page } from "../page";
-import type { Diagnostic, Operator, Source } from "../protocol";
+import type { Diagnostic, Source } from "../protocol";
 import { Builder } from "./builder/builder";
 import { Editor } from "./editor/editor";
-import type { Schema } from "./editor/schema";
 import { Problems } from "./problems";
 import type { Verdict } from "./runner";
 import type { Range } from "./text/data";
-import { Outline } from "./text/outline";
+import { type Language, Outline } from "./text/outline";
 
 type Tab = "Build" | "Text";
 
@@ -39,10 +38,10 @@ export class Workbench {
 
   constructor(
     private readonly page: Page,
-    language: { operators: Operator[]; schema: Schema },
+    language: Language,
     libraries: () => Source[],
   ) {
-    const outline = () => new Outline(this.editor.text, libraries(), language.operators);
+    const outline = () => new Outline(this.editor.text, libraries(), language);
     this.editor = new Editor({ schema: language.schema, outline });
     const species = () => page.world?.species ?? [];
     this.builder = new Builder(this.editor, { outline, species, showText: (range) => this.showText(range) });

@@ -1,9 +1,9 @@
 // An expression in either spelling as one tree, of which any part can be replaced where it is written.
 import { type Data, dataAt, isMapping, parse, type Path, type Range } from "../text/data";
 import { spliced } from "../text/difference";
-import type { Outline } from "../text/outline";
+import { type Outline, symbols, typeOfArgument } from "../text/outline";
 import { isNumeral } from "../text/spell";
-import { put } from "../text/splice";
+import { cannot, put } from "../text/splice";
 import { type Token, tokensOf } from "../text/tokens";
 
 export interface Expr {
@@ -46,32 +46,49 @@ export function readText(source: string, path: Path = []): Expr {
   return { kind: "other", text: source.trim(), items: [], path, range: { from: 0, to: source.length } };
 }
 
-export function isCall(data: Data | undefined, outline: Outline): boolean {
-  const head = Array.isArray(data) ? data[0] : undefined;
-  return typeof head === "string" && Boolean(outline.operator(head) ?? outline.function(head));
+function headOf(data: Data | undefined): string {
+  return Array.isArray(data) && typeof data[0] === "string" ? data[0] : "";
 }
 
-/** Whether that argument of the operator is the name of a variable or layer, and not its value. */
-function takesName(operator: string, position: number): boolean {
-  if (operator === "become") return position > 1 && position % 2 === 0;
-  if (operator === "spawn") return position > 2 && position % 2 === 1;
-  return position === 1 && ["set", "my", "on", "field"].includes(operator);
+/** Among ruler's data, only its own forms and lists that hold a call are calls, as docs/ruler.md says. */
+export function isCall(data: Data | undefined, outline: Outline, inData = false): boolean {
+  const head = headOf(data);
+  if (!outline.operator(head) && !outline.function(head)) return false;
+  return !inData || head.includes(".") || (data as Data[]).some((item) => isCall(item, outline));
 }
 
-function readLists(data: Data, path: Path, outline: Outline, asName = false): Expr {
+/** Whether that item of a call is among ruler's data. */
+function takesData(call: Data[], at: number, outline: Outline): boolean {
+  const head = headOf(call);
+  if (outline.function(head) || !outline.operator(head)?.rulerData[head]?.includes(at - 1)) return false;
+  if (head !== "condition.Equal") return true;
+  // Only another list can equal a list.
+  const other = call.length === 3 ? call[3 - at] : undefined;
+  return headOf(other).startsWith("basic.") || (Array.isArray(other) && !isCall(other, outline, true));
+}
+
+/** Whether that item of a call is a name, such as a variable's or a layer's, and not its value. */
+function takesName(head: string, at: number, outline: Outline): boolean {
+  const operator = outline.function(head) ? undefined : outline.operator(head);
+  return at === 0 || (!!operator && ["label", "variable"].includes(typeOfArgument(operator, at - 1)));
+}
+
+function readLists(data: Data, path: Path, outline: Outline, asName = false, inData = false): Expr {
   const leaf = (kind: Expr["kind"], text: string): Expr => ({ kind, text, items: [], path });
   if (isMapping(data)) return leaf("other", JSON.stringify(data));
   if (typeof data === "string") {
-    const symbol = outline.oneSpecies(data) ?? /^([ns]?[ew]?|here|self|empty|outside|anywhere)$/.exec(data)?.[0];
-    return leaf("atom", asName || symbol ? data : JSON.stringify(data));
+    const isBare = asName || Object.hasOwn(symbols, data) || outline.oneSpecies(data);
+    return leaf("atom", isBare ? data : JSON.stringify(data));
   }
   if (!Array.isArray(data)) return leaf("atom", data === null ? "nil" : String(data));
-  const call = isCall(data, outline);
-  const operator = call ? (outline.operator(data[0] as string)?.names[0] ?? "") : "";
-  if (operator === "field" && data.length === 2 && typeof data[1] === "string") return leaf("atom", data[1]);
-  const items = data.map((item, at) =>
-    readLists(item, [...path, at], outline, call && (!at || takesName(operator, at))),
-  );
+  const call = isCall(data, outline, inData);
+  const head = headOf(data);
+  const readsField = call && outline.operator(head)?.names[0] === "field" && data.length === 2;
+  if (readsField && typeof data[1] === "string") return leaf("atom", data[1]);
+  const items = data.map((item, at) => {
+    const isData = call ? takesData(data, at, outline) : inData;
+    return readLists(item, [...path, at], outline, call && takesName(head, at, outline), isData);
+  });
   const inside = items.map((item) => item.text).join(" ");
   return { kind: call ? "call" : "list", text: call ? `(${inside})` : `[${inside}]`, items, path };
 }
@@ -89,8 +106,8 @@ export function asData(expression: string): Data {
 function toLists(expr: Expr, outline: Outline, asName: boolean): Data {
   const { kind, text, items } = expr;
   if (kind === "call" || kind === "list") {
-    const operator = outline.operator(items[0]?.text ?? "")?.names[0] ?? "";
-    return items.map((item, at) => toLists(item, outline, kind === "call" && (!at || takesName(operator, at))));
+    const head = items[0]?.text ?? "";
+    return items.map((item, at) => toLists(item, outline, kind === "call" && takesName(head, at, outline)));
   }
   if (kind === "other" || text.startsWith('"')) return JSON.parse(text) as Data;
   if (text === "nil") return null;
@@ -107,15 +124,18 @@ export function replacePart(text: string, root: Expr, part: Expr, replacement: s
     return put(text, part.path, asData(whole));
   }
   const expr = readText(replacement);
-  if (part === root) {
-    // Standing alone, a text is read in the text spelling.
-    const inLists = Array.isArray(dataAt(data, root.path)) && expr.kind === "call";
-    return put(text, root.path, inLists ? toLists(expr, outline, false) : asData(replacement));
+  // Standing alone, a text is read in the text spelling.
+  if (part === root && (!Array.isArray(dataAt(data, root.path)) || expr.kind !== "call")) {
+    return put(text, root.path, asData(replacement));
   }
-  const parent = dataAt(data, part.path.slice(0, -1)) as Data[];
-  const position = part.path.at(-1) as number;
-  const operator = isCall(parent, outline) ? (outline.operator(parent[0] as string)?.names[0] ?? "") : "";
-  return put(text, part.path, toLists(expr, outline, operator !== "" && takesName(operator, position)));
+  const parent = dataAt(data, part.path.slice(0, -1));
+  const asName =
+    part !== root && isCall(parent, outline) && takesName(headOf(parent), part.path.at(-1) as number, outline);
+  const changed = put(text, part.path, toLists(expr, outline, asName));
+  // Where a list stands decides whether it is a call, so a change can turn a call into data, or data into a call.
+  const read = readExpression(dataAt(parse(changed).data, root.path) ?? null, root.path, outline);
+  const calls = (of: Expr) => partsOf(of).filter(({ kind }) => kind === "call").length;
+  return calls(read) === calls(root) - calls(part) + calls(expr) ? changed : cannot();
 }
 
 export function partsOf(expr: Expr): Expr[] {

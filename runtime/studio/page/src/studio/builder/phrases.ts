@@ -1,9 +1,9 @@
 // The menus for one species: which phrases each slot offers, and which of them says a given expression.
 import type { Operator } from "../../protocol";
-import { directions, emojiOf, type Outline, type Variable, type WorldFunction } from "../text/outline";
+import { directions, emojiOf, type Outline, typeOfArgument, type Variable, type WorldFunction } from "../text/outline";
 import { isNumeral } from "../text/spell";
 import { type Expr, partsOf, readExpression, readText } from "./expression";
-import { type Slot, slotOfWord, topicsOfSlot, wording, wordsBeyondMenus } from "./wording";
+import { type Slot, slotOfType, topicsOfSlot, wording } from "./wording";
 
 export interface Phrase {
   pattern: Expr;
@@ -57,8 +57,7 @@ function holesFor(slots: Slot[]): string[] {
 }
 
 function slotAt(operator: Operator, position: number): Slot {
-  const words = operator.signature.match(/[A-Z]+/g) ?? [];
-  return slotOfWord[words[Math.min(position, words.length - 1)] ?? ""] ?? "number";
+  return slotOfType[typeOfArgument(operator, position)] ?? "number";
 }
 
 export class Phrasebook {
@@ -257,9 +256,9 @@ export class Phrasebook {
 
   private operatorsFor(slot: Slot, worded: Phrase[]): Phrase[] {
     const everyWorded = [...worded, ...(slot === "number" ? this.menu("condition") : [])];
-    return this.outline.operators.flatMap((operator) => {
+    return this.outline.language.operators.flatMap((operator) => {
       const name = operator.names[0] ?? "";
-      if (!topicsOfSlot[slot]?.includes(operator.topic) || wordsBeyondMenus.test(operator.signature)) return [];
+      if (!topicsOfSlot[slot]?.includes(operator.topic) || operator.types.some((type) => !slotOfType[type])) return [];
       if (everyWorded.some(({ pattern }) => pattern.items[0]?.text === name)) return [];
       const form = [name, ...holesFor(Array.from({ length: operator.least }, (_, at) => slotAt(operator, at)))].join(
         " ",

@@ -122,7 +122,7 @@ export class RuleCards {
     const lacksTurns = together && path[3] !== "click" && this.book.needsTurns(expr);
     this.bench.edit((text) => {
       text = change(text);
-      if (lacksField) text = addField(text, this.species, firstField.name, firstField.start);
+      if (lacksField) text = addField(text, this.species, firstField.name, firstField.start, this.bench.outline);
       if (lacksTurns) text = put(text, [...outline.layerOf(this.species), "update"], "random");
       if (lacksTurns) toast("Everyone now takes turns, so that no two can take the same cell.");
       return text;
@@ -178,7 +178,8 @@ export class RuleCards {
     const path = [...rule.path, "when"];
     const key = path.join("/");
     if (!when) {
-      const write = (condition: string) => this.write(path, condition, (text) => addCondition(text, rule, condition));
+      const write = (condition: string) =>
+        this.write(path, condition, (text) => addCondition(text, rule, condition, this.bench.outline));
       const choices = choicesFor(this.book, "condition", write, this.book.match(readText("true"), "condition"));
       return [clause("When", el("div", { class: "sentence" }, chip(key, "Condition", "always", choices)))];
     }

@@ -44,8 +44,7 @@ export function rulesAt(root: Data, list: Path, outline: Outline): Rule[] {
 /** `alone` lets a first item stand without a list. */
 export function addItem(text: string, list: Path, item: Data, outline: Outline, alone = false): string {
   const items = itemsAt(parse(text).data, list, outline);
-  if (!items.length && alone) return put(text, list, item, ["rules", "events"]);
-  if (!items.length) return put(text, list, [item], list.at(-1) === "rules" ? ["events"] : []);
+  if (!items.length) return outline.put(text, list, alone ? item : [item]);
   const listed = items[0]?.path === list ? wrap(text, list) : text;
   return put(listed, [...list, items.length], item);
 }
@@ -65,9 +64,9 @@ function longForm(text: string, rule: Rule): { text: string; path: Path } {
   return { text: wrap(wrap(text, rule.path), path, "do"), path };
 }
 
-export function addCondition(text: string, rule: Rule, condition: string): string {
+export function addCondition(text: string, rule: Rule, condition: string, outline: Outline): string {
   const long = longForm(text, rule);
-  return put(long.text, [...long.path, "when"], asData(condition), ["set", "do"]);
+  return outline.put(long.text, [...long.path, "when"], asData(condition));
 }
 
 function endsTurn({ items: [head, ...rest] }: Expr, outline: Outline, callers: string[] = []): boolean {

@@ -49,7 +49,7 @@ export class Sentence {
   /** As text, if it is long or names values of its own. */
   of(expr: Expr, slot: Slot, key: string): HTMLElement {
     const parts = partsOf(expr);
-    const binds = ({ items }: Expr) => this.book.outline.operator(items[0]?.text ?? "")?.signature.includes("[NAME");
+    const binds = ({ items }: Expr) => this.book.outline.operator(items[0]?.text ?? "")?.types.includes("bindings");
     if (parts.length <= mostParts && !parts.some((part) => part.kind === "other" || binds(part))) {
       return el(
         "div",

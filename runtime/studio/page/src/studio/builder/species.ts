@@ -1,8 +1,7 @@
 // Changes to whole species, and to how many of them start.
 import { type Data, dataAt, isMapping, keysAt, type Mapping, parse, type Path, textAt } from "../text/data";
 import { spliced } from "../text/difference";
-import { type Declared, directions, type Outline } from "../text/outline";
-import { hasSpeciesAsKeys, holdsExpression, namesSpecies } from "../text/places";
+import { type Declared, literals, type Outline, symbols } from "../text/outline";
 import { CannotEdit, put, remove, renameKey } from "../text/splice";
 import { nameCharacter, tokensOf } from "../text/tokens";
 import { addItem, itemsAt, removeTidily } from "./rules";
@@ -20,10 +19,6 @@ export interface Start {
   amount: Data;
 }
 
-const afterSpecies = ["start", "setup", "each-step", "stop", "measures", "tests", "state"];
-const afterLooks = ["fields", "let", "always", "rules", "events"];
-const builtIn = ["empty", "outside", "self", "here", "anywhere", "true", "false", "nil", ...Object.keys(directions)];
-
 /** What a person typed, as a name: "polar bear" gives "polar-bear". For a field, give the species' other fields. */
 export function newName(typed: string, outline: Outline, fields?: string[]): string {
   const name = typed.trim().replace(/\s+/g, "-");
@@ -33,7 +28,10 @@ export function newName(typed: string, outline: Outline, fields?: string[]): str
   const variables = outline
     .variables()
     .filter((each) => !fields || each.kind !== "field" || fields.includes(each.name));
-  if (builtIn.includes(name) || [...outline.species, ...variables].some((each) => each.name === name)) {
+  if (
+    Object.hasOwn({ ...symbols, ...literals }, name) ||
+    [...outline.species, ...variables].some((each) => each.name === name)
+  ) {
     throw new CannotEdit(`The name “${name}” is taken. Choose another.`);
   }
   return name;
@@ -58,16 +56,13 @@ export function addSpecies(text: string, looks: Looks, count: number, outline: O
   const species: Mapping = { ...(layer ? { layer } : {}), ...ownGlyph(name, outline) };
   if (looks.emoji) species.display = looks.emoji;
   if (looks.colour) species.colour = looks.colour;
-  const added = isMapping(dataAt(outline.data, ["species"]))
-    ? put(text, ["species", name], species)
-    : put(text, ["species"], { [name]: species }, afterSpecies);
+  const added = outline.put(text, ["species", name], species);
   return count ? setStart(added, name, { how: "scatter", amount: count }, outline) : added;
 }
 
 /** An entry in the world replaces the library's whole. */
-export function copySpecies(text: string, { name, data }: Declared): string {
-  if (isMapping(dataAt(parse(text).data, ["species"]))) return put(text, ["species", name], data);
-  return put(text, ["species"], { [name]: data }, afterSpecies);
+export function copySpecies(text: string, { name, data }: Declared, outline: Outline): string {
+  return outline.put(text, ["species", name], data);
 }
 
 export function removeSpecies(text: string, species: string, outline: Outline): string {
@@ -94,21 +89,24 @@ function renamedIn(expression: string, old: string, name: string): string {
   return mentions.reduceRight((now, mention) => spliced(now, mention, name), expression);
 }
 
-function renameSpecies(text: string, species: Declared, name: string): string {
+function renameSpecies(text: string, species: Declared, name: string, outline: Outline): string {
+  const { schema } = outline.language;
   const old = species.name;
   const places = placesIn(parse(text).data);
   // Maps know it by its first letter.
   const drawn = places.some(({ path }) => path.at(-1) === "map" || path.at(-1) === "file");
   if (drawn && glyphOf(species) !== glyphOf({ ...species, name })) {
-    text = put(text, ["species", old, "glyph"], glyphOf(species), ["display", "colour", "color", ...afterLooks]);
+    text = outline.put(text, ["species", old, "glyph"], glyphOf(species));
   }
   for (const { data, path } of places) {
-    if (typeof data !== "string" || !(holdsExpression(path, data) || namesSpecies(path))) continue;
+    if (typeof data !== "string" || !(schema.holdsExpression(path, data) || schema.holds(path, "species-name")))
+      continue;
     const renamed = renamedIn(data, old, name);
     if (renamed !== data) text = put(text, path, renamed);
   }
   for (const { data, path } of places) {
-    if (hasSpeciesAsKeys(path) && keysAt(data).includes(old)) text = renameKey(text, [...path, old], name);
+    if (keysAt(data).includes(old) && schema.hasKeysOf(path, "species-name"))
+      text = renameKey(text, [...path, old], name);
   }
   return renameKey(text, ["species", old], name);
 }
@@ -117,19 +115,19 @@ export function setLooks(text: string, species: Declared, was: Looks, looks: Loo
   const at = (key: string) => ["species", species.name, key];
   const keys = keysAt(species.data);
   if (looks.emoji !== was.emoji) {
-    if (looks.emoji) text = put(text, at("display"), looks.emoji, ["colour", "color", ...afterLooks]);
+    if (looks.emoji) text = outline.put(text, at("display"), looks.emoji);
     else if (keys.includes("display")) text = remove(text, at("display"));
   }
   if (looks.colour && looks.colour !== was.colour) {
-    text = put(text, at(keys.includes("color") ? "color" : "colour"), looks.colour, afterLooks);
+    text = outline.put(text, at(keys.includes("color") ? "color" : "colour"), looks.colour);
   }
-  return looks.name.trim() === species.name ? text : renameSpecies(text, species, newName(looks.name, outline));
+  return looks.name.trim() === species.name
+    ? text
+    : renameSpecies(text, species, newName(looks.name, outline), outline);
 }
 
-export function addField(text: string, species: string, name: string, start: number): string {
-  const fields = ["species", species, "fields"];
-  if (isMapping(dataAt(parse(text).data, fields))) return put(text, [...fields, name], start);
-  return put(text, fields, { [name]: start }, afterLooks);
+export function addField(text: string, species: string, name: string, start: number, outline: Outline): string {
+  return outline.put(text, ["species", species, "fields", name], start);
 }
 
 function placements(text: string, how: Start["how"], outline: Outline): { data: Data; path: Path }[] {
@@ -157,6 +155,6 @@ export function setStart(text: string, species: string, start: Start | null, out
   const shared = placements(text, start.how, outline).at(-1);
   if (shared) return put(text, [...shared.path, species], start.amount);
   const placement = { [start.how]: { [species]: start.amount } };
-  if (dataAt(parse(text).data, ["start"]) === undefined) return put(text, ["start"], placement, afterSpecies);
+  if (dataAt(parse(text).data, ["start"]) === undefined) return outline.put(text, ["start"], placement);
   return addItem(text, ["start"], placement, outline);
 }

@@ -36,9 +36,14 @@ function heading(bench: Bench, species: Declared): HTMLElement {
   const { name, library } = species;
   const title = el("h2", {}, `${emojiOf(species)} ${name}`.trim());
   if (library !== null) {
-    const copy = keyed("copy", "Make my own copy", () => bench.edit((text) => copySpecies(text, species), "looks"), {
-      icon: "copy",
-    });
+    const copy = keyed(
+      "copy",
+      "Make my own copy",
+      () => bench.edit((text) => copySpecies(text, species, bench.outline), "looks"),
+      {
+        icon: "copy",
+      },
+    );
     return el(
       "div",
       { class: "stack" },
@@ -120,7 +125,7 @@ function behaviour(bench: Bench, species: Declared, cards: RuleCards): Child[] {
   const remember = () =>
     askFieldName(fields.includes(firstField.name) ? "" : firstField.name, (typed) => {
       const field = newName(typed, bench.outline, fields);
-      return () => bench.edit((text) => addField(text, name, field, firstField.start));
+      return () => bench.edit((text) => addField(text, name, field, firstField.start, bench.outline));
     });
   const extras = el(
     "div",

@@ -2,6 +2,7 @@
 //
 // `$number` in a pattern is a hole for any expression, whose menu is that slot's; a digit tells two holes of one slot
 // apart, and `=3` gives its first value. `$action...` takes all the remaining items.
+import type { ParameterType } from "../../protocol";
 
 export type Slot =
   | "condition"
@@ -118,20 +119,18 @@ export const wording: Partial<Record<Slot, [pattern: string, words: string][]>> 
   ],
 };
 
-/** The slot for each word of the operator table's signatures. Any other word is a number, unless it is listed next. */
-export const slotOfWord: Record<string, Slot> = {
-  CONDITION: "condition",
-  PROBABILITY: "percent",
-  SPOT: "spot",
-  DIRECTION: "spot",
-  WHAT: "what",
-  WHERE: "where",
-  SPECIES: "species",
-  BODY: "action",
+/** An operator that takes any other type has no form in menus but those above. */
+export const slotOfType: Partial<Record<ParameterType, Slot>> = {
+  number: "number",
+  probability: "percent",
+  condition: "condition",
+  species: "species",
+  what: "what",
+  spot: "spot",
+  where: "where",
+  body: "action",
+  viewed: "action",
 };
-
-/** An operator that needs one of these has no form in menus but those above. */
-export const wordsBeyondMenus = /\b(NAME|LIST|VALUE|TEXT|COLOUR|LAYER|SEPARATOR|ITEM|THEN)\b/;
 
 /** The operator table's topics whose other operators join a slot's menu, in the table's own words. */
 export const topicsOfSlot: Partial<Record<Slot, string[]>> = { number: ["Numbers", "Chance"], action: ["Actions"] };

@@ -1,13 +1,10 @@
 // The world's own settings in the builder.
 import { type Child, el } from "../../dom";
-import { type Data, dataAt, isMapping, type Path, textAt } from "../text/data";
-import { put } from "../text/splice";
+import { type Data, dataAt, type Path, textAt } from "../text/data";
 import type { Bench } from "./bench";
 import { keyed, numberBox, picker, textBox } from "./controls";
 import { clause, problemNotes } from "./rule_cards";
 import { topic } from "./species_panel";
-
-const afterWorld = ["layers", "define", "species", "start", "setup", "tests"];
 
 const edges = { wall: "are walls", wrap: "wrap around", open: "are open, without end" };
 const updates = {
@@ -21,17 +18,14 @@ const neighbourhoods = { moore: "the 8 cells around", "von-neumann": "the 4 cell
 export function worldPanel(bench: Bench): Child[] {
   const { data, layers } = bench.outline;
   const row = (lead: string, ...content: Child[]) => clause(lead, el("div", { class: "sentence" }, ...content));
-  const set = (path: Path, value: Data) =>
-    bench.edit((text) => put(text, path, value, path.length > 1 ? [] : afterWorld));
-  const setting = (at: string[], key: string, value: Data) => {
-    if (at.length > 1 || isMapping(dataAt(data, at))) set([...at, key], value);
-    else set(at, { [key]: value });
-  };
+  const set = (path: Path, value: Data) => bench.edit((text) => bench.outline.put(text, path, value));
   const choice = (lead: string, at: string[], key: string, words: Record<string, string>) => {
     const value = dataAt(data, [...at, key]) ?? dataAt(data, ["world", key]) ?? Object.keys(words)[0];
     return row(
       lead,
-      picker([...at, key].join("/"), lead, textAt(value) || JSON.stringify(value), words, (to) => setting(at, key, to)),
+      picker([...at, key].join("/"), lead, textAt(value) || JSON.stringify(value), words, (to) =>
+        set([...at, key], to),
+      ),
     );
   };
   const layerRows = (at: string[]) => {
@@ -42,19 +36,9 @@ export function worldPanel(bench: Bench): Child[] {
     ];
   };
   const prose = (lead: string, key: string) => {
-    const write = (value: string) =>
-      bench.edit((text) => put(text, [key], value, ["description", "use", "params", "world", ...afterWorld]));
-    return clause(
-      lead,
-      textBox(
-        key,
-        lead,
-        textAt(data, key)
-          .trim()
-          .replace(/\s*\n\s*/g, " "),
-        write,
-      ),
-    );
+    const shown = textAt(data, key).replace(/\s*\n\s*/g, " ");
+    const write = (value: string) => set([key], value);
+    return clause(lead, textBox(key, lead, shown.trim(), write));
   };
   const side = (label: string, at: number) => {
     const value = dataAt(data, ["world", "size", at]);
@@ -63,7 +47,7 @@ export function worldPanel(bench: Bench): Child[] {
   };
   const size = dataAt(data, ["world", "size"])
     ? [side("Width", 0), "by", side("Height", 1), "cells"]
-    : [keyed("Width", "Choose a size", () => setting(["world"], "size", [64, 32]))];
+    : [keyed("Width", "Choose a size", () => set(["world", "size"], [64, 32]))];
   return [
     el(
       "div",

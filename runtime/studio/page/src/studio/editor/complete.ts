@@ -7,7 +7,6 @@ import {
 } from "@codemirror/autocomplete";
 import { yamlLanguage } from "@codemirror/lang-yaml";
 import { type Extension, Text } from "@codemirror/state";
-import { hasSpeciesAsKeys, namesSpecies, trailOf } from "../text/places";
 import { nameCharacter, type Token } from "../text/tokens";
 import { expressionIn, isKey, isScalar, keysTo, type SyntaxNode } from "./syntax";
 import { heads, helpOn, type Knowledge, names, ownerAt, speciesWords, variableWords, type Word } from "./words";
@@ -30,8 +29,8 @@ function offered(word: Word): Completion {
 
 function keysFor(keys: string[], knowledge: Knowledge, ending: string): Completion[] {
   const outline = knowledge.outline();
-  const settable = trailOf(keys).endsWith("/set") ? variableWords(outline, ownerAt(keys)) : [];
-  const words = hasSpeciesAsKeys(keys)
+  const settable = knowledge.schema.hasKeysOf(keys, "variable-name") ? variableWords(outline, ownerAt(keys)) : [];
+  const words = knowledge.schema.hasKeysOf(keys, "species-name")
     ? speciesWords(outline)
     : settable.filter(({ detail }) => /field|global/.test(detail));
   const known = [...knowledge.schema.keysUnder(keys)]
@@ -47,8 +46,10 @@ function keysFor(keys: string[], knowledge: Knowledge, ending: string): Completi
 }
 
 function valuesFor(keys: string[], knowledge: Knowledge): Completion[] {
-  if (namesSpecies(keys)) return speciesWords(knowledge.outline()).map(offered);
-  const values = keys.at(-1) === "layer" ? knowledge.outline().layers : knowledge.schema.valuesAt(keys);
+  if (knowledge.schema.holds(keys, "species-name")) return speciesWords(knowledge.outline()).map(offered);
+  const values = knowledge.schema.holds(keys, "layer-name")
+    ? knowledge.outline().layers
+    : knowledge.schema.valuesAt(keys);
   return values.map((label) => ({ label }));
 }
 
@@ -72,7 +73,7 @@ function optionsAfter(before: string, after: string, knowledge: Knowledge): Comp
   const asValue = standIn(before, after);
   if (!asValue || isKey(asValue.node)) return [];
   const keys = keysTo(asValue.node, asValue.doc);
-  const tokens = expressionIn(asValue.node, asValue.doc)?.filter(({ from }) => from <= before.length);
+  const tokens = expressionIn(asValue.node, asValue.doc, knowledge.schema)?.filter(({ from }) => from <= before.length);
   const token = tokens?.pop();
   if (!tokens || !token) return valuesFor(keys, knowledge);
   if (token.kind === "head") return heads(knowledge.outline()).map(offered);

@@ -36,7 +36,8 @@ export class Editor {
     this.extensions = [
       [lineNumbers(), foldGutter(), highlightActiveLine(), highlightSpecialChars(), highlightSelectionMatches()],
       [history(), drawSelection(), indentOnInput(), bracketMatching(), closeBrackets(), wrapping],
-      [yaml(), highlighting, completion(knowledge), hovering(knowledge), tooltips({ parent: document.body })],
+      [yaml(), highlighting(knowledge.schema), completion(knowledge), hovering(knowledge)],
+      tooltips({ parent: document.body }),
       // An apostrophe is more often prose than a quote.
       yamlLanguage.data.of({ closeBrackets: { brackets: ["(", "[", "{", '"'] } }),
       keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...keys]),

@@ -4,6 +4,8 @@ import { type Extension, Prec, type Range } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
+import { literals } from "../text/outline";
+import type { Schema } from "../text/schema";
 import type { Token } from "../text/tokens";
 import { expressionIn, isScalar } from "./syntax";
 
@@ -17,16 +19,16 @@ const yamlColours = HighlightStyle.define([
 
 function classOf({ kind, text }: Token): string {
   if (kind === "open" || kind === "close") return "code-mark";
-  return kind === "name" && /^(true|false|nil)$/.test(text) ? "code-number" : `code-${kind}`;
+  return kind === "name" && Object.hasOwn(literals, text) ? "code-number" : `code-${kind}`;
 }
 
-function expressionColours(view: EditorView): DecorationSet {
+function expressionColours(view: EditorView, schema: Schema): DecorationSet {
   const { doc } = view.state;
   const marks: Range<Decoration>[] = [];
   syntaxTree(view.state).iterate({
     ...view.viewport,
     enter: ({ node }) => {
-      const tokens = isScalar(node) ? expressionIn(node, doc) : null;
+      const tokens = isScalar(node) ? expressionIn(node, doc, schema) : null;
       for (const token of tokens ?? [])
         marks.push(Decoration.mark({ class: classOf(token) }).range(token.from, token.to));
     },
@@ -34,7 +36,7 @@ function expressionColours(view: EditorView): DecorationSet {
   return Decoration.set(marks, true);
 }
 
-export const highlighting: Extension = [
-  Prec.highest(EditorView.decorations.of(expressionColours)),
-  syntaxHighlighting(yamlColours),
-];
+export function highlighting(schema: Schema): Extension {
+  const inExpressions = EditorView.decorations.of((view) => expressionColours(view, schema));
+  return [Prec.highest(inExpressions), syntaxHighlighting(yamlColours)];
+}

@@ -14,7 +14,9 @@ function helpAt(state: EditorState, at: number, side: -1 | 1, knowledge: Knowled
     const help = knowledge.schema.keysUnder(keys.slice(0, -1)).get(form);
     return help ? { pos: node.from, end: node.to, above: true, create: () => ({ dom: helpOn({ form, help }) }) } : null;
   }
-  const token = expressionIn(node, state.doc)?.find(({ from, to }) => (side < 0 ? at <= to : at < to) && from <= at);
+  const token = expressionIn(node, state.doc, knowledge.schema)?.find(
+    ({ from, to }) => (side < 0 ? at <= to : at < to) && from <= at,
+  );
   if (!token) return null;
   const outline = knowledge.outline();
   const words = [...(token.kind === "head" ? heads(outline) : []), ...names(outline, ownerAt(keys))];

@@ -1,7 +1,7 @@
 // Where a position lies in the file, by the editor's syntax tree, which copes with unfinished text.
 import type { syntaxTree } from "@codemirror/language";
 import type { Text } from "@codemirror/state";
-import { holdsExpression } from "../text/places";
+import type { Schema } from "../text/schema";
 import { type Token, tokensOf } from "../text/tokens";
 
 export type SyntaxNode = ReturnType<typeof syntaxTree>["topNode"];
@@ -25,12 +25,13 @@ export function keysTo(node: SyntaxNode, doc: Text): string[] {
 }
 
 /** Placed in the file. Null unless the scalar is an expression, or the form of a function. */
-export function expressionIn(node: SyntaxNode, doc: Text): Token[] | null {
+export function expressionIn(node: SyntaxNode, doc: Text, schema: Schema): Token[] | null {
   const keys = keysTo(node, doc);
   const quotes = node.name === "QuotedLiteral" ? 1 : 0;
   const from = node.from + quotes;
   const source = doc.sliceString(from, Math.max(from, node.to - quotes));
-  if (isKey(node) ? keys.length !== 2 || keys[0] !== "define" : !holdsExpression(keys, source)) return null;
+  if (isKey(node) ? !schema.hasKeysOf(keys.slice(0, -1), "function-form") : !schema.holdsExpression(keys, source))
+    return null;
   // An escaped quote becomes two characters again, so that positions hold.
   const tokens = tokensOf(quotes ? source.replace(/\\"(.*?)\\"/g, '" $1 "') : source);
   const headsList = node.parent?.parent?.name === "FlowSequence" && node.parent.prevSibling?.name === "[";

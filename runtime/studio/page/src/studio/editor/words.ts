@@ -1,8 +1,8 @@
 // What can be written in an expression, with help on each, for completion and for hovering.
 import { el } from "../../dom";
 import { type Data, textAt } from "../text/data";
-import { directions, emojiOf, type Outline } from "../text/outline";
-import type { Schema } from "./schema";
+import { emojiOf, literals, type Outline, symbols } from "../text/outline";
+import type { Schema } from "../text/schema";
 
 /** What the editor is told of the language and of the world in it. */
 export interface Knowledge {
@@ -21,18 +21,6 @@ export interface Word {
   /** The world's own words come first. */
   own: boolean;
 }
-
-const builtIn: Record<string, string> = {
-  empty: "The layer's background.",
-  outside: "What lies beyond a wall.",
-  self: "The species of the one in whose View this is worked out.",
-  here: "One's own cell.",
-  anywhere: "The whole layer.",
-  true: "The truth value.",
-  false: "The truth value.",
-  nil: "The missing value, which is false.",
-  ...Object.fromEntries(Object.entries(directions).map(([name, way]) => [name, `The direction: ${way}.`])),
-};
 
 const variableHelp = {
   field: "Each occupant has its own, which starts as",
@@ -59,7 +47,7 @@ export function heads(outline: Outline): Word[] {
     example: shown(data),
     own: true,
   }));
-  const operators = outline.operators.flatMap(({ names, signature, help, example }) =>
+  const operators = outline.language.operators.flatMap(({ names, signature, help, example }) =>
     names.map((label) => ({
       label,
       detail: signature,
@@ -100,7 +88,13 @@ export function names(outline: Outline, owner: string | undefined): Word[] {
     ...variableWords(outline, owner),
     ...speciesWords(outline),
     ...outline.layers.map((label) => ({ label, detail: "layer", form: label, help: "A layer.", own: true })),
-    ...Object.entries(builtIn).map(([label, help]) => ({ label, detail: "", form: label, help, own: false })),
+    ...Object.entries({ ...symbols, ...literals }).map(([label, help]) => ({
+      label,
+      detail: "",
+      form: label,
+      help,
+      own: false,
+    })),
   ];
 }
 

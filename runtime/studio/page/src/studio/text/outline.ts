@@ -1,7 +1,21 @@
 // The names that a world and its libraries declare, for menus and completion.
-import type { Operator, Source } from "../../protocol";
-import { type Data, dataAt, entriesAt, isMapping, keysAt, longestText, parse, textAt } from "./data";
+import type { Operator, ParameterType, Source } from "../../protocol";
+import { type Data, dataAt, entriesAt, isMapping, keysAt, longestText, parse, type Path, textAt } from "./data";
+import type { Schema } from "./schema";
+import { put } from "./splice";
 import { tokensOf } from "./tokens";
+
+/** What the program says of every world. */
+export interface Language {
+  operators: readonly Operator[];
+  schema: Schema;
+}
+
+/** Arguments are counted from 0. */
+export function typeOfArgument({ types, repeated }: Operator, argument: number): ParameterType {
+  const first = types.length - repeated;
+  return types[argument < first || !repeated ? argument : first + ((argument - first) % repeated)] ?? "value";
+}
 
 export interface Declared {
   name: string;
@@ -29,6 +43,22 @@ export const directions: Record<string, string> = {
   nw: "above left",
 };
 
+/** The names that stand for a species or a place, which the list spelling writes as texts. */
+export const symbols: Record<string, string> = {
+  empty: "The layer's background.",
+  outside: "What lies beyond a wall.",
+  self: "The species of the one in whose View this is worked out.",
+  here: "One's own cell.",
+  anywhere: "The whole layer.",
+  ...Object.fromEntries(Object.entries(directions).map(([name, way]) => [name, `The direction: ${way}.`])),
+};
+
+export const literals: Record<string, string> = {
+  true: "The truth value.",
+  false: "The truth value.",
+  nil: "The missing value, which is false.",
+};
+
 /** What stands in `long`, if the declaration has that form: `{value: 3, doc: ...}`. */
 function valueOf(data: Data, long: string): Data {
   return (isMapping(data) ? dataAt(data, [long]) : undefined) ?? data;
@@ -44,7 +74,7 @@ export class Outline {
   constructor(
     text: string,
     libraries: readonly Source[],
-    readonly operators: readonly Operator[],
+    readonly language: Language,
   ) {
     const used = libraries.map((library) => ({ library: library.name, data: parse(library.text).data }));
     this.data = parse(text.slice(0, longestText)).data;
@@ -67,8 +97,13 @@ export class Outline {
     return [...all.values()];
   }
 
+  /** A new key goes where the schema has it. */
+  put(text: string, path: Path, value: Data): string {
+    return put(text, path, value, (at) => this.language.schema.keysAfter(at));
+  }
+
   operator(name: string): Operator | undefined {
-    return this.operators.find((operator) => operator.names.includes(name));
+    return this.language.operators.find((operator) => operator.names.includes(name));
   }
 
   function(name: string): WorldFunction | undefined {

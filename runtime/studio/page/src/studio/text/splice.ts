@@ -10,7 +10,7 @@ import { shifted, spellBlock, spellEntry, spellInline, spellItem, spellText, tak
 /** The text is left as it is, for a reason to show. */
 export class CannotEdit extends Error {}
 
-function cannot(): never {
+export function cannot(): never {
   throw new CannotEdit("Menus cannot change this part safely, as when an alias shares it. Change it in the text.");
 }
 
@@ -129,24 +129,27 @@ function added(parsed: Parsed, parent: Collection, index: number, key: string | 
   return inserted(inserted(text, lineEnd(text, last.to), gap + spelt), last.to, ",");
 }
 
-function written(parsed: Parsed, path: Path, value: Data, before: readonly string[]): string {
+type KeysAfter = (path: Path) => readonly string[];
+
+function written(parsed: Parsed, path: Path, value: Data, keysAfter: KeysAfter): string {
   const step = path.at(-1);
   if (step === undefined || nodeAt(parsed.root, path)) return replaced(parsed, path, value);
   const above = path.slice(0, -1);
   const parent = collectionAt(parsed.root, above);
   const inBlock = above.length > 0 && collectionAt(parsed.root, above.slice(0, -1))?.flow !== true;
   if (!parent || (!parent.items.length && inBlock)) {
-    return written(parsed, above, typeof step === "number" ? [value] : { [step]: value }, []);
+    return written(parsed, above, typeof step === "number" ? [value] : { [step]: value }, keysAfter);
   }
   if (typeof step === "number") return added(parsed, parent, parent.items.length, undefined, value);
-  const index = isMap(parent) ? parent.items.findIndex((pair) => before.includes(keyOf(pair))) : cannot();
+  const later = keysAfter(path);
+  const index = isMap(parent) ? parent.items.findIndex((pair) => later.includes(keyOf(pair))) : cannot();
   return added(parsed, parent, index < 0 ? parent.items.length : index, step, value);
 }
 
-/** Makes whatever is missing on the way. A new key goes ahead of those in `before`, or else last. */
-export function put(text: string, path: Path, value: Data, before: readonly string[] = []): string {
+/** Makes whatever is missing on the way. A new key goes ahead of those that belong after it, or else last. */
+export function put(text: string, path: Path, value: Data, keysAfter: KeysAfter = () => []): string {
   const parsed = parse(text);
-  return verified(parsed, path, value, written(parsed, path, value, before));
+  return verified(parsed, path, value, written(parsed, path, value, keysAfter));
 }
 
 /** Puts what stands at the path into a list, or under `key` in a mapping, keeping its style and comments. */

@@ -1,4 +1,5 @@
 // The pieces of an expression in the text spelling, for colours and menus. It takes any text, however unfinished.
+// The program's reader would refuse such text, and its answer would come a frame or more after the key was pressed.
 import type { Range } from "./data";
 import { isNumeral } from "./spell";
 
