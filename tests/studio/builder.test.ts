@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Locator, Page } from "playwright-core";
 import { gridrule, summary } from "./harness";
-import { downloaded, inStudio, pond, press, read, saved, showTab, textOf, verdict, write } from "./workbench";
+import { downloaded, inStudio, pond, press, read, saved, showTab, textOf, outcome, write } from "./editor_pane";
 
 async function addSpecies(page: Page, picture: string, name = picture): Promise<void> {
   await press(page, "Add a species");
@@ -27,7 +27,7 @@ async function addRule(page: Page, ...steps: [control: string, value: string | n
 }
 
 async function download(page: Page): Promise<string> {
-  await verdict(page, "good").waitFor();
+  await outcome(page, "good").waitFor();
   return downloaded(page, () => press(page, "Save"));
 }
 
@@ -113,7 +113,7 @@ test("a library's species is copied to be changed, and a complex rule is shown a
       assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
       await press(page, "Edit as text");
       assert.match(await page.evaluate(() => String(getSelection())), /\(let \[from/);
-      await verdict(page, "good").waitFor();
+      await outcome(page, "good").waitFor();
     },
     { viewport: { width: 390, height: 800 } },
   ));

@@ -13,12 +13,12 @@ import {
   showTab,
   textOf,
   typeAtEnd,
-  verdict,
+  outcome,
   write,
-} from "./workbench";
+} from "./editor_pane";
 
 async function underlined(page: Page): Promise<string> {
-  await verdict(page, "error").waitFor();
+  await outcome(page, "error").waitFor();
   return (await page.locator(".cm-lintRange-error").allTextContents()).join("");
 }
 
@@ -27,7 +27,7 @@ test("a good edit runs, a bad one is underlined and leaves the last good world, 
   await inStudio(["pond.yaml"], async (page) => {
     const crowded = pond.replace("frog: 9", "frog: 30");
     await replaceText(page, crowded);
-    await verdict(page, "good").waitFor();
+    await outcome(page, "good").waitFor();
     await saved(page);
     assert.equal(read("pond.yaml"), crowded.replaceAll("\n", "\r\n"));
     const hash = summary("pond.yaml", "--steps", "0").hash;
@@ -35,16 +35,16 @@ test("a good edit runs, a bad one is underlined and leaves the last good world, 
 
     await typeAtEnd(page, 'measures:\n  said: (concat "👩‍🔬🐸"\t(count frgo anywhere))\n');
     assert.equal(await underlined(page), "frgo");
-    assert.match(await verdict(page).innerText(), /last good world[^]*Line 19[^]*did you mean 'frog'/);
+    assert.match(await outcome(page).innerText(), /last good world[^]*Line 19[^]*did you mean 'frog'/);
     assert.equal(await hashAt(page, 0), hash);
 
-    await press(verdict(page), /Line 19/);
+    await press(outcome(page), /Line 19/);
     await page.keyboard.insertText("frog");
-    await verdict(page, "good").waitFor();
+    await outcome(page, "good").waitFor();
     assert.equal(await page.locator(".cm-lintRange").count(), 0);
 
     await replaceText(page, pond.replace("(die)", "(set leaps (/ 0 0))"));
-    await verdict(page, "good").waitFor();
+    await outcome(page, "good").waitFor();
     await press(page, "Step");
     assert.equal(await underlined(page), "(/ 0 0)");
   });
@@ -77,7 +77,7 @@ test("expressions are coloured, explained and completed", async () => {
     await complete(" (cou", "count");
     await complete(" wat", "water");
     await complete(" anyw", "anywhere");
-    await verdict(page, "good").waitFor();
+    await outcome(page, "good").waitFor();
     assert.match(await textOf(page), /\nmeasures: \n {2}wet: \(\* thirst \(count water anywhere\)\)$/);
   });
 });
@@ -87,7 +87,7 @@ test("a world that begins with an error in its library says where", async () => 
   write("user.yaml", "use: [moves.yaml]\nspecies:\n  cat: {rules: [{when: (rest), do: (die)}]}\n");
   await inStudio(["user.yaml"], async (page) => {
     assert.equal(await underlined(page), "[moves.yaml]");
-    assert.match(await verdict(page).innerText(), /cannot start[^]*moves\.yaml:2:[^]*\(chance 0\.5 oops\)/);
+    assert.match(await outcome(page).innerText(), /cannot start[^]*moves\.yaml:2:[^]*\(chance 0\.5 oops\)/);
   });
 });
 
@@ -98,10 +98,10 @@ test("an edit that would take for ever can be stopped, and the next one runs", a
       "(for [a (range (random-int 1e8 1e9))] (for [b (range (random-int 1e8 1e9))] (set total (random))))";
     await typeAtEnd(page, `globals: {total: 0}\nstop: (> total 1)\nsetup:\n  - ${endless}\n`);
     await press(page, "Stop it");
-    await verdict(page).getByText("This text was stopped").waitFor();
+    await outcome(page).getByText("This text was stopped").waitFor();
     await replaceText(page, pond.replace("Pond", "Puddle"));
     await page.locator("h1", { hasText: "Puddle" }).waitFor();
-    await verdict(page, "good").waitFor();
+    await outcome(page, "good").waitFor();
   });
 });
 
@@ -111,7 +111,7 @@ test("a cell's turn is explained, and a world's text is never markup", async () 
   await inStudio(["marked.yaml"], async (page) => {
     await showTab(page, "Build");
     await page.locator(".rule", { hasText: markup }).waitFor();
-    await page.locator(".stage canvas").first().click();
+    await page.locator(".world-view canvas").first().click();
     await page.getByText("Why did this cell do that?").click();
     await page.locator(".trace", { hasText: "(count frog) = 8" }).getByText(markup).waitFor();
     assert.equal(await page.locator("img").count(), 0);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { gridrule, hashAt, scratch, summary } from "./harness";
-import { downloaded, inStudio, pond, press, read, saved, textOf, typeAtEnd, verdict, write } from "./workbench";
+import { downloaded, inStudio, pond, press, read, saved, textOf, typeAtEnd, outcome, write } from "./editor_pane";
 
 const titled = (page: Page, title: string) => page.locator("h1", { hasText: title }).waitFor();
 
@@ -45,7 +45,7 @@ test("unsaved work survives a reload and other worlds, none of which is saved ov
   await inStudio(["life.yaml"], async (page, stopServer) => {
     await typeAtEnd(page, "# Mine.\n");
     await page.reload();
-    await verdict(page).waitFor();
+    await outcome(page).waitFor();
     assert.equal(await textOf(page), `${pond}# Mine.\n`);
 
     await press(page, "Open");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { stringify } from "yaml";
-import { Lane } from "../../runtime/studio/page/src/lane";
+import { Connection } from "../../runtime/studio/page/src/connection";
 import type { Example, Source } from "../../runtime/studio/page/src/protocol";
 import {
   partsOf,
@@ -10,7 +10,7 @@ import {
   readText,
   replacePart,
 } from "../../runtime/studio/page/src/studio/builder/expression";
-import { Phrasebook } from "../../runtime/studio/page/src/studio/builder/phrases";
+import { Phrases } from "../../runtime/studio/page/src/studio/builder/phrases";
 import {
   addAction,
   addCondition,
@@ -30,7 +30,7 @@ let studio: Awaited<ReturnType<typeof startStudio>>;
 let language: Language;
 let examples: Example[];
 
-const lane = new Lane(() => ({
+const connection = new Connection(() => ({
   exchange: async (body) => {
     const response = await fetch(new URL("lane/menus", studio.address), {
       method: "POST",
@@ -44,23 +44,23 @@ const lane = new Lane(() => ({
 
 before(async () => {
   studio = await startStudio();
-  const { operators, schema } = (await lane.ask("language", {})).reply;
+  const { operators, schema } = (await connection.ask("language", {})).reply;
   language = { operators, schema: new Schema(schema as Data) };
-  ({ examples } = (await lane.ask("examples", {})).reply);
+  ({ examples } = (await connection.ask("examples", {})).reply);
 });
 after(() => studio.stop());
 
 /** Fails if the world has an error. */
 async function checked(source: Source): Promise<Outline> {
-  const { diagnostics, libraries } = (await lane.ask("check", { source })).reply;
+  const { diagnostics, libraries } = (await connection.ask("check", { source })).reply;
   const errors = diagnostics.filter(({ severity }) => severity === "error").map(({ rendered }) => rendered);
   assert.deepEqual(errors, []);
   return new Outline(source.text, libraries, language);
 }
 
 async function hashOf(source: Source): Promise<string | null> {
-  await lane.ask("open", { source, seed: 1 });
-  return (await lane.ask("frame", { steps: 2, hash: true })).reply.hash;
+  await connection.ask("open", { source, seed: 1 });
+  return (await connection.ask("frame", { steps: 2, hash: true })).reply.hash;
 }
 
 function commentsOf(text: string): string[] {
@@ -186,12 +186,12 @@ test("menus take for data the lists that the program does", async () => {
     ["in", "list", ["list", "grid"]],
     ["condition.Equal", ["range", 2], [0, 1]],
     ["condition.Equal", ["abs", -2], 2],
-    ["condition.In", ["min", 1], [["min", 1], 2]],
+    ["condition.In", 1, [["abs", -1], 2]],
   ];
   const valueOf = async (measure: Data) => {
     const text = JSON.stringify({ params: { row: [1, 2, 3] }, species: { fox: {} }, measures: { measure } });
-    await lane.ask("open", { source: { name: "fox.json", text }, seed: 1 });
-    return (await lane.ask("frame", {})).reply.values;
+    await connection.ask("open", { source: { name: "fox.json", text }, seed: 1 });
+    return (await connection.ask("frame", {})).reply.values;
   };
   const outline = new Outline("", [], language);
   for (const list of lists) {
@@ -240,20 +240,20 @@ test("every phrase of every menu passes the checker, and is read back", async ()
     ["what", (what) => `(move (find ${what}))`],
     ["where", (where) => `(move (find empty ${where}))`],
   ];
-  const book = new Phrasebook(await checked({ name: "fox.yaml", text: world("(die)") }), "fox");
+  const phrases = new Phrases(await checked({ name: "fox.yaml", text: world("(die)") }), "fox");
   for (const [slot, use] of uses) {
-    for (const phrase of book.menu(slot)) {
-      const expression = book.instance(phrase);
+    for (const phrase of phrases.menu(slot)) {
+      const expression = phrases.instance(phrase);
       await checked({ name: "fox.yaml", text: world(use(expression)) });
-      assert.equal(book.match(readText(expression), slot)?.phrase.words, phrase.words, expression);
+      assert.equal(phrases.match(readText(expression), slot)?.phrase.words, phrase.words, expression);
     }
   }
   assert(
-    book.menu("number").some(({ pattern }) => pattern.text === "(sqrt $number)"),
+    phrases.menu("number").some(({ pattern }) => pattern.text === "(sqrt $number)"),
     "the table fills the menus",
   );
   assert(
-    book.menu("action").some(({ pattern }) => pattern.text === "(eat $spot)"),
+    phrases.menu("action").some(({ pattern }) => pattern.text === "(eat $spot)"),
     "so do the world's functions",
   );
 });

@@ -10,7 +10,7 @@ await visit(
   async (page) => {
     await hashAt(page, 75);
     await page.getByRole("tab", { name: "Build" }).click();
-    await page.locator(".workbench").getByText("sick", { exact: true }).first().click();
+    await page.locator(".rules-pane").getByText("sick", { exact: true }).first().click();
     for (let notch = 0; notch < 3; notch++) await page.getByRole("button", { name: "Zoom in" }).click();
     await page.mouse.move(0, 0);
     await hashAt(page, 75);

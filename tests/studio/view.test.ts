@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { mostRows, Samples } from "../../runtime/studio/page/src/panels/samples";
 import { Pace } from "../../runtime/studio/page/src/run/pace";
-import { Camera } from "../../runtime/studio/page/src/stage/camera";
-import { contains } from "../../runtime/studio/page/src/stage/plane";
+import { Camera } from "../../runtime/studio/page/src/world_view/camera";
+import { contains } from "../../runtime/studio/page/src/world_view/projection";
 
 type Kind = ConstructorParameters<typeof Camera>[0];
 const square: Kind = { shape: "square", open: false, wrap: [false, false], labelled: false };
@@ -24,7 +24,7 @@ test("each cell of a fitted world is in view, and is found where it is drawn", (
     for (let index = 0; index < grid.width * grid.height; index++) {
       const { left, top, width } = camera.bounds;
       const cell = { x: left + (index % width), y: top + Math.floor(index / width) };
-      const { x, y } = camera.toCanvas(camera.plane.centre(cell));
+      const { x, y } = camera.toCanvas(camera.projection.centre(cell));
       assert(contains({ left: 0, top: 0, width: 901, height: 603 }, { x, y }));
       assert(contains(camera.view(), cell));
       assert.deepEqual(camera.cellAt({ x: x + 0.3 * camera.size, y: y - 0.3 * camera.size }), cell);

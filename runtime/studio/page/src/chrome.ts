@@ -1,4 +1,4 @@
-// The page's own switches: the theme, and whether and how wide the workbench shows.
+// The page's own switches: the theme, and whether and how wide the rules pane shows.
 import { button, el } from "./dom";
 
 /** The theme is the system's, until this is pressed. */
@@ -14,23 +14,23 @@ export function themeButton(onChange: () => void): HTMLElement {
   return button("Light or dark", () => use(dataset.theme !== "dark"), { icon: "theme", iconOnly: true, kind: "quiet" });
 }
 
-export function workbenchButton(workbench: HTMLElement): HTMLElement {
+export function paneButton(rulesPane: HTMLElement): HTMLElement {
   const flip = () => {
-    workbench.hidden = !workbench.hidden;
-    toggle.ariaPressed = String(!workbench.hidden);
+    rulesPane.hidden = !rulesPane.hidden;
+    toggle.ariaPressed = String(!rulesPane.hidden);
   };
   const toggle = button("Rules", flip, { icon: "code", kind: "quiet", title: "Show or hide the rules" });
-  toggle.classList.add("workbench-toggle");
+  toggle.classList.add("pane-toggle");
   toggle.ariaPressed = "true";
   return toggle;
 }
 
 const widthOfAKeyPress = 32;
 
-export function splitter(workbench: HTMLElement): HTMLElement {
+export function splitter(rulesPane: HTMLElement): HTMLElement {
   const resize = (width: number) => {
-    workbench.style.setProperty("--width", `${width}px`);
-    handle.ariaValueNow = String(Math.round((100 * workbench.offsetWidth) / innerWidth));
+    rulesPane.style.setProperty("--width", `${width}px`);
+    handle.ariaValueNow = String(Math.round((100 * rulesPane.offsetWidth) / innerWidth));
   };
   const handle: HTMLElement = el("div", {
     class: "splitter",
@@ -47,8 +47,8 @@ export function splitter(workbench: HTMLElement): HTMLElement {
       if (handle.hasPointerCapture(event.pointerId)) resize(event.clientX);
     },
     onkeydown: ({ key }) => {
-      if (key === "ArrowLeft") resize(workbench.offsetWidth - widthOfAKeyPress);
-      if (key === "ArrowRight") resize(workbench.offsetWidth + widthOfAKeyPress);
+      if (key === "ArrowLeft") resize(rulesPane.offsetWidth - widthOfAKeyPress);
+      if (key === "ArrowRight") resize(rulesPane.offsetWidth + widthOfAKeyPress);
     },
   });
   return handle;

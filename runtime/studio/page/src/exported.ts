@@ -2,9 +2,9 @@
 import { readBoot } from "./boot";
 import { listing } from "./listing";
 import { Page } from "./page";
-import { workerLane } from "./wasm";
+import { workerConnection } from "./wasm";
 
 const boot = readBoot("page");
-const page = new Page(workerLane(boot.worker, boot.wasm));
+const page = new Page(workerConnection(boot.worker, boot.wasm));
 void page.open(boot.source);
-page.workbench.append(listing(boot.rules));
+page.rulesPane.append(listing(boot.rules));

@@ -1,5 +1,5 @@
 // The studio's server. The page's own address holds the token, so every path here is relative.
-import { decode, encode, Lane, lost, type Bytes, type Transport } from "./lane";
+import { decode, encode, Connection, lost, type Bytes, type Transport } from "./connection";
 import type { FileRequests } from "./protocol";
 
 async function post(path: string, body: Bytes, signal?: AbortSignal): Promise<Bytes> {
@@ -20,19 +20,19 @@ function connect(): Transport {
   const stopped = new AbortController();
   const stop = () => {
     stopped.abort();
-    // If the server has gone, so has the lane.
+    // If the server has gone, so has the connection.
     fetch(path, { method: "DELETE", keepalive: true }).catch(() => undefined);
   };
   return { exchange: (message) => post(path, message, stopped.signal), stop };
 }
 
 /** A process of its own on the server, which ends with the page. */
-export function serverLane(): Lane {
-  const lane = new Lane(connect);
+export function serverConnection(): Connection {
+  const connection = new Connection(connect);
   addEventListener("pagehide", (event) => {
-    if (!event.persisted) lane.stop();
+    if (!event.persisted) connection.stop();
   });
-  return lane;
+  return connection;
 }
 
 /** Rejects with Refused. */

@@ -19,7 +19,7 @@ function nameOf({ key }: KeyboardEvent): string {
 /** Tab is never taken, or a world could trap the focus. */
 function belongsToFocus(key: string, focus: EventTarget | null): boolean {
   if (key === "tab" || !(focus instanceof Element)) return true;
-  if (focus.closest(".workbench") || document.querySelector("dialog[open]")) return true;
+  if (focus.closest(".rules-pane") || document.querySelector("dialog[open]")) return true;
   if (focus.matches("[type=range], [role=separator]")) return keysOfASlider.includes(key);
   if (focus.matches("button, [type=checkbox]")) return key === "space" || key === "enter";
   return focus.matches("input, select, textarea");
@@ -39,7 +39,8 @@ export function watchKeys(commands: Command[], worldKeys: () => string[], press:
   });
   // A button that the mouse pressed would otherwise keep the space bar.
   addEventListener("click", ({ detail, target }) => {
-    if (detail > 0 && target instanceof Element) target.closest<HTMLElement>(":is(.stage, .sidebar) button")?.blur();
+    if (detail > 0 && target instanceof Element)
+      target.closest<HTMLElement>(":is(.world-view, .sidebar) button")?.blur();
   });
 }
 

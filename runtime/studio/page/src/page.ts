@@ -2,30 +2,30 @@
 import "./style/tokens.css";
 import "./style/components.css";
 import "./style/layout.css";
-import "./style/stage.css";
+import "./style/world_view.css";
 import "./style/panels.css";
 
 import { Banner } from "./banner";
-import { splitter, themeButton, workbenchButton } from "./chrome";
+import { splitter, themeButton, paneButton } from "./chrome";
 import { commandsFor } from "./commands";
 import { Controls } from "./controls";
 import { button, el, setText } from "./dom";
 import { icon } from "./icons";
 import { showHelp, watchKeys } from "./keys";
-import type { Bytes, Lane } from "./lane";
+import type { Bytes, Connection } from "./connection";
 import type { Diagnostic, Frame, Refusal, Source, World } from "./protocol";
 import { Player, type Opening, type Trouble } from "./run/player";
 import { shareMenu } from "./sharing";
 import { Sidebar } from "./sidebar";
-import type { Point } from "./stage/plane";
-import { Stage } from "./stage/stage";
+import type { Point } from "./world_view/projection";
+import { WorldView } from "./world_view/world_view";
 import { toast, type Menu } from "./widgets";
 
 export class Page {
   /** In the header, after the title. At phone width the labels of its buttons are hidden, so give them icons. */
   readonly toolbar = el("div", { class: "toolbar" });
   /** A flex column of full height beside the world, or under it on a phone. */
-  readonly workbench = el("section", { class: "workbench", "aria-label": "Rules" });
+  readonly rulesPane = el("section", { class: "rules-pane", "aria-label": "Rules" });
   /** It comes with the world, its present state and the share code. */
   readonly share: Menu;
   /** Ends the inspector, and shows with it. */
@@ -38,7 +38,7 @@ export class Page {
 
   private readonly title = el("h1", {}, "gridrule");
   private readonly player: Player;
-  private readonly stage: Stage;
+  private readonly worldView: WorldView;
   private readonly sidebar: Sidebar;
   private readonly controls: Controls;
   private readonly banner: Banner;
@@ -47,30 +47,30 @@ export class Page {
   private lastInspected: Point | null = null;
   private failure: Diagnostic | null = null;
 
-  /** `lane` holds the world. Others may ask it whatever changes nothing. */
-  constructor(readonly lane: Lane) {
-    this.player = new Player(lane, {
-      interest: () => this.stage.interest(),
+  /** `connection` holds the world. Others may ask it whatever changes nothing. */
+  constructor(readonly connection: Connection) {
+    this.player = new Player(connection, {
+      interest: () => this.worldView.interest(),
       showWorld: (world, frame, fresh) => this.showWorld(world, frame, fresh),
       showFrame: (frame, bytes, changed) => this.showFrame(frame, bytes, changed),
       showState: () => this.showState(),
       showTrouble: (trouble) => this.showTrouble(trouble),
     });
-    this.stage = new Stage({
+    this.worldView = new WorldView({
       act: (action) => this.player.perform(action),
       changed: () => {
         this.sidebar.showBrush();
         this.player.refresh();
       },
     });
-    this.sidebar = new Sidebar(this.player, this.stage, this.inspectorExtra);
+    this.sidebar = new Sidebar(this.player, this.worldView, this.inspectorExtra);
     this.controls = new Controls(this.player);
     this.banner = new Banner(this.player);
     this.share = shareMenu(this.player);
 
     const worldKeys = () => this.world?.keys ?? [];
     const help = () => showHelp(commands, worldKeys());
-    const commands = commandsFor(this.player, this.controls, this.stage, help);
+    const commands = commandsFor(this.player, this.controls, this.worldView, help);
     watchKeys(commands, worldKeys, (name) => this.player.perform({ do: "key", name }));
     addEventListener("hashchange", () => {
       if (!location.hash.includes("steps=")) return;
@@ -106,16 +106,22 @@ export class Page {
       icon("logo"),
       this.title,
       this.toolbar,
-      workbenchButton(this.workbench),
+      paneButton(this.rulesPane),
       this.share.element,
       themeButton(() => this.sidebar.redraw()),
       helpButton,
     );
-    const { bar, viewport } = this.stage;
+    const { bar, viewport } = this.worldView;
     viewport.append(this.banner.element);
-    const stage = el("section", { class: "stage", "aria-label": "World" }, bar, viewport, this.controls.element);
-    const display = el("div", { class: "display" }, stage, this.sidebar.element);
-    const columns = el("main", {}, this.workbench, splitter(this.workbench), display);
+    const worldView = el(
+      "section",
+      { class: "world-view", "aria-label": "World" },
+      bar,
+      viewport,
+      this.controls.element,
+    );
+    const display = el("div", { class: "display" }, worldView, this.sidebar.element);
+    const columns = el("main", {}, this.rulesPane, splitter(this.rulesPane), display);
     document.getElementById("app")?.append(masthead, columns);
   }
 
@@ -133,7 +139,7 @@ export class Page {
     document.title = world.name || "gridrule";
     setText(this.title, document.title);
     this.sidebar.showWorld(world, fresh);
-    this.stage.showWorld(world, frame, fresh);
+    this.worldView.showWorld(world, frame, fresh);
     const comesAlive = world.moves && !this.moved;
     this.moved = world.moves;
     if (!(fresh || comesAlive) || (first && this.goToAddressedStep())) return;
@@ -141,13 +147,13 @@ export class Page {
   }
 
   private showFrame(frame: Frame, bytes: Bytes, changed: boolean): void {
-    this.stage.showFrame(frame, bytes);
+    this.worldView.showFrame(frame, bytes);
     this.sidebar.record(frame);
     if (frame.notice) {
       toast(frame.notice);
       this.sidebar.restoreParams();
     }
-    const { inspected } = this.stage;
+    const { inspected } = this.worldView;
     if (inspected && (changed || inspected !== this.lastInspected)) this.onInspect(inspected);
     this.lastInspected = inspected;
   }

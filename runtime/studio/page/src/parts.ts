@@ -1,4 +1,4 @@
-// What the panels and the stage share.
+// What the panels and the world view share.
 import { el, type Child } from "./dom";
 import type { Species } from "./protocol";
 

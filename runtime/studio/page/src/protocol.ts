@@ -1,14 +1,14 @@
-// What the page asks of the C++ program, and what it is told. runtime/studio/desk answers, in both uses.
+// What the page asks of the C++ program, and what it is told. runtime/studio/requests answers, in both uses.
 //
 // A message is a 32-bit little-endian length, so many bytes of JSON, and then any binary part. A request's JSON is
 // `{ask: NAME, ...}`, and a reply's is `{ok: ...}` or `{refused: Refusal}`.
 //
-// Requests go to a lane, which holds at most one world and answers one request at a time. Any request may take for
-// ever, so a lane can be stopped; its world is then gone, and `open` makes another.
-// - In an exported page a lane is a Web Worker: see `Wasm`.
-// - In the studio it is a process. Relative to the page's address, `POST lane/ID` asks (starting it if need be) and
-//   `DELETE lane/ID` stops it. ID is up to 40 letters, digits and hyphens, unique to the tab. Of more than 16 lanes,
-//   the one longest unused is stopped. `POST file` takes `FileRequests`, and waits for no lane.
+// Requests go over a connection, which holds at most one world and answers one request at a time. Any request may take
+// for ever, so a connection can be stopped; its world is then gone, and `open` makes another.
+// - In an exported page a Web Worker answers: see `Wasm`.
+// - In the studio a worker process does. Relative to the page's address, `POST lane/ID` asks (starting it if need be)
+//   and `DELETE lane/ID` stops it. ID is up to 40 letters, digits and hyphens, unique to the tab. Of more than 16
+//   workers, the one longest unused is stopped. `POST file` takes `FileRequests`, and waits for no worker.
 //
 // The document has the style sheet, `<div id="app">`, `<script id="boot" type="application/json">` holding a `Boot`,
 // and then the bundle: page.js and page.css when exported, studio.js and studio.css in the studio. Scripts may not
@@ -76,7 +76,7 @@ export interface Place {
 }
 
 export interface Refusal {
-  /** After "input" and "rule" the lane's last good world is as it was. After "lost" it has none. */
+  /** After "input" and "rule" the connection's last good world is as it was. After "lost" it has none. */
   kind: "input" | "rule" | "lost";
   diagnostics: Diagnostic[];
 }
@@ -237,7 +237,7 @@ export interface Requests {
       /** Else the file's, else a drawn one. */
       seed?: number;
       params?: Record<string, string>;
-      /** An edit of the lane's world: its seed and moved params stay, unless the text changes them. */
+      /** An edit of the connection's world: its seed and moved params stay, unless the text changes them. */
       edit?: boolean;
     };
     reply: World;
@@ -311,7 +311,7 @@ export interface Example {
   source: Source;
 }
 
-/** Only `explain` needs the lane's world, and none changes it. */
+/** Only `explain` needs the connection's world, and none changes it. */
 export interface StudioRequests extends Requests {
   /** Runs nothing. `libraries` are those that `use` read, in the order of merging. */
   check: { request: { source: Source }; reply: { diagnostics: Diagnostic[]; libraries: Source[] } };

@@ -7,7 +7,7 @@ import { Legend } from "./panels/legend";
 import { Params } from "./panels/params";
 import type { Frame, World } from "./protocol";
 import type { Player } from "./run/player";
-import type { Stage } from "./stage/stage";
+import type { WorldView } from "./world_view/world_view";
 
 // While the world runs. Numbers cannot be read faster, and charts are costly to draw.
 const millisecondsBetweenUpdates = 95;
@@ -16,7 +16,7 @@ export class Sidebar {
   readonly element: HTMLElement;
   private readonly about = new About((name) => this.player.perform({ do: "key", name }));
   private readonly params = new Params((name, value) => this.player.perform({ do: "param", name, value }));
-  private readonly legend = new Legend((species) => this.stage.tools.toggleBrush(species));
+  private readonly legend = new Legend((species) => this.worldView.tools.toggleBrush(species));
   private readonly charts = new Charts();
   private readonly inspector: Inspector;
   private shown: Frame | null = null;
@@ -24,10 +24,10 @@ export class Sidebar {
 
   constructor(
     private readonly player: Player,
-    private readonly stage: Stage,
+    private readonly worldView: WorldView,
     inspectorExtra: HTMLElement,
   ) {
-    this.inspector = new Inspector(inspectorExtra, () => stage.inspect(null));
+    this.inspector = new Inspector(inspectorExtra, () => worldView.inspect(null));
     this.legend.element.append(this.charts.populationsPart);
     const panels = [this.inspector, this.about, this.legend, this.params].map(({ element }) => element);
     this.element = el("aside", { class: "sidebar", hidden: true }, ...panels, this.charts.measuresPart);
@@ -49,7 +49,7 @@ export class Sidebar {
   }
 
   showBrush(): void {
-    this.legend.showBrush(this.stage.tools.painting);
+    this.legend.showBrush(this.worldView.tools.painting);
   }
 
   record(frame: Frame): void {
@@ -70,6 +70,6 @@ export class Sidebar {
     this.shownAt = performance.now();
     this.legend.showFrame(frame);
     this.charts.showFrame(frame);
-    this.inspector.show(world, this.stage.inspected, frame.inspection);
+    this.inspector.show(world, this.worldView.inspected, frame.inspection);
   }
 }

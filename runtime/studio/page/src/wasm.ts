@@ -1,5 +1,5 @@
 // The program that an exported page carries, run in a Web Worker.
-import { Lane, lost, type Bytes, type Transport } from "./lane";
+import { Connection, lost, type Bytes, type Transport } from "./connection";
 
 async function unpack(base64: string): Promise<Bytes> {
   const text = atob(base64);
@@ -25,8 +25,8 @@ function connect(script: string, program: Promise<Bytes>): Transport {
   return { exchange, stop: () => worker.terminate() };
 }
 
-export function workerLane(workerText: string, packedProgram: string): Lane {
+export function workerConnection(workerText: string, packedProgram: string): Connection {
   const script = URL.createObjectURL(new Blob([workerText], { type: "text/javascript" }));
   const program = unpack(packedProgram);
-  return new Lane(() => connect(script, program));
+  return new Connection(() => connect(script, program));
 }

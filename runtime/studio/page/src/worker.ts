@@ -1,5 +1,5 @@
 // The Web Worker of an exported page. Its first message is the WebAssembly program, and the rest are requests.
-import type { Bytes } from "./lane";
+import type { Bytes } from "./connection";
 import type { Wasm } from "./protocol";
 
 declare function createGridrule(options: { wasmBinary: Uint8Array }): Promise<Wasm>;

@@ -1,7 +1,7 @@
 // One cell's occupants and their fields, and the globals.
 import { button, el, fill, setText } from "../dom";
 import type { Inspection, Value, World } from "../protocol";
-import type { Point } from "../stage/plane";
+import type { Point } from "../world_view/projection";
 import { swatch } from "../parts";
 
 function table(values: Value[]): HTMLElement | false {

@@ -1,5 +1,5 @@
-// Runs a world on a lane: one order at a time, and at most one for each frame of the screen.
-import { Refused, Stopped, type Answer, type Bytes, type Lane } from "../lane";
+// Runs a world on a connection: one order at a time, and at most one for each frame of the screen.
+import { Refused, Stopped, type Answer, type Bytes, type Connection } from "../connection";
 import type { Frame, Order, Refusal, Requests, Source, World } from "../protocol";
 import { fittingSpeed, Pace } from "./pace";
 import { Tasks, type Task } from "./tasks";
@@ -40,9 +40,9 @@ export class Player {
   startStep = 0;
 
   private source: Source | null = null;
-  /** The lane holds the world. */
+  /** The connection holds the world. */
   private alive = false;
-  /** The lane's world is another one than was last shown. */
+  /** The connection's world is another one than was last shown. */
   private fresh = false;
   private playing = false;
   /** It was playing until the world failed or stopped, so an edit or a new start plays on. */
@@ -56,7 +56,7 @@ export class Player {
   private opening = false;
 
   constructor(
-    private readonly lane: Lane,
+    private readonly connection: Connection,
     private readonly audience: Audience,
   ) {}
 
@@ -74,9 +74,9 @@ export class Player {
     this.opening = true;
     this.audience.showState();
     try {
-      await this.lane.drain(patienceOfAnEdit);
+      await this.connection.drain(patienceOfAnEdit);
       if (overtaken()) return null;
-      this.alive &&= this.lane.started;
+      this.alive &&= this.connection.started;
       if (!this.world) this.source = source;
       await this.ask("open", { source, ...opening, edit: opening.edit && this.alive });
       this.source = source;
@@ -92,7 +92,7 @@ export class Player {
     }
   }
 
-  /** After the lane was stopped or lost: the last good world from its start, with the same seed and params. */
+  /** After the connection was stopped or lost: the last good world from its start, with the same seed and params. */
   async reopen(): Promise<void> {
     if (!this.source || this.opening) return;
     const params = Object.fromEntries(this.world?.params.map(({ name, text }) => [name, text]) ?? []);
@@ -102,7 +102,7 @@ export class Player {
 
   /** Ends a slow request. */
   abandon(): void {
-    this.lane.stop();
+    this.connection.stop();
     this.alive = false;
     this.interrupt({ kind: "stopped" });
   }
@@ -146,7 +146,7 @@ export class Player {
       this.audience.showTrouble({ kind: "slow" });
     }, slowRequest);
     try {
-      const answer = await this.lane.ask(name, request);
+      const answer = await this.connection.ask(name, request);
       if (watch.slow) this.audience.showTrouble(null);
       return answer;
     } finally {
@@ -160,7 +160,7 @@ export class Player {
     if (!(error instanceof Refused)) throw error;
     if (error.refusal.kind === "input") return this.audience.showTrouble(error.refusal);
     if (error.refusal.kind === "lost") {
-      this.lane.stop();
+      this.connection.stop();
       this.alive = false;
     }
     this.interrupt(error.refusal);

@@ -1,6 +1,6 @@
 // "Why did this cell do that?", in the inspector.
 import { type Child, el, fill } from "../dom";
-import { Refused, Stopped } from "../lane";
+import { Refused, Stopped } from "../connection";
 import type { Page } from "../page";
 
 /** While the world plays, an answer for each step would only slow it. */
@@ -45,7 +45,7 @@ export class Explanation {
 
   private async ask(cell: { x: number; y: number }): Promise<string> {
     try {
-      return (await this.page.lane.ask("explain", cell)).reply.text;
+      return (await this.page.connection.ask("explain", cell)).reply.text;
     } catch (error) {
       if (error instanceof Refused || error instanceof Stopped) return error.message;
       throw error;

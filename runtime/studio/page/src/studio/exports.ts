@@ -1,7 +1,7 @@
 // The dialog that exports the running world in any format.
 import { button, download, el, fill } from "../dom";
-import { serverLane } from "../http";
-import { Refused, Stopped } from "../lane";
+import { serverConnection } from "../http";
+import { Refused, Stopped } from "../connection";
 import type { Page } from "../page";
 import type { Format, Source } from "../protocol";
 import { openDialog } from "../widgets";
@@ -34,7 +34,7 @@ const ofARun: Formats = {
 /** `source` is what the page runs, which is `outdated` if the text has errors. */
 export function openExports(page: Page, source: Source, outdated: boolean): void {
   // A run takes place in a copy, which can be stopped without harm to the world on the page.
-  const copy = serverLane();
+  const copy = serverConnection();
   const steps = el("input", {
     type: "number",
     min: 0,
@@ -65,7 +65,7 @@ export function openExports(page: Page, source: Source, outdated: boolean): void
     await new Promise((resolve) => setTimeout(resolve));
     say("", "Working…", runs);
     try {
-      const { reply, bytes } = await (runs ? record(format) : page.lane.ask("export", { format }));
+      const { reply, bytes } = await (runs ? record(format) : page.connection.ask("export", { format }));
       download(reply.name, bytes);
       const warnings = reply.warnings.map(sentencesOf);
       say(warnings.length ? "warning" : "", [`Downloaded ${reply.name}.`, ...warnings].join(" "));

@@ -1,11 +1,11 @@
 // Opening another world: a blank one, an example, a file, a share code, or work that was left unsaved.
 import { button, type Child, el, setText } from "../dom";
-import { type Lane, Refused } from "../lane";
+import { type Connection, Refused } from "../connection";
 import type { Example, Source } from "../protocol";
 import { openDialog } from "../widgets";
-import type { Desk } from "./desk";
+import type { Workspace } from "./workspace";
 import { reasonOf } from "./reasons";
-import { isUnsaved, type Work } from "./shelf";
+import { isUnsaved, type Work } from "./draft_store";
 
 export const blankWorld: Source = {
   name: "my-world.yaml",
@@ -23,8 +23,8 @@ species:
 };
 
 /** A pattern's bytes or a share code's, as a world to edit. Rejects with Refused. */
-export async function decoded(lane: Lane, name: string, bytes: Uint8Array): Promise<Source> {
-  return (await lane.ask("decode", { name }, bytes)).reply;
+export async function decoded(connection: Connection, name: string, bytes: Uint8Array): Promise<Source> {
+  return (await connection.ask("decode", { name }, bytes)).reply;
 }
 
 function section(title: string, ...content: Child[]): HTMLElement {
@@ -36,15 +36,15 @@ export class Gallery {
   private readonly reason = el("p", { class: "notice error", role: "alert" });
 
   constructor(
-    private readonly desk: Desk,
-    private readonly lane: Lane,
+    private readonly workspace: Workspace,
+    private readonly connection: Connection,
     private readonly examples: Example[],
   ) {}
 
   show(): void {
     if (this.dialog?.open) return;
     this.reason.hidden = true;
-    const { work, drafts } = this.desk;
+    const { work, drafts } = this.workspace;
     const kept =
       isUnsaved(work) &&
       el("p", { class: "muted" }, `Your changes to ${work.name} will wait here, under “Unsaved work”.`);
@@ -67,8 +67,8 @@ export class Gallery {
 
   private async openBytes(name: string, bytes: Uint8Array): Promise<void> {
     try {
-      const source = await decoded(this.lane, name, bytes);
-      this.leave(() => this.desk.open(source));
+      const source = await decoded(this.connection, name, bytes);
+      this.leave(() => this.workspace.open(source));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       this.show();
@@ -83,7 +83,7 @@ export class Gallery {
   }
 
   private ways(): HTMLElement {
-    const { file, isFile } = this.desk;
+    const { file, isFile } = this.workspace;
     const chooser = el("input", { type: "file", hidden: true });
     chooser.addEventListener("change", () => {
       const chosen = chooser.files?.[0];
@@ -103,8 +103,10 @@ export class Gallery {
     return el(
       "div",
       { class: "ways" },
-      button("Blank world", () => this.leave(() => this.desk.open(blankWorld)), { icon: "plus", kind: "primary" }),
-      file && !isFile && button(`Back to ${file.name}`, () => this.leave(() => this.desk.openFile()), { icon: "save" }),
+      button("Blank world", () => this.leave(() => this.workspace.open(blankWorld)), { icon: "plus", kind: "primary" }),
+      file &&
+        !isFile &&
+        button(`Back to ${file.name}`, () => this.leave(() => this.workspace.openFile()), { icon: "save" }),
       button("Open a file", () => chooser.click(), { icon: "folder" }),
       chooser,
       form,
@@ -113,9 +115,9 @@ export class Gallery {
 
   private draft(work: Work): HTMLElement {
     const time = new Date(work.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const resume = button(work.name, () => this.leave(() => this.desk.resume(work)));
+    const resume = button(work.name, () => this.leave(() => this.workspace.resume(work)));
     const sure = button("Discard for good", () => {
-      this.desk.shelf.discard(work);
+      this.workspace.draftStore.discard(work);
       row.remove();
     });
     const ask = () => {
@@ -138,7 +140,7 @@ export class Gallery {
         type: "button",
         title: description.trim(),
         "aria-label": title,
-        onclick: () => this.leave(() => this.desk.open(source)),
+        onclick: () => this.leave(() => this.workspace.open(source)),
       },
       el("img", { src: `thumbnails/${name}.png`, alt: "", loading: "lazy" }),
       el("strong", {}, title),

@@ -1,12 +1,12 @@
-// The entry of the studio: the page, with a workbench, files and a gallery joined to it.
+// The entry of the studio: the page, with a editor pane, files and a gallery joined to it.
 import { readBoot } from "../boot";
 import { button, el } from "../dom";
-import { serverLane } from "../http";
-import { Refused } from "../lane";
+import { serverConnection } from "../http";
+import { Refused } from "../connection";
 import { Page } from "../page";
 import type { Opening } from "../run/player";
 import { toast } from "../widgets";
-import { Desk } from "./desk";
+import { Workspace } from "./workspace";
 import { Explanation } from "./explain";
 import { openExports } from "./exports";
 import { FileBar } from "./file_bar";
@@ -15,51 +15,51 @@ import { reasonOf } from "./reasons";
 import { Runner } from "./runner";
 import type { Data } from "./text/data";
 import { Schema } from "./text/schema";
-import { Workbench } from "./workbench";
+import { EditorPane } from "./editor_pane";
 
-import "./style/workbench.css";
+import "./style/editor_pane.css";
 import "./style/editor.css";
 import "./style/builder.css";
 import "./style/dialogs.css";
 
 const boot = readBoot("studio");
-const page = new Page(serverLane());
+const page = new Page(serverConnection());
 const runner = new Runner(page);
 
-function joinEditing(workbench: Workbench, desk: Desk): void {
-  const fileBar = new FileBar(desk);
+function joinEditing(editorPane: EditorPane, workspace: Workspace): void {
+  const fileBar = new FileBar(workspace);
   let opening: Opening = { seed: boot.seed ?? undefined, params: boot.params };
-  workbench.mount(fileBar.label, fileBar.alert);
-  workbench.editor.onChange = () => {
-    desk.noteEdit();
-    runner.run(desk.source);
-    workbench.refresh();
+  editorPane.mount(fileBar.label, fileBar.alert);
+  editorPane.editor.onChange = () => {
+    workspace.noteEdit();
+    runner.run(workspace.source);
+    editorPane.refresh();
   };
-  desk.onSwitch = () => {
+  workspace.onSwitch = () => {
     // The command line's flags are for the world that it named.
-    runner.begin(desk.source, desk.work.name === boot.source?.name ? opening : {});
+    runner.begin(workspace.source, workspace.work.name === boot.source?.name ? opening : {});
     opening = {};
-    workbench.builder.reset();
-    workbench.refresh();
-    if (desk.work.text === blankWorld.text) workbench.showTab("Build");
+    editorPane.builder.reset();
+    editorPane.refresh();
+    if (workspace.work.text === blankWorld.text) editorPane.showTab("Build");
   };
-  desk.onChange = () => fileBar.update();
-  desk.onServerBack = () => runner.run(desk.source);
-  runner.onVerdict = (verdict) => workbench.judge(verdict);
-  runner.onLibraries = () => workbench.builder.draw();
-  page.onFailure = (failure) => workbench.showFailure(failure);
+  workspace.onChange = () => fileBar.update();
+  workspace.onServerBack = () => runner.run(workspace.source);
+  runner.onOutcome = (outcome) => editorPane.showOutcome(outcome);
+  runner.onLibraries = () => editorPane.builder.draw();
+  page.onFailure = (failure) => editorPane.showFailure(failure);
 }
 
-function joinCommands(workbench: Workbench, desk: Desk, gallery: Gallery): void {
+function joinCommands(editorPane: EditorPane, workspace: Workspace, gallery: Gallery): void {
   page.toolbar.append(
     button("Open", () => gallery.show(), {
       icon: "gallery",
       title: "The gallery, a blank world, a file or a share code (Ctrl-O)",
     }),
-    button("Save", () => desk.save(), { icon: "save", title: "Save (Ctrl-S)" }),
+    button("Save", () => workspace.save(), { icon: "save", title: "Save (Ctrl-S)" }),
   );
   const exportAny = () => {
-    if (runner.running) openExports(page, runner.running, !workbench.isUpToDate);
+    if (runner.running) openExports(page, runner.running, !editorPane.isUpToDate);
     else toast("There is no world to export until its errors are mended.");
   };
   page.share.add({
@@ -72,14 +72,14 @@ function joinCommands(workbench: Workbench, desk: Desk, gallery: Gallery): void 
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "s" && key !== "o")) return;
     event.preventDefault();
-    if (key === "s") desk.save();
+    if (key === "s") workspace.save();
     else gallery.show();
   });
 
   const explanation = new Explanation(
     page,
-    () => desk.work.name,
-    (line) => workbench.showLine(line),
+    () => workspace.work.name,
+    (line) => editorPane.showLine(line),
   );
   page.inspectorExtra.append(explanation.element);
   page.onInspect = (cell) => explanation.inspect(cell);
@@ -99,28 +99,28 @@ function openDroppedFiles(gallery: Gallery): void {
 }
 
 async function start(): Promise<void> {
-  const lane = serverLane();
-  const { operators, schema } = (await lane.ask("language", {})).reply;
-  const { examples } = (await lane.ask("examples", {})).reply;
-  const workbench = new Workbench(page, { operators, schema: new Schema(schema as Data) }, () => runner.libraries);
-  const desk = new Desk(workbench.editor);
-  const gallery = new Gallery(desk, lane, examples);
-  joinEditing(workbench, desk);
-  joinCommands(workbench, desk, gallery);
+  const connection = serverConnection();
+  const { operators, schema } = (await connection.ask("language", {})).reply;
+  const { examples } = (await connection.ask("examples", {})).reply;
+  const editorPane = new EditorPane(page, { operators, schema: new Schema(schema as Data) }, () => runner.libraries);
+  const workspace = new Workspace(editorPane.editor);
+  const gallery = new Gallery(workspace, connection, examples);
+  joinEditing(editorPane, workspace);
+  joinCommands(editorPane, workspace, gallery);
   openDroppedFiles(gallery);
-  workbench.showTab(boot.source?.opened ? "Text" : "Build");
+  editorPane.showTab(boot.source?.opened ? "Text" : "Build");
 
-  if (await desk.begin()) return;
+  if (await workspace.begin()) return;
   if (boot.source) {
     const { name, text } = boot.source;
-    desk.open(await decoded(lane, name, new TextEncoder().encode(text)));
+    workspace.open(await decoded(connection, name, new TextEncoder().encode(text)));
   } else {
-    desk.open(blankWorld);
+    workspace.open(blankWorld);
     gallery.show();
   }
 }
 
 start().catch((error: unknown) => {
   if (!(error instanceof Refused)) throw error;
-  page.workbench.append(el("p", { class: "notice error", role: "alert" }, reasonOf(error)));
+  page.rulesPane.append(el("p", { class: "notice error", role: "alert" }, reasonOf(error)));
 });

@@ -1,13 +1,13 @@
-// The foot of the workbench: whether the text is what runs, and its errors and warnings.
+// The foot of the editor pane: whether the text is what runs, and its errors and warnings.
 import { el, fill, setText } from "../dom";
 import type { Diagnostic } from "../protocol";
-import type { Verdict } from "./runner";
+import type { Outcome } from "./runner";
 
 function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-function summaryOf({ diagnostics, running }: Verdict, errors: number, hasWorld: boolean): string {
+function summaryOf({ diagnostics, running }: Outcome, errors: number, hasWorld: boolean): string {
   if (running && errors) return "A rule failed while the world ran.";
   if (running)
     return diagnostics.length ? `Up to date, with ${counted(diagnostics.length, "warning")}.` : "Up to date.";
@@ -26,12 +26,12 @@ export class Problems {
     this.element.ariaBusy = "true";
   }
 
-  show(verdict: Verdict, hasWorld: boolean): void {
-    const errors = verdict.diagnostics.filter(({ severity }) => severity === "error").length;
+  show(outcome: Outcome, hasWorld: boolean): void {
+    const errors = outcome.diagnostics.filter(({ severity }) => severity === "error").length;
     this.element.ariaBusy = "false";
-    this.element.dataset.state = errors ? "error" : verdict.diagnostics.length || !verdict.running ? "warning" : "good";
-    setText(this.summary, summaryOf(verdict, errors, hasWorld));
-    fill(this.list, ...verdict.diagnostics.map((diagnostic) => this.row(diagnostic)));
+    this.element.dataset.state = errors ? "error" : outcome.diagnostics.length || !outcome.running ? "warning" : "good";
+    setText(this.summary, summaryOf(outcome, errors, hasWorld));
+    fill(this.list, ...outcome.diagnostics.map((diagnostic) => this.row(diagnostic)));
   }
 
   private row(diagnostic: Diagnostic): HTMLElement {

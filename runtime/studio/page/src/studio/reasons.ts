@@ -1,5 +1,5 @@
 // The program's refusals, as sentences.
-import type { Refused } from "../lane";
+import type { Refused } from "../connection";
 import type { Diagnostic } from "../protocol";
 
 function sentenceOf(words: string): string {

@@ -1,6 +1,6 @@
 // From an edit to a running world: each text is checked, and one without errors replaces the world on the page.
-import { serverLane } from "../http";
-import { Refused, Stopped } from "../lane";
+import { serverConnection } from "../http";
+import { Refused, Stopped } from "../connection";
 import type { Page } from "../page";
 import type { Opening } from "../run/player";
 import type { Diagnostic, Source } from "../protocol";
@@ -8,7 +8,7 @@ import type { Diagnostic, Source } from "../protocol";
 /** A check that takes longer than this is ended once its text is out of date. */
 const patience = 500;
 
-export interface Verdict {
+export interface Outcome {
   diagnostics: Diagnostic[];
   /** The page shows this very text. */
   running: boolean;
@@ -18,10 +18,10 @@ export class Runner {
   libraries: Source[] = [];
   /** What the page shows. */
   running: Source | null = null;
-  onVerdict: (verdict: Verdict) => void = () => undefined;
+  onOutcome: (outcome: Outcome) => void = () => undefined;
   onLibraries: () => void = () => undefined;
 
-  private readonly lane = serverLane();
+  private readonly connection = serverConnection();
   private latest: Source | null = null;
   private checked: Source | null = null;
   private opening: Opening = {};
@@ -40,7 +40,7 @@ export class Runner {
     this.latest = source;
     if (!this.checking) return void this.catchUp();
     const outdated = this.checked;
-    setTimeout(() => this.checking && this.checked === outdated && this.lane.stop(), patience);
+    setTimeout(() => this.checking && this.checked === outdated && this.connection.stop(), patience);
   }
 
   /** Texts that come during a check are passed over, but for the last. */
@@ -50,7 +50,7 @@ export class Runner {
       const source = (this.checked = this.latest);
       const diagnostics = await this.check(source);
       if (source !== this.latest) continue;
-      if (diagnostics.some(({ severity }) => severity === "error")) this.onVerdict({ diagnostics, running: false });
+      if (diagnostics.some(({ severity }) => severity === "error")) this.onOutcome({ diagnostics, running: false });
       else void this.open(source, diagnostics);
     }
     this.checking = false;
@@ -58,7 +58,7 @@ export class Runner {
 
   private async check(source: Source): Promise<Diagnostic[]> {
     try {
-      const { diagnostics, libraries } = (await this.lane.ask("check", { source })).reply;
+      const { diagnostics, libraries } = (await this.connection.ask("check", { source })).reply;
       // A broken text may not have got as far as its libraries.
       const known = libraries.length > 0 || diagnostics.length === 0;
       if (known && source === this.latest && JSON.stringify(libraries) !== JSON.stringify(this.libraries)) {
@@ -80,6 +80,6 @@ export class Runner {
     const running = !refusal && this.page.world !== before;
     if (running) this.running = source;
     if (running && opening === this.opening) this.opening = { edit: true };
-    if (source === this.latest) this.onVerdict({ diagnostics: refusal?.diagnostics ?? warnings, running });
+    if (source === this.latest) this.onOutcome({ diagnostics: refusal?.diagnostics ?? warnings, running });
   }
 }

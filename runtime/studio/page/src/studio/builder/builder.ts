@@ -6,7 +6,7 @@ import type { Editor } from "../editor/editor";
 import { longestText, nodeAt, parse, type Path, type Range, rangeAt } from "../text/data";
 import { type Declared, emojiOf, type Outline } from "../text/outline";
 import { CannotEdit } from "../text/splice";
-import type { Bench } from "./bench";
+import type { BuilderContext } from "./context";
 import { keyed } from "./controls";
 import { askLooks, swatch } from "./looks";
 import { addSpecies, newName } from "./species";
@@ -98,7 +98,7 @@ export class Builder {
     const { text } = this.editor;
     if (text.length > longestText) return [this.excuse("This world's text is too long for menus.")];
     if (!parse(text).whole) return [this.excuse("The text has a mistake that the menus cannot read past.")];
-    const bench: Bench = {
+    const context: BuilderContext = {
       text,
       outline: this.around.outline(),
       edit: (change, focus) => this.edit(change, focus),
@@ -109,9 +109,9 @@ export class Builder {
     const shown =
       this.selected === null
         ? undefined
-        : (bench.outline.oneSpecies(this.selected) ?? this.firstSpecies(bench.outline));
-    const panel = shown ? speciesPanel(bench, shown) : worldPanel(bench);
-    return [this.roster(bench, shown), el("div", { class: "sheet" }, ...panel)];
+        : (context.outline.oneSpecies(this.selected) ?? this.firstSpecies(context.outline));
+    const panel = shown ? speciesPanel(context, shown) : worldPanel(context);
+    return [this.roster(context, shown), el("div", { class: "sheet" }, ...panel)];
   }
 
   /** One that shows what the world is about. */
@@ -120,18 +120,18 @@ export class Builder {
     return own.find(({ name }) => !outline.isBackground(name)) ?? own[0] ?? outline.species.at(-1);
   }
 
-  private roster(bench: Bench, shown: Declared | undefined): HTMLElement {
+  private roster(context: BuilderContext, shown: Declared | undefined): HTMLElement {
     const member = (name: string | null, label: string, face?: Child) => {
       const made = keyed(`roster/${name ?? ""}`, label, () => {
         this.selected = name;
         this.draw();
       });
       made.ariaPressed = String(name === (shown?.name ?? null));
-      made.classList.toggle("troubled", name !== null && bench.problemsAt(["species", name]).length > 0);
+      made.classList.toggle("troubled", name !== null && context.problemsAt(["species", name]).length > 0);
       if (face) made.prepend(face);
       return made;
     };
-    const members = bench.outline.species.map((species) => {
+    const members = context.outline.species.map((species) => {
       const { colour } = looksOf(species);
       const drawn = this.around.species().find(({ name }) => name === species.name)?.colour;
       const dot = swatch(colour && !colour.startsWith("(") ? colour : (drawn ?? ""));
@@ -139,8 +139,8 @@ export class Builder {
     });
     const add = () =>
       askLooks(null, (looks) => {
-        const added = addSpecies(bench.text, looks, firstCount, bench.outline);
-        const name = newName(looks.name, bench.outline);
+        const added = addSpecies(context.text, looks, firstCount, context.outline);
+        const name = newName(looks.name, context.outline);
         this.selected = name;
         return () => this.edit(() => added, `species/${name}/rules+`);
       });

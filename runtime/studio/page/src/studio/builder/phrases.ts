@@ -60,7 +60,7 @@ function slotAt(operator: Operator, position: number): Slot {
   return slotOfType[typeOfArgument(operator, position)] ?? "number";
 }
 
-export class Phrasebook {
+export class Phrases {
   private readonly menus = new Map<Slot, Phrase[]>();
   private readonly variables: Variable[];
 

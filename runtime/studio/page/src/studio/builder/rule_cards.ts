@@ -4,10 +4,10 @@ import { toast } from "../../widgets";
 import { type Data, dataAt, type Path } from "../text/data";
 import { spellBlock } from "../text/spell";
 import { put, remove, swapWithNext } from "../text/splice";
-import type { Bench } from "./bench";
+import type { BuilderContext } from "./context";
 import { chip, keyed, remover } from "./controls";
 import { type Expr, partsOf, readText, replacePart, withItem, withoutItem } from "./expression";
-import { firstField, Phrasebook } from "./phrases";
+import { firstField, Phrases } from "./phrases";
 import { actionsAt, addAction, addCondition, addItem, removeTidily, type Rule, rulesAt } from "./rules";
 import { asText, choicesFor, Sentence } from "./sentence";
 import { addField } from "./species";
@@ -20,8 +20,8 @@ export function clause(lead: Child, ...rest: Child[]): HTMLElement {
   return el("div", { class: "clause" }, el("span", { class: "lead" }, lead), ...rest);
 }
 
-export function problemNotes(bench: Bench, path: Path): HTMLElement[] {
-  return bench
+export function problemNotes(context: BuilderContext, path: Path): HTMLElement[] {
+  return context
     .problemsAt(path)
     .map(({ severity, message, hint }) =>
       el("p", { class: `notice small ${severity}` }, message, hint && el("span", { class: "muted" }, ` — ${hint}`)),
@@ -29,23 +29,23 @@ export function problemNotes(bench: Bench, path: Path): HTMLElement[] {
 }
 
 export class RuleCards {
-  private readonly book: Phrasebook;
+  private readonly phrases: Phrases;
 
   /** `root` holds the species under `species`, as a world's file does. */
   constructor(
-    private readonly bench: Bench,
+    private readonly context: BuilderContext,
     private readonly species: string,
     private readonly root: Data,
   ) {
-    this.book = new Phrasebook(bench.outline, species);
+    this.phrases = new Phrases(context.outline, species);
   }
 
   rules(list: Path): HTMLElement {
-    const rules = rulesAt(this.root, list, this.bench.outline);
+    const rules = rulesAt(this.root, list, this.context.outline);
     const cards = rules.map((rule, at) => {
       const text = () =>
         asText(spellBlock(dataAt(this.root, rule.path) ?? null, 2), rule.path.join("/"), () =>
-          this.bench.reveal(rule.path),
+          this.context.reveal(rule.path),
         );
       const body = rule.unusual ? [text()] : [...this.conditions(rule), ...this.effects(rule)];
       const label = `Rule ${at + 1}`;
@@ -60,7 +60,7 @@ export class RuleCards {
         { class: "card rule", "aria-label": label },
         head,
         ...body,
-        ...problemNotes(this.bench, rule.path),
+        ...problemNotes(this.context, rule.path),
       );
     });
     const add = keyed(`${list.join("/")}+`, "Add a rule", () => this.addRule(list, rules), { icon: "plus" });
@@ -69,35 +69,35 @@ export class RuleCards {
 
   /** The species' `always`. */
   everyTurn(list: Path): HTMLElement {
-    const actions = actionsAt(this.root, list, this.bench.outline);
+    const actions = actionsAt(this.root, list, this.context.outline);
     const rows = actions.map((action, at) =>
       clause(at ? "and" : "Do", this.sentence(action, "action"), this.remover(action.path)),
     );
     rows.at(-1)?.querySelector(".sentence, .as-text")?.append(this.everyTurnAdder(list, "+ and"));
-    return el("div", { class: "card clauses" }, ...rows, ...problemNotes(this.bench, list));
+    return el("div", { class: "card clauses" }, ...rows, ...problemNotes(this.context, list));
   }
 
   everyTurnAdder(list: Path, face: Child): HTMLElement {
-    const add = (text: string, action: string) => addItem(text, list, action, this.bench.outline, true);
+    const add = (text: string, action: string) => addItem(text, list, action, this.context.outline, true);
     return this.adder(list, "action", face, add, "Add an action for every turn");
   }
 
   /** `part` is the piece of `root` to show, if not the whole. */
   sentence(root: Expr, slot: Slot, part = root, key = root.path.join("/")): HTMLElement {
     const replace = (old: Expr, text: string) => this.replace(root, old, text);
-    return new Sentence(this.book, replace, () => this.bench.reveal(root.path)).of(part, slot, key);
+    return new Sentence(this.phrases, replace, () => this.context.reveal(root.path)).of(part, slot, key);
   }
 
   addRule(list: Path, rules: Rule[]): void {
-    const { outline } = this.bench;
-    const action = this.book.firstValue("action");
+    const { outline } = this.context;
+    const action = this.phrases.firstValue("action");
     const rule: Data = list.includes("events")
       ? { do: action }
-      : { when: this.book.firstValue("condition"), do: action };
+      : { when: this.phrases.firstValue("condition"), do: action };
     // After a rule that always fires, it would never be reached.
     const ahead = rules.at(-1)?.when === null && !list.includes("events");
     const at = rules.length - (ahead ? 1 : 0);
-    this.bench.edit(
+    this.context.edit(
       (text) => {
         const added = addItem(text, list, rule, outline);
         return ahead ? swapWithNext(added, list, at) : added;
@@ -108,21 +108,21 @@ export class RuleCards {
 
   private replace(root: Expr, old: Expr, expression: string): void {
     const whole = old === root && root.path.at(-1) === "when";
-    if (whole && expression === "true") this.bench.edit((text) => remove(text, root.path));
-    else this.write(root.path, expression, (text) => replacePart(text, root, old, expression, this.bench.outline));
+    if (whole && expression === "true") this.context.edit((text) => remove(text, root.path));
+    else this.write(root.path, expression, (text) => replacePart(text, root, old, expression, this.context.outline));
   }
 
   /** Makes the change, and supplies what the new expression needs: a field to work on, and turns to move in. */
   private write(path: Path, expression: string, change: (text: string) => string): void {
-    const { outline } = this.bench;
+    const { outline } = this.context;
     const expr = readText(expression);
     const known = [...outline.variables(this.species), ...outline.species].some(({ name }) => name === firstField.name);
     const lacksField = !known && partsOf(expr).some(({ text }) => text === firstField.name);
     const together = ["", "sync"].includes(outline.setting(this.species, "update"));
-    const lacksTurns = together && path[3] !== "click" && this.book.needsTurns(expr);
-    this.bench.edit((text) => {
+    const lacksTurns = together && path[3] !== "click" && this.phrases.needsTurns(expr);
+    this.context.edit((text) => {
       text = change(text);
-      if (lacksField) text = addField(text, this.species, firstField.name, firstField.start, this.bench.outline);
+      if (lacksField) text = addField(text, this.species, firstField.name, firstField.start, this.context.outline);
       if (lacksTurns) text = put(text, [...outline.layerOf(this.species), "update"], "random");
       if (lacksTurns) toast("Everyone now takes turns, so that no two can take the same cell.");
       return text;
@@ -136,7 +136,7 @@ export class RuleCards {
     add: (text: string, expression: string) => string,
     label = slot === "action" ? "Add an action" : "Add a condition",
   ): HTMLElement {
-    const choices = choicesFor(this.book, slot, (expression) =>
+    const choices = choicesFor(this.phrases, slot, (expression) =>
       this.write(path, expression, (text) => add(text, expression)),
     );
 
@@ -151,14 +151,14 @@ export class RuleCards {
 
   private remover(path: Path): HTMLElement {
     return remover(`${path.join("/")}-`, "Remove this action", () =>
-      this.bench.edit((text) => removeTidily(text, path, speciesDepth)),
+      this.context.edit((text) => removeTidily(text, path, speciesDepth)),
     );
   }
 
   private handles(list: Path, rules: Rule[], at: number): Child[] {
     const key = (place: number, what: string) => `${list.join("/")}/${place}/${what}`;
     const mover = (icon: "up" | "down", to: number) => {
-      const move = () => this.bench.edit((text) => swapWithNext(text, list, Math.min(at, to)), key(to, icon));
+      const move = () => this.context.edit((text) => swapWithNext(text, list, Math.min(at, to)), key(to, icon));
       const made = keyed(key(at, icon), `Move ${icon}`, () => rules[to] && move(), {
         icon,
         iconOnly: true,
@@ -168,7 +168,7 @@ export class RuleCards {
       return rules.length > 1 && made;
     };
     const drop = () =>
-      this.bench.edit((text) => removeTidily(text, rules[at]?.path ?? list, speciesDepth), `${list.join("/")}+`);
+      this.context.edit((text) => removeTidily(text, rules[at]?.path ?? list, speciesDepth), `${list.join("/")}+`);
     const bin = keyed(key(at, "remove"), "Remove this rule", drop, { icon: "trash", iconOnly: true, kind: "quiet" });
     return [mover("up", at - 1), mover("down", at + 1), bin];
   }
@@ -179,11 +179,11 @@ export class RuleCards {
     const key = path.join("/");
     if (!when) {
       const write = (condition: string) =>
-        this.write(path, condition, (text) => addCondition(text, rule, condition, this.bench.outline));
-      const choices = choicesFor(this.book, "condition", write, this.book.match(readText("true"), "condition"));
+        this.write(path, condition, (text) => addCondition(text, rule, condition, this.context.outline));
+      const choices = choicesFor(this.phrases, "condition", write, this.phrases.match(readText("true"), "condition"));
       return [clause("When", el("div", { class: "sentence" }, chip(key, "Condition", "always", choices)))];
     }
-    const all = this.bench.outline.operator(when.items[0]?.text ?? "")?.names[0] === "and" && when.items.length > 2;
+    const all = this.context.outline.operator(when.items[0]?.text ?? "")?.names[0] === "and" && when.items.length > 2;
     const parts = all ? when.items.slice(1) : [when];
     const without = (at: number) => (parts.length > 2 ? withoutItem(when, at + 1) : (parts[1 - at]?.text ?? "true"));
     const rows = parts.map((part, at) => {
@@ -192,7 +192,7 @@ export class RuleCards {
       return clause(at ? "and" : "When", this.sentence(when, "condition", part, at ? `${key}/${at}` : key), drop);
     });
     const add = this.adder(path, "condition", "+ and", (text, more) =>
-      replacePart(text, when, when, all ? withItem(when, more) : `(and ${when.text} ${more})`, this.bench.outline),
+      replacePart(text, when, when, all ? withItem(when, more) : `(and ${when.text} ${more})`, this.context.outline),
     );
     rows.at(-1)?.querySelector(".sentence, .as-text")?.append(add);
     return rows;
@@ -213,7 +213,7 @@ export class RuleCards {
       [...rule.path, "do"],
       "action",
       rows.length ? "+ and" : "+ something to do",
-      (text, action) => addAction(text, rule, action, this.bench.outline),
+      (text, action) => addAction(text, rule, action, this.context.outline),
     );
     rows.at(-1)?.querySelector(".sentence, .as-text")?.append(add);
     return rows.length ? rows : [clause("Do", add)];

@@ -3,7 +3,7 @@ import { type Child, el } from "../../dom";
 import { isNumeral } from "../text/spell";
 import { chip, type Choice, keyed, numberBox, remover, textBox, tidy } from "./controls";
 import { type Expr, partsOf, withItem, withoutItem } from "./expression";
-import { filled, type Match, type Phrase, type Phrasebook, slotOfHole, takesMany } from "./phrases";
+import { filled, type Match, type Phrase, type Phrases, slotOfHole, takesMany } from "./phrases";
 import type { Slot } from "./wording";
 
 const hole = /\$([a-z]+\d?)/;
@@ -29,19 +29,19 @@ function labelOf({ words }: Phrase): string {
 }
 
 /** The menu of a slot. `write` is given the expression that is chosen. */
-export function choicesFor(book: Phrasebook, slot: Slot, write: (text: string) => void, old?: Match): Choice[] {
-  return book.menu(slot).map((phrase) => ({
+export function choicesFor(phrases: Phrases, slot: Slot, write: (text: string) => void, old?: Match): Choice[] {
+  return phrases.menu(slot).map((phrase) => ({
     label: labelOf(phrase),
     group: phrase.group,
     help: phrase.help,
     chosen: phrase === old?.phrase,
-    choose: () => write(book.instance(phrase, old)),
+    choose: () => write(phrases.instance(phrase, old)),
   }));
 }
 
 export class Sentence {
   constructor(
-    private readonly book: Phrasebook,
+    private readonly phrases: Phrases,
     private readonly replace: (part: Expr, text: string) => void,
     private readonly reveal: () => void,
   ) {}
@@ -49,7 +49,7 @@ export class Sentence {
   /** As text, if it is long or names values of its own. */
   of(expr: Expr, slot: Slot, key: string): HTMLElement {
     const parts = partsOf(expr);
-    const binds = ({ items }: Expr) => this.book.outline.operator(items[0]?.text ?? "")?.types.includes("bindings");
+    const binds = ({ items }: Expr) => this.phrases.outline.operator(items[0]?.text ?? "")?.types.includes("bindings");
     if (parts.length <= mostParts && !parts.some((part) => part.kind === "other" || binds(part))) {
       return el(
         "div",
@@ -66,9 +66,10 @@ export class Sentence {
     }
     const numeric = ["number", "percent", "value"].includes(slot);
     // Any value or action may stand as a condition, though the menu offers none.
-    const match = this.book.match(expr, slot) ?? this.book.match(expr, "value") ?? this.book.match(expr, "action");
-    const choices = choicesFor(this.book, slot, write, match);
-    const first = this.book.firstValue(slot);
+    const match =
+      this.phrases.match(expr, slot) ?? this.phrases.match(expr, "value") ?? this.phrases.match(expr, "action");
+    const choices = choicesFor(this.phrases, slot, write, match);
+    const first = this.phrases.firstValue(slot);
     if (numeric) choices.unshift({ label: "a number", chosen: isNumeral(expr.text), choose: () => write(first) });
     if (slot === "numbers") choices.push({ label: "a list of numbers", choose: () => write(first) });
     const menu = (face: Child, kind?: string) => chip(key, slotNames[slot], face, choices, kind);
@@ -118,7 +119,7 @@ export class Sentence {
         parts.length > 1 && remover(`${key}/${at}-`, "Remove this part", drop),
       );
     });
-    const more = choicesFor(this.book, slot, (text) => write(withItem(expr, text)));
+    const more = choicesFor(this.phrases, slot, (text) => write(withItem(expr, text)));
     return el("div", { class: "nested" }, ...rows, chip(`${key}+`, "Add another", "+ another", more, "adder"));
   }
 

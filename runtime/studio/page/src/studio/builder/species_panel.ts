@@ -3,7 +3,7 @@ import { type Child, el } from "../../dom";
 import { icon } from "../../icons";
 import { type Data, entriesAt, isMapping, keysAt, textAt } from "../text/data";
 import { type Declared, emojiOf } from "../text/outline";
-import type { Bench } from "./bench";
+import type { BuilderContext } from "./context";
 import { keyed, numberBox, picker, remover, tidy } from "./controls";
 import { readExpression } from "./expression";
 import { askFieldName, askLooks } from "./looks";
@@ -32,14 +32,14 @@ export function topic(title: string, about: string, ...content: Child[]): HTMLEl
   return el("section", { class: "topic", "aria-label": title }, head, ...content);
 }
 
-function heading(bench: Bench, species: Declared): HTMLElement {
+function heading(context: BuilderContext, species: Declared): HTMLElement {
   const { name, library } = species;
   const title = el("h2", {}, `${emojiOf(species)} ${name}`.trim());
   if (library !== null) {
     const copy = keyed(
       "copy",
       "Make my own copy",
-      () => bench.edit((text) => copySpecies(text, species, bench.outline), "looks"),
+      () => context.edit((text) => copySpecies(text, species, context.outline), "looks"),
       {
         icon: "copy",
       },
@@ -58,21 +58,21 @@ function heading(bench: Bench, species: Declared): HTMLElement {
   }
   const change = () =>
     askLooks(looksOf(species), (looks) => {
-      const changed = setLooks(bench.text, species, looksOf(species), looks, bench.outline);
-      if (looks.name.trim() !== name) bench.select(newName(looks.name, bench.outline));
-      return () => bench.edit(() => changed);
+      const changed = setLooks(context.text, species, looksOf(species), looks, context.outline);
+      if (looks.name.trim() !== name) context.select(newName(looks.name, context.outline));
+      return () => context.edit(() => changed);
     });
-  const drop = () => bench.edit((text) => removeSpecies(text, name, bench.outline), "add species");
+  const drop = () => context.edit((text) => removeSpecies(text, name, context.outline), "add species");
   const bin = keyed("remove", "Remove this species", drop, { icon: "trash", iconOnly: true, kind: "quiet" });
   return el("header", { class: "row" }, title, keyed("looks", "Name and looks", change, { icon: "brush" }), bin);
 }
 
-function start(bench: Bench, name: string, cards: RuleCards): HTMLElement {
-  const { outline } = bench;
+function start(context: BuilderContext, name: string, cards: RuleCards): HTMLElement {
+  const { outline } = context;
   if (outline.isBackground(name)) return el("p", { class: "muted" }, "It fills every cell where nothing else stands.");
-  const now = startOf(bench.text, name, outline);
+  const now = startOf(context.text, name, outline);
   const { how = "scatter", amount = 0 } = now ?? {};
-  const set = (start: Start) => bench.edit((text) => setStart(text, name, start, outline));
+  const set = (start: Start) => context.edit((text) => setStart(text, name, start, outline));
   const scale = how === "fill" ? 100 : 1;
   const shown =
     now && typeof amount !== "number"
@@ -96,36 +96,36 @@ function start(bench: Bench, name: string, cards: RuleCards): HTMLElement {
     unit,
     drawn && el("span", { class: "muted" }, "besides any that the world places"),
   );
-  return el("div", { class: "clauses" }, clause("Start with", line), ...(now ? problemNotes(bench, now.path) : []));
+  return el("div", { class: "clauses" }, clause("Start with", line), ...(now ? problemNotes(context, now.path) : []));
 }
 
-function values(bench: Bench, species: Declared, key: "fields" | "let", cards: RuleCards): HTMLElement[] {
+function values(context: BuilderContext, species: Declared, key: "fields" | "let", cards: RuleCards): HTMLElement[] {
   return entriesAt(species.data, key).flatMap(([name, data]) => {
     const path = ["species", species.name, key, name];
     const long = isMapping(data) ? data.start : undefined;
     const sentence = cards.sentence(
-      readExpression(long ?? data, long === undefined ? path : [...path, "start"], bench.outline),
+      readExpression(long ?? data, long === undefined ? path : [...path, "start"], context.outline),
       "value",
     );
     sentence.prepend(el("span", { class: "words" }, el("strong", {}, name), key === "fields" ? " starts as" : " is"));
-    const drop = () => bench.edit((text) => removeTidily(text, path, speciesDepth), "add field");
+    const drop = () => context.edit((text) => removeTidily(text, path, speciesDepth), "add field");
     return [
       el("div", { class: "clause" }, sentence, remover(`${path.join("/")}-`, `Remove ${name}`, drop)),
-      ...problemNotes(bench, path),
+      ...problemNotes(context, path),
     ];
   });
 }
 
-function behaviour(bench: Bench, species: Declared, cards: RuleCards): Child[] {
+function behaviour(context: BuilderContext, species: Declared, cards: RuleCards): Child[] {
   const { name, data } = species;
   const at = (...keys: string[]) => ["species", name, ...keys];
   const has = (key: string) => keysAt(data).includes(key);
   const [fields, events] = [keysAt(data, "fields"), keysAt(data, "events")];
-  const everyTurn = itemsAt(data, ["always"], bench.outline).length > 0;
+  const everyTurn = itemsAt(data, ["always"], context.outline).length > 0;
   const remember = () =>
     askFieldName(fields.includes(firstField.name) ? "" : firstField.name, (typed) => {
-      const field = newName(typed, bench.outline, fields);
-      return () => bench.edit((text) => addField(text, name, field, firstField.start, bench.outline));
+      const field = newName(typed, context.outline, fields);
+      return () => context.edit((text) => addField(text, name, field, firstField.start, context.outline));
     });
   const extras = el(
     "div",
@@ -140,8 +140,8 @@ function behaviour(bench: Bench, species: Declared, cards: RuleCards): Child[] {
       }),
   );
   return [
-    fields.length > 0 && topic("It remembers", "", ...values(bench, species, "fields", cards)),
-    has("let") && topic("It works out", "As each turn begins.", ...values(bench, species, "let", cards)),
+    fields.length > 0 && topic("It remembers", "", ...values(context, species, "fields", cards)),
+    has("let") && topic("It works out", "As each turn begins.", ...values(context, species, "let", cards)),
     everyTurn && topic("In every turn", "Before its rules.", cards.everyTurn(at("always"))),
     topic("Rules", "In each turn it follows the first rule that fits, and no other.", cards.rules(at("rules"))),
     ...events.map((event) =>
@@ -151,13 +151,13 @@ function behaviour(bench: Bench, species: Declared, cards: RuleCards): Child[] {
   ];
 }
 
-export function speciesPanel(bench: Bench, species: Declared): Child[] {
+export function speciesPanel(context: BuilderContext, species: Declared): Child[] {
   const root: Data = { species: { [species.name]: species.data } };
-  const cards = new RuleCards(bench, species.name, root);
+  const cards = new RuleCards(context, species.name, root);
   const own = el(
     "fieldset",
     { class: "behaviour", disabled: species.library !== null },
-    ...behaviour(bench, species, cards),
+    ...behaviour(context, species, cards),
   );
-  return [heading(bench, species), start(bench, species.name, cards), own];
+  return [heading(context, species), start(context, species.name, cards), own];
 }

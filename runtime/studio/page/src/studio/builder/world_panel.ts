@@ -1,7 +1,7 @@
 // The world's own settings in the builder.
 import { type Child, el } from "../../dom";
 import { type Data, dataAt, type Path, textAt } from "../text/data";
-import type { Bench } from "./bench";
+import type { BuilderContext } from "./context";
 import { keyed, numberBox, picker, textBox } from "./controls";
 import { clause, problemNotes } from "./rule_cards";
 import { topic } from "./species_panel";
@@ -15,10 +15,10 @@ const updates = {
 };
 const neighbourhoods = { moore: "the 8 cells around", "von-neumann": "the 4 cells beside", hex: "6 hexagons" };
 
-export function worldPanel(bench: Bench): Child[] {
-  const { data, layers } = bench.outline;
+export function worldPanel(context: BuilderContext): Child[] {
+  const { data, layers } = context.outline;
   const row = (lead: string, ...content: Child[]) => clause(lead, el("div", { class: "sentence" }, ...content));
-  const set = (path: Path, value: Data) => bench.edit((text) => bench.outline.put(text, path, value));
+  const set = (path: Path, value: Data) => context.edit((text) => context.outline.put(text, path, value));
   const choice = (lead: string, at: string[], key: string, words: Record<string, string>) => {
     const value = dataAt(data, [...at, key]) ?? dataAt(data, ["world", key]) ?? Object.keys(words)[0];
     return row(
@@ -58,7 +58,7 @@ export function worldPanel(bench: Bench): Child[] {
       choice("Edges", ["world"], "edges", edges),
       ...(layers.length ? [] : layerRows(["world"])),
     ),
-    ...problemNotes(bench, ["world"]),
+    ...problemNotes(context, ["world"]),
     ...layers.map((layer) =>
       topic(`The layer ${layer}`, "", el("div", { class: "clauses settings" }, ...layerRows(["layers", layer]))),
     ),

@@ -1,10 +1,10 @@
 // Draws the last picture where the camera now puts it, so that panning and zooming wait for no world.
 import { el } from "../dom";
-import type { Bytes } from "../lane";
+import type { Bytes } from "../connection";
 import type { Picture } from "../protocol";
 import type { Camera } from "./camera";
 import { contextOf, Labels } from "./labels";
-import { modulo, type Point } from "./plane";
+import { modulo, type Point } from "./projection";
 
 // In CSS pixels.
 const smallestRuledCell = 11;
@@ -44,7 +44,7 @@ export class Drawing {
     context.clearRect(0, 0, camera.width, camera.height);
     if (!picture) return;
     context.imageSmoothingEnabled = false;
-    if (!camera.plane.hexagonal) this.drawSquares(camera, picture);
+    if (!camera.projection.hexagonal) this.drawSquares(camera, picture);
     else if (picture.block === 1 && camera.size >= smallestHexagon * camera.density) this.drawHexagons(camera, picture);
     else this.drawBricks(camera, picture);
     if (picture.labels.length > 0 && camera.size >= 1) this.drawLabels(camera, picture);
@@ -53,12 +53,12 @@ export class Drawing {
   /** White within black shows on any colour. */
   outline(camera: Camera, cell: Point, opacity: number): void {
     const { context } = this;
-    const centre = camera.toCanvas(camera.plane.centre(cell));
+    const centre = camera.toCanvas(camera.projection.centre(cell));
     const size = Math.max(camera.size, 8 * camera.density);
     context.save();
     context.globalAlpha = opacity;
     context.beginPath();
-    if (camera.plane.hexagonal) this.traceHexagon(centre, size);
+    if (camera.projection.hexagonal) this.traceHexagon(centre, size);
     else context.rect(Math.round(centre.x - size / 2), Math.round(centre.y - size / 2), size, size);
     for (const [colour, width] of [["#000", 4] as const, ["#fff", 2] as const]) {
       context.strokeStyle = colour;
@@ -87,19 +87,21 @@ export class Drawing {
 
   /** Hexagons too small to show their corners. */
   private drawBricks(camera: Camera, picture: Picture): void {
-    const { plane, size } = camera;
+    const { projection, size } = camera;
     const { block, columns } = picture;
-    const rowTop = (y: number) => Math.round(camera.toCanvas({ x: 0, y: y * plane.rowHeight }).y);
+    const rowTop = (y: number) => Math.round(camera.toCanvas({ x: 0, y: y * projection.rowHeight }).y);
     for (let row = 0; row < picture.rows; row++) {
       const y = picture.top + row * block;
       const [top, bottom] = [rowTop(y), rowTop(y + block)];
       const drawRun = (from: number, to: number) => {
-        const start = camera.toCanvas(plane.centre({ x: picture.left + from * block, y })).x - size / 2;
+        const start = camera.toCanvas(projection.centre({ x: picture.left + from * block, y })).x - size / 2;
         const count = to - from;
         const width = count * block * size;
         this.context.drawImage(this.pixels.canvas, from, row, count, 1, Math.round(start), top, width, bottom - top);
       };
-      const leftmost = plane.period ? Math.ceil(modulo(Math.ceil(-plane.indent(y)), plane.period) / block) : 0;
+      const leftmost = projection.period
+        ? Math.ceil(modulo(Math.ceil(-projection.indent(y)), projection.period) / block)
+        : 0;
       drawRun(leftmost, columns);
       drawRun(0, leftmost);
     }
@@ -131,7 +133,7 @@ export class Drawing {
   }
 
   private drawLabels(camera: Camera, picture: Picture): void {
-    const size = Math.ceil(camera.size * (camera.plane.hexagonal ? 0.85 : 1));
+    const size = Math.ceil(camera.size * (camera.projection.hexagonal ? 0.85 : 1));
     const labels = picture.labels.map((label) => this.labels.get(label, size));
     const start = 4 * picture.columns * picture.rows;
     this.forEachVisible(camera, picture, (index, { x, y }) => {
@@ -144,7 +146,7 @@ export class Drawing {
     const { size, width, height } = camera;
     for (let row = 0; row < picture.rows; row++) {
       for (let column = 0; column < picture.columns; column++) {
-        const centre = camera.toCanvas(camera.plane.centre({ x: picture.left + column, y: picture.top + row }));
+        const centre = camera.toCanvas(camera.projection.centre({ x: picture.left + column, y: picture.top + row }));
         const visible = centre.x > -size && centre.x < width + size && centre.y > -size && centre.y < height + size;
         if (visible) visit(row * picture.columns + column, centre);
       }

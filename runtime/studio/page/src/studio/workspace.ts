@@ -1,18 +1,18 @@
 // Which world is being edited, and how it stands to the file that the studio was started with.
 import { download } from "../dom";
 import { askAboutFile } from "../http";
-import { Refused } from "../lane";
+import { Refused } from "../connection";
 import type { OpenedFile, Source } from "../protocol";
 import { toast } from "../widgets";
 import type { Editor } from "./editor/editor";
-import { isUnsaved, newWork, Shelf, type Work } from "./shelf";
+import { isUnsaved, newWork, DraftStore, type Work } from "./draft_store";
 
 // In milliseconds.
 const lookEvery = 1000;
 const storeAfter = 300;
 
-export class Desk {
-  readonly shelf = new Shelf();
+export class Workspace {
+  readonly draftStore = new DraftStore();
   work = newWork("", "");
   /** As last seen. */
   file: OpenedFile | null = null;
@@ -46,7 +46,7 @@ export class Desk {
   }
 
   get drafts(): Work[] {
-    return this.shelf.drafts().filter(({ id }) => id !== this.work.id);
+    return this.draftStore.drafts().filter(({ id }) => id !== this.work.id);
   }
 
   /** Shows what this tab showed before a reload, or else the file. False if there is neither. */
@@ -57,9 +57,9 @@ export class Desk {
     addEventListener("pagehide", () => this.store());
     addEventListener("beforeunload", (event) => {
       this.store();
-      if (isUnsaved(this.work) || !this.shelf.isSafe) event.preventDefault();
+      if (isUnsaved(this.work) || !this.draftStore.isSafe) event.preventDefault();
     });
-    const shown = this.shelf.shown();
+    const shown = this.draftStore.shown();
     if (shown) this.resume(shown);
     else this.openFile();
     if (isUnsaved(this.work)) toast("Your unsaved changes are still here.");
@@ -79,7 +79,7 @@ export class Desk {
   }
 
   resume(draft: Work): void {
-    const work = this.shelf.take(draft);
+    const work = this.draftStore.take(draft);
     if (work.name !== this.file?.name) work.version = null;
     this.show(work);
     this.follow();
@@ -147,7 +147,7 @@ export class Desk {
     clearTimeout(this.storing);
     this.storing = undefined;
     this.work = { ...this.work, ...change };
-    this.shelf.keep(this.work);
+    this.draftStore.keep(this.work);
     this.onChange();
   }
 

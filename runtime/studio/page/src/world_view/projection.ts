@@ -1,4 +1,4 @@
-// Where cells lie on the plane, whose unit is a cell's width.
+// Where cells lie on the scene, whose unit is a cell's width.
 import type { Region, World } from "../protocol";
 
 export interface Point {
@@ -22,7 +22,7 @@ export function overlap(a: Region, b: Region): Region {
 }
 
 /** Hexagons make a parallelogram, or a rectangle where the world wraps from side to side. */
-export class Plane {
+export class Projection {
   readonly hexagonal: boolean;
   readonly rowHeight: number;
   /** The width after which a row of hexagons comes round again, if it does. */
@@ -60,7 +60,7 @@ export class Plane {
     return { x: left >= 0 && left < this.period ? modulo(x, this.period) : -1, y };
   }
 
-  /** The part of the plane that these cells cover. */
+  /** The part of the scene that these cells cover. */
   areaOf(cells: Region): Region {
     const tip = this.hexagonal ? this.rowHeight / 6 : 0;
     const upright = { top: cells.top * this.rowHeight - tip, height: cells.height * this.rowHeight + 2 * tip };
@@ -69,7 +69,7 @@ export class Plane {
     return { ...upright, left: cells.left + last, width: cells.width + first - last };
   }
 
-  /** Enough cells to cover that part of the plane. */
+  /** Enough cells to cover that part of the scene. */
   cellsOver(area: Region): Region {
     const tips = this.hexagonal ? 1 : 0;
     const top = Math.floor(area.top / this.rowHeight) - tips;

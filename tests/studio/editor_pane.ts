@@ -1,4 +1,4 @@
-// What the tests of the studio's workbench share.
+// What the tests of the studio's editor pane share.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before } from "node:test";
@@ -44,7 +44,7 @@ export async function inStudio(
   const { address, stop } = await startStudio(...words);
   const ready = async (page: Page) => {
     page.on("dialog", (dialog) => void dialog.accept());
-    await verdict(page).waitFor();
+    await outcome(page).waitFor();
     await use(page, stop);
   };
   // With reduced motion, a world opens paused.
@@ -52,7 +52,7 @@ export async function inStudio(
 }
 
 /** Exists once the present text has been checked, and found to be in that state. */
-export function verdict(page: Page, state?: "good" | "warning" | "error"): Locator {
+export function outcome(page: Page, state?: "good" | "warning" | "error"): Locator {
   return page.locator(`.problems[aria-busy="false"]${state ? `[data-state="${state}"]` : ""}`);
 }
 

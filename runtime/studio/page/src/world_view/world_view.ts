@@ -1,11 +1,11 @@
 // The canvas, with the tools and the zoom above it.
 import { button, el, setText } from "../dom";
-import type { Bytes } from "../lane";
+import type { Bytes } from "../connection";
 import type { Action, Frame, Order, World } from "../protocol";
 import { Camera } from "./camera";
 import { Drawing } from "./drawing";
 import { watchGestures } from "./gestures";
-import type { Point } from "./plane";
+import type { Point } from "./projection";
 import { Tools } from "./tools";
 
 interface Listener {
@@ -16,7 +16,7 @@ interface Listener {
 
 const zoomNotch = 1.5;
 
-export class Stage {
+export class WorldView {
   readonly tools = new Tools(() => this.changed());
   inspected: Point | null = null;
 
@@ -32,7 +32,7 @@ export class Stage {
   private readonly spoken = el("span", { class: "unseen", "aria-live": "polite" });
   readonly bar = el(
     "div",
-    { class: "stage-bar" },
+    { class: "view-bar" },
     this.tools.element,
     this.place,
     this.spoken,
@@ -75,7 +75,7 @@ export class Stage {
     this.camera.resize(this.canvas.width, this.canvas.height, devicePixelRatio);
     if (sameGrid && !fresh) this.camera.takeOver(old);
     else this.inspected = this.cursor = null;
-    const area = this.camera.plane.areaOf(bounds);
+    const area = this.camera.projection.areaOf(bounds);
     const bounded = !world.open && world.shape !== "trail";
     this.viewport.style.setProperty("--aspect", String(bounded ? area.width / area.height : 1));
     this.tools.showWorld(world, fresh);
@@ -95,7 +95,7 @@ export class Stage {
   zoom(way: 1 | -1): void {
     this.move((camera) => {
       const { size } = camera;
-      const at = this.cursor ? camera.toCanvas(camera.plane.centre(this.cursor)) : undefined;
+      const at = this.cursor ? camera.toCanvas(camera.projection.centre(this.cursor)) : undefined;
       for (let tries = 0; tries < 2 && camera.size === size; tries++) camera.zoomBy(zoomNotch ** way, at);
     });
   }

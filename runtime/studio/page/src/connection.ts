@@ -1,4 +1,4 @@
-// Asking the C++ program. protocol.ts says what a lane is, and how a message is laid out.
+// Asking the C++ program. protocol.ts says what a connection is, and how a message is laid out.
 import type { Diagnostic, Refusal, StudioRequests } from "./protocol";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -15,7 +15,7 @@ export class Refused extends Error {
   }
 }
 
-/** What the unanswered requests of a stopped lane are rejected with. */
+/** What the unanswered requests of a stopped connection are rejected with. */
 export class Stopped extends Error {}
 
 export function lost(message: string, hint = ""): Refused {
@@ -46,7 +46,7 @@ export function decode<Reply>(message: Bytes): Answer<Reply> {
 }
 
 /** Sends requests one at a time, in the order in which they were made. */
-export class Lane {
+export class Connection {
   private transport: Transport | null = null;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly unanswered = new Set<(reason: Stopped) => void>();
@@ -81,7 +81,7 @@ export class Lane {
     return this.transport !== null;
   }
 
-  /** Waits for the requests made so far, and stops the lane if they take longer than that. */
+  /** Waits for the requests made so far, and stops the connection if they take longer than that. */
   async drain(milliseconds: number): Promise<void> {
     const queue = this.queue;
     const late = new Promise((resolve) => setTimeout(resolve, milliseconds, "late"));

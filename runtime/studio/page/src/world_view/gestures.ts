@@ -1,5 +1,5 @@
 // Mouse, pen and fingers on the canvas. Points are in its own pixels.
-import type { Point } from "./plane";
+import type { Point } from "./projection";
 
 export interface Gestures {
   /** Whether a drag paints. Otherwise it pans. */

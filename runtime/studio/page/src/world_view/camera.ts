@@ -1,6 +1,6 @@
-// Which part of the plane the canvas shows. Lengths on the canvas are in the device's pixels.
+// Which part of the scene the canvas shows. Lengths on the canvas are in the device's pixels.
 import type { Region, View, World } from "../protocol";
-import { contains, overlap, Plane, type Point } from "./plane";
+import { contains, overlap, Projection, type Point } from "./projection";
 
 // In CSS pixels.
 const largestCell = 160;
@@ -15,7 +15,7 @@ const roomToGrow = 1.4;
 const clamp = (value: number, least: number, most: number) => Math.min(Math.max(value, least), most);
 
 export class Camera {
-  readonly plane: Plane;
+  readonly projection: Projection;
   width = 1;
   height = 1;
   /** Device pixels to a CSS pixel. */
@@ -31,7 +31,7 @@ export class Camera {
     readonly world: Pick<World, "shape" | "open" | "wrap" | "labelled">,
     public bounds: Region,
   ) {
-    this.plane = new Plane(world, bounds);
+    this.projection = new Projection(world, bounds);
   }
 
   /** Cells along the side of one pixel of the picture. An open plane is stored in squares, which powers of two suit. */
@@ -44,7 +44,7 @@ export class Camera {
   /** Pixels to a cell. Squares are whole pixels wide, so that all are alike and sharp. */
   get size(): number {
     if (this.block > 1) return this.finest / this.block;
-    return this.plane.hexagonal ? this.zoom : Math.floor(this.zoom);
+    return this.projection.hexagonal ? this.zoom : Math.floor(this.zoom);
   }
 
   toCanvas(point: Point): Point {
@@ -52,13 +52,13 @@ export class Camera {
     return { x: (point.x - centre.x) * size + this.width / 2, y: (point.y - centre.y) * size + this.height / 2 };
   }
 
-  toPlane(pixel: Point): Point {
+  toScene(pixel: Point): Point {
     const { size, centre } = this;
     return { x: (pixel.x - this.width / 2) / size + centre.x, y: (pixel.y - this.height / 2) / size + centre.y };
   }
 
   cellAt(pixel: Point): Point {
-    return this.plane.cellAt(this.toPlane(pixel));
+    return this.projection.cellAt(this.toScene(pixel));
   }
 
   holds(cell: Point): boolean {
@@ -85,7 +85,7 @@ export class Camera {
   fit(): void {
     this.following = true;
     this.zoom = this.fittingZoom();
-    const area = this.plane.areaOf(this.bounds);
+    const area = this.projection.areaOf(this.bounds);
     this.centre = { x: area.left + area.width / 2, y: area.top + area.height / 2 };
     if (this.world.shape !== "trail") return;
     const half = (this.height / 2 - margin * this.density) / this.size;
@@ -95,7 +95,7 @@ export class Camera {
   /** An open world is fitted again only when it leaves the view or has shrunk much, so that the view holds still. */
   follow(): void {
     if (!this.following) return;
-    const area = this.plane.areaOf(this.bounds);
+    const area = this.projection.areaOf(this.bounds);
     const seen = overlap(area, this.area());
     const whole = seen.width > area.width - 0.5 && seen.height > area.height - 0.5;
     if (!this.world.open || !whole || this.fittingZoom() > 3 * this.zoom) this.fit();
@@ -105,14 +105,14 @@ export class Camera {
     this.following = false;
     this.centre = { x: this.centre.x - right / this.size, y: this.centre.y - down / this.size };
     if (this.world.open) return;
-    const area = this.plane.areaOf(this.bounds);
+    const area = this.projection.areaOf(this.bounds);
     this.centre.x = clamp(this.centre.x, area.left, area.left + area.width);
     this.centre.y = clamp(this.centre.y, area.top, area.top + area.height);
   }
 
   /** What lies under `pixel` stays there. */
   zoomBy(factor: number, pixel: Point = { x: this.width / 2, y: this.height / 2 }): void {
-    const anchor = this.toPlane(pixel);
+    const anchor = this.toScene(pixel);
     const least = this.fittingZoom() / (this.world.open ? 64 : 2);
     this.zoom = clamp(this.zoom * factor, Math.min(least, this.zoom), largestCell * this.density);
     const moved = this.toCanvas(anchor);
@@ -120,14 +120,14 @@ export class Camera {
   }
 
   reveal(cell: Point): void {
-    const { x, y } = this.toCanvas(this.plane.centre(cell));
+    const { x, y } = this.toCanvas(this.projection.centre(cell));
     const edge = this.size / 2;
     const [right, down] = [clamp(x, edge, this.width - edge) - x, clamp(y, edge, this.height - edge) - y];
     if (right !== 0 || down !== 0) this.pan(right, down);
   }
 
   view(): View {
-    const visible = this.plane.cellsOver(this.area());
+    const visible = this.projection.cellsOver(this.area());
     // A trail grows downwards while the order is carried out.
     const limits = this.world.shape === "trail" ? { ...this.bounds, top: 0, height: Infinity } : this.bounds;
     const cells = this.world.open ? visible : overlap(visible, limits);
@@ -142,12 +142,12 @@ export class Camera {
   }
 
   private area(): Region {
-    const { x, y } = this.toPlane({ x: 0, y: 0 });
+    const { x, y } = this.toScene({ x: 0, y: 0 });
     return { left: x, top: y, width: this.width / this.size, height: this.height / this.size };
   }
 
   private fittingZoom(): number {
-    const area = this.plane.areaOf(this.bounds);
+    const area = this.projection.areaOf(this.bounds);
     const zoomFor = (pixels: number, cells: number) =>
       Math.max(pixels - 2 * margin * this.density, 1) /
       (this.world.open ? Math.max(cells * roomToGrow, fewestCellsOfAnOpenView) : cells);

@@ -6,7 +6,7 @@ import type { Diagnostic, Source } from "../protocol";
 import { Builder } from "./builder/builder";
 import { Editor } from "./editor/editor";
 import { Problems } from "./problems";
-import type { Verdict } from "./runner";
+import type { Outcome } from "./runner";
 import type { Range } from "./text/data";
 import { type Language, Outline } from "./text/outline";
 
@@ -15,7 +15,7 @@ type Tab = "Build" | "Text";
 /** Errors wait for a pause in the typing, since most are only of a word half typed. */
 const typingPause = 250;
 
-export class Workbench {
+export class EditorPane {
   readonly editor: Editor;
   readonly builder: Builder;
   private readonly problems = new Problems((diagnostic) => this.showText(this.editor.rangeOf(diagnostic)));
@@ -33,7 +33,7 @@ export class Workbench {
     iconOnly: true,
     kind: "quiet",
   });
-  private verdict: Verdict = { diagnostics: [], running: false };
+  private outcome: Outcome = { diagnostics: [], running: false };
   private pause: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -56,12 +56,12 @@ export class Workbench {
       { class: "tabs", role: "tablist", onkeydown: (event) => this.answerArrows(event) },
       ...this.tabs,
     );
-    const bar = el("div", { class: "bench-bar" }, tabs, fileName, this.undoer, this.redoer);
-    this.page.workbench.append(bar, fileAlert, this.builder.element, this.textPane, this.problems.element);
+    const bar = el("div", { class: "pane-bar" }, tabs, fileName, this.undoer, this.redoer);
+    this.page.rulesPane.append(bar, fileAlert, this.builder.element, this.textPane, this.problems.element);
   }
 
   get isUpToDate(): boolean {
-    return this.verdict.running;
+    return this.outcome.running;
   }
 
   showTab(name: Tab): void {
@@ -93,24 +93,24 @@ export class Workbench {
     this.builder.draw();
   }
 
-  judge(verdict: Verdict): void {
-    this.verdict = verdict;
+  showOutcome(outcome: Outcome): void {
+    this.outcome = outcome;
     clearTimeout(this.pause);
-    if (verdict.diagnostics.length && this.editor.view.hasFocus)
-      this.pause = setTimeout(() => this.present(verdict), typingPause);
-    else this.present(verdict);
+    if (outcome.diagnostics.length && this.editor.view.hasFocus)
+      this.pause = setTimeout(() => this.present(outcome), typingPause);
+    else this.present(outcome);
   }
 
   /** Its place is of use only while the text is the one that runs. */
   showFailure(failure: Diagnostic | null): void {
-    const { diagnostics, running } = this.verdict;
+    const { diagnostics, running } = this.outcome;
     if (running) this.present({ running, diagnostics: failure ? [failure, ...diagnostics] : diagnostics });
   }
 
-  private present(verdict: Verdict): void {
-    this.problems.show(verdict, this.page.world !== null);
-    this.editor.underline(verdict.diagnostics);
-    this.builder.showProblems(verdict.diagnostics);
+  private present(outcome: Outcome): void {
+    this.problems.show(outcome, this.page.world !== null);
+    this.editor.underline(outcome.diagnostics);
+    this.builder.showProblems(outcome.diagnostics);
   }
 
   private answerArrows(event: KeyboardEvent): void {
@@ -123,7 +123,7 @@ export class Workbench {
   private answerUndoKeys(event: KeyboardEvent): void {
     const key = event.key.toLowerCase();
     if (!(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y") || this.builder.element.hidden) return;
-    if (event.target !== document.body && !this.page.workbench.contains(event.target as Node)) return;
+    if (event.target !== document.body && !this.page.rulesPane.contains(event.target as Node)) return;
     event.preventDefault();
     (key === "y" || event.shiftKey ? redo : undo)(this.editor.view);
   }

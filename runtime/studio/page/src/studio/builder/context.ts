@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../protocol";
 import type { Path } from "../text/data";
 import type { Outline } from "../text/outline";
 
-export interface Bench {
+export interface BuilderContext {
   text: string;
   outline: Outline;
   /** Afterwards the control with the key `focus` has the focus; by default, that which had it. */

@@ -46,7 +46,7 @@ function unpack(json: string): Work {
   return { ...packed, base: spliced(packed.text, packed.base, packed.base.insert) };
 }
 
-export class Shelf {
+export class DraftStore {
   /** Drafts that the browser would not store. */
   private readonly inMemory = new Map<string, Work>();
 
