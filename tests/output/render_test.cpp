@@ -10,6 +10,7 @@
 #include "runtime/render/painter.hpp"
 #include "runtime/render/spacetime.hpp"
 #include "runtime/render/svg.hpp"
+#include "runtime/simulation/simulation.hpp"
 #include "tests/support/catch.hpp"
 
 namespace gridrule::picture {
