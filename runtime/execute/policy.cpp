@@ -80,7 +80,7 @@ std::unique_ptr<Executor> Policy::make_batcher() {
     return std::ranges::all_of(layers, is_ready) ? std::make_unique<TemporalBlocking>(engine_, keys_) : nullptr;
   }
   const ir::FunctionId turn = layers[0].turn.value().function;
-  const double calls = static_cast<double>(world_.plane()->tree().leaf_count()) * calls_for_a_leaf;
+  const double calls = static_cast<double>(world_.open_grid()->tree().leaf_count()) * calls_for_a_leaf;
   if (!forced_ && !routines.compiling_pays(turn, seconds_interpreting_, calls, engine_.repeats())) return nullptr;
   if (plan.batching == Batching::chunks) return std::make_unique<Chunks>(engine_, routines.footprint(turn), keys_);
   return std::make_unique<Tiles>(world_, routines.rows(turn, plan.layers[0], always).code,
@@ -98,13 +98,13 @@ Word Policy::execute(Word steps) try {
 }
 
 HashlifePolicy::Extent Policy::extent(double steps_to_go) const {
-  const OpenPlane* plane = world_.plane();
-  if (plane == nullptr) {
+  const OpenGrid* open_grid = world_.open_grid();
+  if (open_grid == nullptr) {
     // Each jump reads and writes the whole grid, which costs about as much as if no two of its leaves were alike.
     const double tiles = static_cast<double>(world_.program().grid.cells()) / cells_in_a_tile;
     return {.tiles = tiles, .distinct_squares = tiles * squares_in_a_tile};
   }
-  const Quadtree& tree = plane->tree();
+  const Quadtree& tree = open_grid->tree();
   const double tiles = count_tiles(tree);
   const bool fit = tiles * cells_in_a_tile / 4 * tree.planes() < static_cast<double>(world_.budget().left());
   const double compiling = walked_ == 0 && steps_to_go >= fewest_steps_to_compile ? seconds_to_compile_tiles : 0;
@@ -117,8 +117,8 @@ HashlifePolicy::Extent Policy::extent(double steps_to_go) const {
 hashlife::Jumper& Policy::jumper() {
   if (jumper_) return *jumper_;
   const auto start = Clock::now();
-  if (OpenPlane* plane = world_.plane()) {
-    jumper_ = std::make_unique<hashlife::OpenJumper>(engine_, *plane);
+  if (OpenGrid* open_grid = world_.open_grid()) {
+    jumper_ = std::make_unique<hashlife::OpenJumper>(engine_, *open_grid);
   } else {
     jumper_ = std::make_unique<hashlife::GridJumper>(engine_);
   }
@@ -165,7 +165,7 @@ void Policy::take_walk(Word steps, Deadline deadline, const std::function<void(W
 
 Word Policy::jump_or_walk(Word steps, double steps_to_go, Deadline deadline, const std::function<void(Word)>& walk) {
   // So few steps would hardly repay reading the clock. But only Hashlife may be able to hold an open plane's cells.
-  if (!forced_ && steps < fewest_steps_to_try && (trial_ ? !trial_->jumps() : world_.plane() == nullptr)) {
+  if (!forced_ && steps < fewest_steps_to_try && (trial_ ? !trial_->jumps() : world_.open_grid() == nullptr)) {
     walk(steps);
     walked_ += steps;
     return 0;

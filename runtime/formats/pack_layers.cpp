@@ -5,7 +5,7 @@
 #include "dsl/document/emit.hpp"
 #include "runtime/formats/bands.hpp"
 #include "runtime/formats/layers.hpp"
-#include "runtime/formats/plane_shape.hpp"
+#include "runtime/formats/packed_tree.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/series.hpp"
 #include "runtime/state/crowd.hpp"
@@ -46,7 +46,7 @@ class LayerPacker {
 
   void pack() {
     Word total = layer_.crowd ? std::ssize(slots_) : program_.grid.cells();
-    if (program_.grid.open) total = plane_.emplace(world_, packer_).occupants();
+    if (program_.grid.open) total = packed_tree_.emplace(world_, packer_).occupants();
     for (first_ = 0; first_ < total; first_ += size_) {
       size_ = std::min(band_size(program_, layer_), total - first_);
       pack_band();
@@ -77,8 +77,8 @@ class LayerPacker {
   void read(ir::ColumnId column, std::vector<Word>& words) const {
     const Word width = program_.grid.width;
     words.resize(size_);
-    if (plane_) {
-      for (Word i = 0; i < size_; ++i) words[i] = plane_->value(column, first_ + i);
+    if (packed_tree_) {
+      for (Word i = 0; i < size_; ++i) words[i] = packed_tree_->value(column, first_ + i);
       return;
     }
     if (!layer_.crowd) {
@@ -94,7 +94,7 @@ class LayerPacker {
 
   [[nodiscard]] Place place_of(Word index) const {
     const Word at = first_ + index;
-    if (plane_) return {plane_->a_place_of(at)};
+    if (packed_tree_) return {packed_tree_->a_place_of(at)};
     return layer_.crowd ? Place{.slot = slots_[at]} : Place{{at % program_.grid.width, at / program_.grid.width}};
   }
 
@@ -150,7 +150,7 @@ class LayerPacker {
   const ir::Layer& layer_;
   document::Packer& packer_;
   std::vector<Word> slots_;
-  std::optional<PlaneShape> plane_;
+  std::optional<PackedTree> packed_tree_;
   std::vector<std::string> names_;
   std::vector<Field> fields_;
   Word first_ = 0;  // Of the band, as is the size.

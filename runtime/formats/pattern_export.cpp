@@ -132,17 +132,17 @@ void PatternExport::check_size(const Quadtree& cells, const Box& frame) const {
 
 void PatternExport::write(const Observer& observer, const TextSink& sink) const {
   const ir::Grid& grid = observer.program().grid;
-  const OpenPlane* plane = observer.open_plane();
+  const OpenGrid* open_grid = observer.open_grid();
   PatternHeading heading = heading_;
   heading.generation = observer.step();
   // All of a bounded grid is the frame, so that --start puts each cell back where it was.
   heading.frame =
-      plane != nullptr ? plane->bounds() : Box{-(grid.width / 2), -(grid.height / 2), grid.width, grid.height};
+      open_grid != nullptr ? open_grid->bounds() : Box{-(grid.width / 2), -(grid.height / 2), grid.width, grid.height};
   const bool inverted = inversion_ == golly::Inversion::always ||
                         (inversion_ == golly::Inversion::at_odd_steps && observer.step() % 2 == 1);
-  const Quadtree of_grid = plane != nullptr ? Quadtree() : cells_of_grid(observer.world(), heading.frame, inverted);
-  const Quadtree& cells = plane != nullptr ? plane->tree() : of_grid;
-  if (plane != nullptr) check_size(cells, heading.frame);
+  const Quadtree of_grid = open_grid != nullptr ? Quadtree() : cells_of_grid(observer.world(), heading.frame, inverted);
+  const Quadtree& cells = open_grid != nullptr ? open_grid->tree() : of_grid;
+  if (open_grid != nullptr) check_size(cells, heading.frame);
   if (format_ == PatternFormat::macrocell) return write_macrocell(cells, heading, sink);
   (format_ == PatternFormat::rle ? write_rle : write_cells)(cells, heading, sink);
 }

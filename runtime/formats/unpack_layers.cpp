@@ -10,7 +10,7 @@
 #include "dsl/syntax/json.hpp"
 #include "runtime/formats/bands.hpp"
 #include "runtime/formats/layers.hpp"
-#include "runtime/formats/plane_shape.hpp"
+#include "runtime/formats/packed_tree.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/series.hpp"
 
@@ -36,7 +36,7 @@ class LayerUnpacker {
   }
 
   void unpack() {
-    Word total = program_.grid.open ? plane_.emplace(world_, unpacker_).occupants() : program_.grid.cells();
+    Word total = program_.grid.open ? packed_tree_.emplace(world_, unpacker_).occupants() : program_.grid.cells();
     if (layer_.crowd) {
       total = document::read_whole_number(entry(data_, "crowd"), "crowd", ir::slot_range.hi);
       make_room(world_, id_, total);
@@ -45,7 +45,7 @@ class LayerUnpacker {
       species_.resize(std::min(band_size(program_, layer_), total - first_));
       unpack_band();
     }
-    if (plane_) world_.plane()->replace(plane_->tree());
+    if (packed_tree_) world_.open_grid()->replace(packed_tree_->tree());
   }
 
  private:
@@ -88,8 +88,8 @@ class LayerUnpacker {
 
   void write(ir::ColumnId column, std::span<const Word> words) {
     const Word width = program_.grid.width;
-    if (plane_) {
-      for (Word i = 0; i < std::ssize(words); ++i) plane_->set_value(column, first_ + i, words[i]);
+    if (packed_tree_) {
+      for (Word i = 0; i < std::ssize(words); ++i) packed_tree_->set_value(column, first_ + i, words[i]);
       return;
     }
     if (layer_.crowd) {
@@ -125,7 +125,7 @@ class LayerUnpacker {
   void write_field(const Field& field, std::size_t part, const WordOf& word_of) {
     const ir::ColumnId column = field.variable->columns[part];
     const ir::Column& described = program_.columns[column];
-    const Word lacking = plane_ || described.type == ir::Type::real ? described.beyond : described.range.lo;
+    const Word lacking = packed_tree_ || described.type == ir::Type::real ? described.beyond : described.range.lo;
     auto next = series_.begin();
     std::ranges::transform(species_, words_.begin(),
                            [&](Word saved) { return field.owners[saved] != 0 ? word_of(*next++) : lacking; });
@@ -181,7 +181,7 @@ class LayerUnpacker {
   std::vector<document::Name> names_;
   std::vector<ir::SpeciesId> ids_;  // `outside` until it has been looked for.
   std::vector<Field> fields_;
-  std::optional<PlaneShape> plane_;
+  std::optional<PackedTree> packed_tree_;
   Word first_ = 0;  // Of the band.
   std::vector<Word> species_;
   std::vector<Word> series_;

@@ -204,7 +204,7 @@ void Painter::add_bits(const Observer& observer, const Region& rows, Word block,
 }
 
 Image Painter::paint(Observer& observer, const Region& region, Word block, Effort effort) const {
-  if (observer.program().grid.open) return paint_plane(observer, region, block);
+  if (observer.program().grid.open) return paint_open(observer, region, block);
   if (std::optional<Image> image = paint_two_colours(observer, region, block)) return *std::move(image);
   Image image{blocks_in(region.width, block), blocks_in(region.height, block)};
   image.pixels.reserve(image.width * image.height);

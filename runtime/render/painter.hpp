@@ -54,7 +54,7 @@ class Painter {
   };
 
   static Look look_of(const ir::Program& program, ir::SpeciesId id, std::size_t& defaults_used);
-  [[nodiscard]] Image paint_plane(Observer& observer, const Region& region, Word block) const;
+  [[nodiscard]] Image paint_open(Observer& observer, const Region& region, Word block) const;
   // For a packed world of two species, in small blocks. Nothing for any other.
   [[nodiscard]] std::optional<Image> paint_two_colours(const Observer& observer, const Region& region,
                                                        Word block) const;

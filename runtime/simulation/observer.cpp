@@ -78,16 +78,12 @@ Named<ir::Datum> Observer::fields(const Shown& occupant) const {
   return all;
 }
 
-Box Observer::bounds() const {
-  return world_.plane() != nullptr ? world_.plane()->bounds() : Box{0, 0, program_->grid.width, program_->grid.height};
-}
+Box Observer::bounds() const { return world_.domain().bounds(); }
 
 Named<Count> Observer::populations() {
   Named<Count> all;
-  const OpenPlane* plane = world_.plane();
   for (const ir::SpeciesId species : program_->counted_species()) {
-    all.emplace_back(program_->species[species].name,
-                     plane != nullptr ? plane->population(species) : world_.population(species));
+    all.emplace_back(program_->species[species].name, world_.domain().population(species));
   }
   return all;
 }

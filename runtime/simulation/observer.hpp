@@ -120,7 +120,7 @@ class Observer {
   // If the world has one layer, which is held so. They last until it changes.
   [[nodiscard]] std::optional<SpeciesBits> species_bits() const;
   // Null for a world with edges.
-  [[nodiscard]] const OpenPlane* open_plane() const { return world_.plane(); }
+  [[nodiscard]] const OpenGrid* open_grid() const { return world_.open_grid(); }
 
   // For the formats that store it whole.
   [[nodiscard]] const World& world() const { return world_; }

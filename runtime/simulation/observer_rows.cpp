@@ -50,15 +50,15 @@ void Observer::read_shown_species(Cell first, Word stride, std::span<ir::Species
 
 std::optional<Observer::SpeciesBits> Observer::species_bits() const {
   const ir::ColumnId id = program_->layers[0].species;
-  if (program_->layers.size() > 1 || open_plane() != nullptr || !world_.storage().is_packed(id)) return std::nullopt;
+  if (program_->layers.size() > 1 || open_grid() != nullptr || !world_.storage().is_packed(id)) return std::nullopt;
   const ir::Column& column = program_->columns[id];
   return SpeciesBits{world_.storage().plane_row(id, 0, 0), plane_count(column), column.range.lo,
                      world_.layout().plane_size, world_.layout().plane_stride};
 }
 
 void Observer::for_each_occupant(const std::function<void(const Shown&)>& visit) {
-  if (open_plane() != nullptr) {
-    for (const Cell cell : open_plane()->members()) visit(shown_at(cell));
+  if (open_grid() != nullptr) {
+    for (const Cell cell : open_grid()->members()) visit(shown_at(cell));
     return;
   }
   for (Word y = 0; y < program_->grid.height; ++y) {
@@ -71,7 +71,7 @@ void Observer::for_each_occupant(const std::function<void(const Shown&)>& visit)
 std::string Observer::row_text(Word y) {
   std::string text;
   const Box box = bounds();
-  if (open_plane() != nullptr || world_.has_crowds()) {
+  if (open_grid() != nullptr || world_.has_crowds()) {
     for (Word x = box.left; x < box.right(); ++x) text += glyph(shown_at({x, y}));
     return text;
   }

@@ -7,34 +7,10 @@
 #include <xxhash.h>
 
 #include "runtime/state/crowd.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule {
 namespace {
-
-// One of the columns that make up a layer's state.
-struct Part {
-  ir::ColumnId column = 0;
-  bool holds_data = false;
-  std::vector<Word> kept_bits;  // By species: none if it lacks the field. Empty when all have it.
-};
-
-std::vector<Part> parts_of(const ir::Program& program, const ir::Layer& layer) {
-  std::vector<Part> parts{{.column = layer.species}};
-  if (layer.crowd) parts.insert(parts.end(), {{.column = layer.crowd->x}, {.column = layer.crowd->y}});
-  for (int field = 0; field < std::ssize(layer.fields); ++field) {
-    Part part{.holds_data = layer.fields[field].kind == ir::Variable::Kind::datum};
-    for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
-      if (std::ranges::count(program.species[species].fields, field) > 0) continue;
-      part.kept_bits.resize(program.species.size(), ~Word{0});
-      part.kept_bits[species] = 0;
-    }
-    for (const ir::ColumnId column : layer.fields[field].columns) {
-      part.column = column;
-      parts.push_back(part);
-    }
-  }
-  return parts;
-}
 
 // Reads a layer by rows, with 0 for a field that the occupant lacks. A crowd is one row, of its occupants.
 class RowReader {
@@ -49,7 +25,7 @@ class RowReader {
 
   [[nodiscard]] Word rows() const { return layer_.crowd ? 1 : grid_.height; }
 
-  std::vector<Word>& read(const Part& part, Word row) {
+  std::vector<Word>& read(const OccupantColumn& part, Word row) {
     read_column(part.column, row, values_);
     if (part.kept_bits.empty()) return values_;
     read_column(layer_.species, row, species_);
@@ -108,7 +84,7 @@ std::uint64_t BoundedGrid::hash(std::span<const Word> content_hashes) const {
   std::uint64_t hash = 0;
   for (std::size_t layer = 0; layer < program_.layers.size(); ++layer) {
     RowReader reader(current_columns(world_), program_.layers[layer], crowd_end(world_, layer));
-    for (const Part& part : parts_of(program_, program_.layers[layer])) {
+    for (const OccupantColumn& part : columns_of_occupants(program_, program_.layers[layer])) {
       for (Word row = 0; row < reader.rows(); ++row) {
         std::vector<Word>& values = reader.read(part, row);
         if (part.holds_data)
@@ -146,7 +122,7 @@ bool BoundedGrid::has_changed() const {
     if (crowd_ends_[index] != crowd_end(world_, index)) return true;
     RowReader before(sources_, layer, crowd_ends_[index]);
     RowReader now(current_columns(world_), layer, crowd_ends_[index]);
-    for (const Part& part : parts_of(program_, layer)) {
+    for (const OccupantColumn& part : columns_of_occupants(program_, layer)) {
       for (Word row = 0; row < now.rows(); ++row) {
         if (!layer.crowd && sources_[part.column]->same_row_bytes(world_.storage(), part.column, row)) continue;
         const bool real = program_.columns[part.column].type == ir::Type::real;

@@ -1,4 +1,4 @@
-// The space that a world's cells fill: a BoundedGrid or an OpenPlane. What a turn does to one cell is too frequent for
+// The space that a world's cells fill: a BoundedGrid or an OpenGrid. What a turn does to one cell is too frequent for
 // a virtual call, and is in World.
 #pragma once
 

@@ -6,7 +6,7 @@
 #include "dsl/ir/random.hpp"
 #include "dsl/pattern/survey.hpp"
 #include "runtime/state/bit_planes.hpp"
-#include "runtime/state/open_plane.hpp"
+#include "runtime/state/open_grid.hpp"
 
 namespace gridrule {
 namespace {
@@ -25,7 +25,7 @@ void for_each_cell(const Quadtree& cells, const Box& within, const std::function
 
 }  // namespace
 
-void OpenPlane::fill(const ir::Layer& /*layer*/, const Shares& shares, std::span<const Word> species) {
+void OpenGrid::fill(const ir::Layer& /*layer*/, const Shares& shares, std::span<const Word> species) {
   const CellCode::Part& part = code_.species();
   const Box area = start_area();
   require_room(budget_, area.area() / 8 * code_.planes() * 3);
@@ -59,7 +59,7 @@ void OpenPlane::fill(const ir::Layer& /*layer*/, const Shares& shares, std::span
   replace(std::move(cells));
 }
 
-Word OpenPlane::room(const ir::Layer& /*layer*/) const {
+Word OpenGrid::room(const ir::Layer& /*layer*/) const {
   Word room = program_.grid.cells();
   for_each_cell(
       tree(), start_area(), [&](Quadtree::Leaf leaf) { return occupied(code_.species().planes_in(leaf)); },
@@ -67,7 +67,7 @@ Word OpenPlane::room(const ir::Layer& /*layer*/) const {
   return room;
 }
 
-Word OpenPlane::vacant_cell(const ir::Layer& layer, std::uint64_t bits) const {
+Word OpenGrid::vacant_cell(const ir::Layer& layer, std::uint64_t bits) const {
   const ir::Grid& grid = program_.grid;
   for (std::uint64_t attempt = 0;; ++attempt) {
     const auto cell = static_cast<Word>(ir::below(ir::child_key(bits, attempt), grid.cells()));
@@ -75,7 +75,7 @@ Word OpenPlane::vacant_cell(const ir::Layer& layer, std::uint64_t bits) const {
   }
 }
 
-void OpenPlane::place_pattern(const ir::Placement& placement, const Births& births) {
+void OpenGrid::place_pattern(const ir::Placement& placement, const Births& births) {
   const Quadtree& pattern = *placement.pattern;
   const Cell offset{placement.left, placement.top};
   const bool has_fields = std::any_of(placement.entries.begin() + 1, placement.entries.end(), [&](const auto& entry) {

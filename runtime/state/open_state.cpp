@@ -8,32 +8,11 @@
 
 #include "dsl/ir/evaluate.hpp"
 #include "dsl/pattern/survey.hpp"
-#include "runtime/state/open_plane.hpp"
+#include "runtime/state/open_grid.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule {
 namespace {
-
-// What else there is to know of each of the layer's columns, in CellCode's order.
-struct Meaning {
-  const ir::Column* column = nullptr;
-  bool holds_data = false;
-  std::vector<bool> held_by;  // By species.
-};
-
-std::vector<Meaning> meanings_of(const ir::Program& program) {
-  const ir::Layer& layer = program.layers[0];
-  std::vector<Meaning> all{{&program.columns[layer.species], false, std::vector<bool>(program.species.size(), true)}};
-  for (int field = 0; field < std::ssize(layer.fields); ++field) {
-    Meaning meaning{.holds_data = layer.fields[field].kind == ir::Variable::Kind::datum};
-    for (const ir::Species& species : program.species)
-      meaning.held_by.push_back(std::count(species.fields.begin(), species.fields.end(), field) > 0);
-    for (const ir::ColumnId column : layer.fields[field].columns) {
-      meaning.column = &program.columns[column];
-      all.push_back(meaning);
-    }
-  }
-  return all;
-}
 
 // The hash is the sum of occupant * across^x * down^y, modulo a prime, so a square's follows from its quarters'.
 constexpr std::uint64_t prime = (std::uint64_t{1} << 61) - 1;
@@ -64,9 +43,9 @@ void for_each_occupied(Quadtree::Leaf leaf, const Visit& visit) {
 }  // namespace
 
 // It depends on where each occupant is, and not on how the tree is cut.
-std::uint64_t OpenPlane::hash(std::span<const Word> content_hashes) const {
+std::uint64_t OpenGrid::hash(std::span<const Word> content_hashes) const {
   const Quadtree& cells = tree();
-  const std::vector<Meaning> meanings = meanings_of(program_);
+  const std::vector<OccupantColumn> columns = columns_of_occupants(program_, program_.layers[0]);
   std::array<std::uint64_t, 64> in_leaf{};
   for (int bit = 0; bit < 64; ++bit) in_leaf[bit] = weight_of({bit % 8, bit / 8});
   std::array<std::array<std::uint64_t, 2>, Quadtree::highest_level> halves{{{across, down}}};
@@ -80,10 +59,10 @@ std::uint64_t OpenPlane::hash(std::span<const Word> content_hashes) const {
     for_each_occupied(leaf, [&](int bit) {
       const Word species = code_.species().read(leaf, bit);
       std::uint64_t occupant = 0;
-      for (std::size_t i = 0; i < meanings.size(); ++i) {
-        if (!meanings[i].held_by[species]) continue;
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (!columns[i].is_held_by(species)) continue;
         const Word value = code_.parts()[i].read(leaf, bit);
-        occupant = ir::child_key(occupant, meanings[i].holds_data ? content_hashes[value] : value);
+        occupant = ir::child_key(occupant, columns[i].holds_data ? content_hashes[value] : value);
       }
       sum += static_cast<__uint128_t>(occupant >> 4) * in_leaf[bit];
     });
@@ -98,7 +77,7 @@ std::uint64_t OpenPlane::hash(std::span<const Word> content_hashes) const {
 }
 
 // The leaves of both have the same corners, as one was stepped from the other.
-bool OpenPlane::has_changed() const {
+bool OpenGrid::has_changed() const {
   const Quadtree& a = earlier_.value();
   const Quadtree& b = tree();
   bool same = count_cells(a) == count_cells(b);
@@ -113,22 +92,22 @@ bool OpenPlane::has_changed() const {
 Quadtree respelled(const Quadtree& cells, std::span<const CellCode::Part> parts, const ir::Program& program,
                    std::span<const Word> handles) {
   const CellCode code(program, 0);
-  const std::vector<Meaning> meanings = meanings_of(program);
-  const auto checked = [&](const Meaning& meaning, Word value) {
-    const ir::Column& column = *meaning.column;
-    const bool fits = meaning.holds_data              ? value >= 0 && value < std::ssize(handles)
+  const std::vector<OccupantColumn> columns = columns_of_occupants(program, program.layers[0]);
+  const auto checked = [&](const OccupantColumn& held, Word value) {
+    const ir::Column& column = program.columns[held.column];
+    const bool fits = held.holds_data                 ? value >= 0 && value < std::ssize(handles)
                       : column.type == ir::Type::real ? std::isfinite(ir::real_of(value))
                                                       : column.range.holds(value);
     if (!fits)
       refuse({}, fmt::format("the state does not fit this world: '{}' has values outside its range", column.name));
-    return meaning.holds_data ? handles[value] : value;
+    return held.holds_data ? handles[value] : value;
   };
   return recoded(cells, code.planes(), [&](Quadtree::Leaf from, std::span<std::uint64_t> to) {
     for_each_occupied(from, [&](int bit) {
-      const Word species = checked(meanings[0], parts[0].read(from, bit));
-      for (std::size_t i = 0; i < meanings.size(); ++i) {
-        if (meanings[i].held_by[species])
-          code.parts()[i].write(to, bit, checked(meanings[i], parts[i].read(from, bit)));
+      const Word species = checked(columns[0], parts[0].read(from, bit));
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (columns[i].is_held_by(species))
+          code.parts()[i].write(to, bit, checked(columns[i], parts[i].read(from, bit)));
       }
     });
   });

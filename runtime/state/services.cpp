@@ -74,7 +74,7 @@ void close_list(Scratch& scratch) {
 
 // A nil spot's index is arbitrary.
 Cell member_at(const World& world, Word index) {
-  const std::vector<Cell>& members = world.plane()->members();
+  const std::vector<Cell>& members = world.open_grid()->members();
   return index >= 0 && index < std::ssize(members) ? members[index] : Cell{};
 }
 
@@ -88,11 +88,11 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
     case Service::list_length: return scratch.lists.length(a);
     case Service::list_word: return scratch.lists.word(a, b, c);
     case Service::population:  // An open plane's may be too large for a whole number.
-      return world.plane() != nullptr ? ir::word_of(static_cast<double>(world.plane()->population(a)))
-                                      : world.population(a);
+      return world.open_grid() != nullptr ? ir::word_of(static_cast<double>(world.open_grid()->population(a)))
+                                          : world.population(a);
     case Service::random_member: return world.random_member(a, b);
     case Service::next_cell: return world.next_cell(a, b);
-    case Service::member_count: return std::ssize(world.plane()->members());
+    case Service::member_count: return std::ssize(world.open_grid()->members());
     case Service::member_x: return member_at(world, a).x;
     case Service::member_y: return member_at(world, a).y;
     case Service::list_new: return scratch.lists.open();

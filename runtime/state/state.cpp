@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -14,6 +16,24 @@ namespace {
 using Kind = ir::Variable::Kind;
 
 }  // namespace
+
+std::vector<OccupantColumn> columns_of_occupants(const ir::Program& program, const ir::Layer& layer) {
+  std::vector<OccupantColumn> parts{{.column = layer.species}};
+  if (layer.crowd) parts.insert(parts.end(), {{.column = layer.crowd->x}, {.column = layer.crowd->y}});
+  for (int field = 0; field < std::ssize(layer.fields); ++field) {
+    OccupantColumn part{.holds_data = layer.fields[field].kind == Kind::datum};
+    for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
+      if (std::ranges::count(program.species[species].fields, field) > 0) continue;
+      part.kept_bits.resize(program.species.size(), ~Word{0});
+      part.kept_bits[species] = 0;
+    }
+    for (const ir::ColumnId column : layer.fields[field].columns) {
+      part.column = column;
+      parts.push_back(part);
+    }
+  }
+  return parts;
+}
 
 std::string hash_of(const World& world) {
   const ir::Program& program = world.program();

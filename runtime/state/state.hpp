@@ -8,6 +8,18 @@
 
 namespace gridrule {
 
+// One of the columns that make up a layer's state.
+struct OccupantColumn {
+  ir::ColumnId column = 0;
+  bool holds_data = false;
+  std::vector<Word> kept_bits;  // By species: none if it lacks the field. Empty when all have it.
+
+  [[nodiscard]] bool is_held_by(Word species) const { return kept_bits.empty() || kept_bits[species] != 0; }
+};
+
+// The species first. Outside a crowd, this is CellCode's order.
+std::vector<OccupantColumn> columns_of_occupants(const ir::Program& program, const ir::Layer& layer);
+
 // Covers every occupant, field and global. 16 hexadecimal digits.
 std::string hash_of(const World& world);
 

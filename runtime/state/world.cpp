@@ -46,8 +46,8 @@ void World::make_open() {
     if (program_.columns[column].place == ir::Column::Place::world) storage_.allocate(column);
   }
   for (const ir::ColumnId column : program_.origin_columns) storage_.set_element(column, 0, 0);
-  auto open = std::make_unique<OpenPlane>(program_, budget_);
-  plane_ = open.get();
+  auto open = std::make_unique<OpenGrid>(program_, budget_);
+  open_grid_ = open.get();
   domain_ = std::move(open);
 }
 
@@ -85,7 +85,7 @@ void World::find_actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
 }
 
 inline void World::replace_species(LayerState& layer, Cell cell, Word species) {
-  if (plane_) return plane_->set_species(cell, species);
+  if (open_grid_) return open_grid_->set_species(cell, species);
   layer.census.replaced(cell, storage_.cell(layer.species, cell.x, cell.y), species);
   storage_.set_cell(layer.species, cell.x, cell.y, species);
 }
@@ -104,9 +104,9 @@ void World::change(Cell cell, Word species) {
 
 void World::moved(Word species, Cell from, Cell to) {
   LayerState& layer = layer_of(species);
-  if (plane_) {
-    plane_->set_species(from, layer.background);
-    return plane_->set_species(to, species);
+  if (open_grid_) {
+    open_grid_->set_species(from, layer.background);
+    return open_grid_->set_species(to, species);
   }
   layer.census.swapped(from, species, to, layer.background);
   if (layer.actors) layer.actors->moved(from, to, species, layer.background);

@@ -11,7 +11,7 @@
 #include "runtime/state/budget.hpp"
 #include "runtime/state/census.hpp"
 #include "runtime/state/frame.hpp"
-#include "runtime/state/open_plane.hpp"
+#include "runtime/state/open_grid.hpp"
 #include "runtime/state/storage.hpp"
 
 namespace gridrule {
@@ -45,14 +45,14 @@ class World {
   Domain& domain() { return *domain_; }
   [[nodiscard]] const Domain& domain() const { return *domain_; }
   // The domain. Only with `edges: open`, where it holds the grid's columns in place of the storage.
-  OpenPlane* plane() { return plane_; }
-  [[nodiscard]] const OpenPlane* plane() const { return plane_; }
+  OpenGrid* open_grid() { return open_grid_; }
+  [[nodiscard]] const OpenGrid* open_grid() const { return open_grid_; }
   // Of a grid's column, wherever it is held.
   [[nodiscard]] Word cell(ir::ColumnId column, Cell at) const {
-    return plane_ ? plane_->cell(column, at) : storage_.cell(column, at.x, at.y);
+    return open_grid_ ? open_grid_->cell(column, at) : storage_.cell(column, at.x, at.y);
   }
   void set_cell(ir::ColumnId column, Cell at, Word value) {
-    plane_ ? plane_->set_cell(column, at, value) : storage_.set_cell(column, at.x, at.y, value);
+    open_grid_ ? open_grid_->set_cell(column, at, value) : storage_.set_cell(column, at.x, at.y, value);
   }
 
   [[nodiscard]] bool has_crowds() const { return has_crowds_; }
@@ -113,7 +113,7 @@ class World {
   Storage storage_;
   Storage next_;
   std::unique_ptr<Domain> domain_;
-  OpenPlane* plane_ = nullptr;
+  OpenGrid* open_grid_ = nullptr;
   ir::DataPool data_;
   std::mutex data_lock_;
   std::vector<LayerState> layers_;

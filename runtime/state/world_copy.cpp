@@ -97,7 +97,7 @@ WorldCopy::WorldCopy(std::shared_ptr<const ir::Program> of, const World& world)
   for (ir::LayerId layer = 0; layer < std::ssize(program->layers); ++layer) {
     crowd_ends.push_back(program->layers[layer].crowd ? world.crowd(layer).end() : 1);
   }
-  if (world.plane() != nullptr) bytes += plane.emplace(world.plane()->tree()).bytes();
+  if (world.open_grid() != nullptr) bytes += tree.emplace(world.open_grid()->tree()).bytes();
   for (const Transfer& transfer : transfers_between(*program, *program)) {
     storage.copy_column(world.storage(), transfer.from);
     bytes += storage.bytes_needed(transfer.from, crowd_ends[program->columns[transfer.from].layer]);
@@ -119,9 +119,10 @@ void WorldCopy::restore_into(World& world) const {
   }
   std::vector<Word> handles(data.size());
   for (Word handle = 0; handle < std::ssize(handles); ++handle) handles[handle] = world.data().intern(data[handle]);
-  if (plane) {
+  if (tree) {
     const bool same_spelling = program.get() == &target && data.count() == target.data.count();
-    world.plane()->replace(same_spelling ? *plane : respelled(*plane, CellCode(*program, 0).parts(), target, handles));
+    world.open_grid()->replace(same_spelling ? *tree
+                                             : respelled(*tree, CellCode(*program, 0).parts(), target, handles));
   }
   Storage& into = world.storage();
   for (const Transfer& transfer : transfers) {

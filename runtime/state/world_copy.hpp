@@ -23,7 +23,7 @@ struct WorldCopy {
   std::shared_ptr<const ir::Program> program;
   Layout layout;
   Storage storage;
-  std::optional<Quadtree> plane;
+  std::optional<Quadtree> tree;
   std::vector<Word> crowd_ends;  // By layer.
   ir::DataPool data;
   std::uint64_t bytes = 0;

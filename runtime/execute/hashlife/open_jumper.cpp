@@ -98,8 +98,8 @@ class Exporter {
 }  // namespace
 
 bool OpenJumper::take_over() {
-  if (plane_.follows(*this)) return true;
-  const Quadtree& cells_given = plane_.tree();
+  if (open_grid_.follows(*this)) return true;
+  const Quadtree& cells_given = open_grid_.tree();
   cells().id = 0;
   const bool fits = build([&] {
     Square square = Importer(cells_given, store_).root();
@@ -110,7 +110,7 @@ bool OpenJumper::take_over() {
   if (!fits) return false;
   const Word half = Word{1} << (cells().level - 1);
   middle_ = {cells_given.root().corner.x + half, cells_given.root().corner.y + half};
-  plane_.follow(*this);
+  open_grid_.follow(*this);
   start_small();
   return true;
 }
@@ -151,7 +151,7 @@ Square OpenJumper::surroundings(Word steps) {
 Word OpenJumper::land(Square future, Word /*steps*/, Word /*left*/) {
   cells() = future;
   build([this] { trim(); });
-  plane_.follow(*this);
+  open_grid_.follow(*this);
   return 0;
 }
 
@@ -165,7 +165,8 @@ Quadtree OpenJumper::tree() {
 
 Count OpenJumper::population(std::uint64_t species) {
   const CellCode::Part& part = spelling_.parts.front();
-  return count_cells(plane_.tree(), [&](Quadtree::Leaf leaf) { return cells_in_state(part.planes_in(leaf), species); });
+  return count_cells(open_grid_.tree(),
+                     [&](Quadtree::Leaf leaf) { return cells_in_state(part.planes_in(leaf), species); });
 }
 
 }  // namespace gridrule::hashlife

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "runtime/execute/hashlife/jumper.hpp"
-#include "runtime/state/open_plane.hpp"
+#include "runtime/state/open_grid.hpp"
 
 namespace gridrule::hashlife {
 
-class OpenJumper final : public Jumper, public OpenPlane::Form {
+class OpenJumper final : public Jumper, public OpenGrid::Form {
  public:
-  OpenJumper(Engine& engine, OpenPlane& plane) : Jumper(engine), plane_(plane) {}
+  OpenJumper(Engine& engine, OpenGrid& grid) : Jumper(engine), open_grid_(grid) {}
 
   [[nodiscard]] Quadtree tree() override;
   [[nodiscard]] Count population(std::uint64_t species) override;
@@ -23,7 +23,7 @@ class OpenJumper final : public Jumper, public OpenPlane::Form {
   Square widened(Square square);
   [[nodiscard]] bool has_empty_rim(Square square) const;
   void trim();
-  OpenPlane& plane_;
+  OpenGrid& open_grid_;
   Cell middle_;  // Of every square that has held the cells.
 };
 

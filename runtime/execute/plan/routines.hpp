@@ -1,6 +1,7 @@
 // The code for each of a program's functions: interpreted, until compiling it will pay.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -27,6 +28,10 @@ struct EngineOptions {
   double least_seconds_for_a_thread = 2e-6;
   // Simulations that are given the same store compile only what none before them has.
   std::shared_ptr<CodeStore> code_store;
+
+  [[nodiscard]] int threads_for(double seconds) const {
+    return static_cast<int>(std::max(std::min<double>(threads, seconds / least_seconds_for_a_thread), 1.0));
+  }
 };
 
 // Throws InputError if the choice is an engine that this build lacks.

@@ -90,10 +90,7 @@ int bands_for(Engine& engine, Strategy strategy, const ir::Footprint& footprint)
   if (footprint.reads_census()) return 1;
   const ir::Grid& grid = engine.world().program().grid;
   const double seconds = static_cast<double>(grid.cells()) * footprint.cost * seconds_for_an_instruction(strategy);
-  const auto most = static_cast<double>(std::min<Word>(engine.options().threads, grid.height));
-  return seconds >= most * engine.options().least_seconds_for_a_thread
-             ? static_cast<int>(most)
-             : std::max(1, static_cast<int>(seconds / engine.options().least_seconds_for_a_thread));
+  return static_cast<int>(std::min<Word>(engine.options().threads_for(seconds), grid.height));
 }
 
 void take_sync_turns(Engine& engine, ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {

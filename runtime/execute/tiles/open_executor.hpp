@@ -8,20 +8,21 @@
 
 namespace gridrule {
 
-class OpenExecutor : public Executor, public OpenPlane::Form {
+class OpenExecutor : public Executor, public OpenGrid::Form {
  public:
-  explicit OpenExecutor(World& world) : plane_(*world.plane()), code_(plane_.code()), budget_(world.budget()) {}
+  explicit OpenExecutor(World& world)
+      : open_grid_(*world.open_grid()), code_(open_grid_.code()), budget_(world.budget()) {}
 
   // Throws std::bad_alloc if it has no room for the first step.
   Word advance(Word steps, Deadline /*deadline*/) final {
     Word taken = 0;
     try {
-      if (!plane_.follows(*this)) load(plane_.tree());
+      if (!open_grid_.follows(*this)) load(open_grid_.tree());
       take_steps(steps, taken);
     } catch (const std::bad_alloc&) {
       if (taken == 0) throw;
     }
-    plane_.follow(*this);
+    open_grid_.follow(*this);
     return taken;
   }
 
@@ -32,7 +33,7 @@ class OpenExecutor : public Executor, public OpenPlane::Form {
   // However it ends, its cells are those after the steps `taken`.
   virtual void take_steps(Word steps, Word& taken) = 0;
 
-  OpenPlane& plane_;
+  OpenGrid& open_grid_;
   const CellCode& code_;
   const Budget& budget_;
 };

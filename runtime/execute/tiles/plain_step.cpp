@@ -36,8 +36,8 @@ void take_plain_step(Engine& engine, ir::LayerId /*layer*/, const ir::Behaviour&
   World& world = engine.world();
   const ir::Function& function = world.program().functions[behaviour.function];
   const Routine<TurnCode>& turn = engine.routines().turn(behaviour.function, 0, 0);
-  OpenPlane& plane = *world.plane();
-  const Quadtree& cells = plane.tree();
+  OpenGrid& open_grid = *world.open_grid();
+  const Quadtree& cells = open_grid.tree();
   const Word reach = function.footprint.reach();
   require_room(world.budget(),
                count_leaves(cells) * (3 * sizeof(Word) * cells.planes() + sizeof(Stretch) * (reach / 4 + 3)));
@@ -54,8 +54,8 @@ void take_plain_step(Engine& engine, ir::LayerId /*layer*/, const ir::Behaviour&
     engine.frame().failure = own.failure;
     engine.throw_if_failed();
     for (const ir::ColumnId column : function.footprint.stored_next) {
-      if (words[column] == plane.cell(column, cell)) continue;
-      plane.code().part_of(column).write(next.leaf_to_write(cell), next.bit_in_leaf(cell), words[column]);
+      if (words[column] == open_grid.cell(column, cell)) continue;
+      open_grid.code().part_of(column).write(next.leaf_to_write(cell), next.bit_in_leaf(cell), words[column]);
     }
   };
   for (const auto& [top, stretches] : stretches_to_step(cells, reach)) {
@@ -66,7 +66,7 @@ void take_plain_step(Engine& engine, ir::LayerId /*layer*/, const ir::Behaviour&
       }
     }
   }
-  plane.replace(compacted(next));
+  open_grid.replace(compacted(next));
 } catch (const std::bad_alloc&) {
   throw FunctionFailed({.site = Failure::out_of_memory});
 }

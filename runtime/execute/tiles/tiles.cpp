@@ -237,9 +237,7 @@ bool Tiles::step_the_awake() {
                     .beyond = beyond_.data(),
                     .steps = stride_};
   const Word tiles = std::ssize(awake_);
-  const double seconds = static_cast<double>(tiles * planes_) * seconds_for_a_tile;
-  const auto bands = static_cast<int>(
-      std::max(std::min<double>(options_.threads, seconds / options_.least_seconds_for_a_thread), 1.0));
+  const int bands = options_.threads_for(static_cast<double>(tiles * planes_) * seconds_for_a_tile);
   std::atomic<bool> succeeded = true;
   in_bands(bands, [&](int band) {
     if (!kernel_(nullptr, tiles * band / bands, tiles * (band + 1) / bands, 0, &job)) succeeded = false;

@@ -39,7 +39,7 @@ EngineOptions compiled(EngineOptions options) {
 
 Window::Window(const World& open, Word width, Word height, const EngineOptions& options)
     : open_(open),
-      code_(open.plane()->code()),
+      code_(open.open_grid()->code()),
       program_(std::make_shared<const ir::Program>(window_program(open.program(), width, height))),
       plan_(plan_for(program_, options)),
       world_(*program_, plan_.layout, open.budget().limit(), open.cancel()),

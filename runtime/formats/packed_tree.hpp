@@ -10,12 +10,12 @@
 namespace gridrule::formats {
 
 // Equal squares are kept once, so one occupant here may stand for many.
-class PlaneShape {
+class PackedTree {
  public:
   // Writes the shape.
-  PlaneShape(const World& world, document::Packer& packer);
+  PackedTree(const World& world, document::Packer& packer);
   // Reads one, whose occupants are still to be given their values. Throws InputError.
-  PlaneShape(const World& world, document::Unpacker& unpacker);
+  PackedTree(const World& world, document::Unpacker& unpacker);
 
   [[nodiscard]] Word occupants() const { return std::ssize(occupants_); }
   [[nodiscard]] Word value(ir::ColumnId column, Word occupant) const;

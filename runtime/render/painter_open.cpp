@@ -40,14 +40,14 @@ Cell cell_at(const Quadtree::Square& leaf, int bit) { return {leaf.corner.x + bi
 
 }  // namespace
 
-Image Painter::paint_plane(Observer& observer, const Region& region, Word block) const {
-  const OpenPlane& plane = *observer.open_plane();
-  const Quadtree& cells = plane.tree();
+Image Painter::paint_open(Observer& observer, const Region& region, Word block) const {
+  const OpenGrid& open_grid = *observer.open_grid();
+  const Quadtree& cells = open_grid.tree();
   Image image{blocks_in(region.width, block), blocks_in(region.height, block)};
   std::vector<Pixel> pixels(image.width * image.height);
   const auto add = [&](const Quadtree::Square& leaf, int bit, float count) {
     const Cell cell = cell_at(leaf, bit);
-    const auto species = static_cast<ir::SpeciesId>(plane.code().species().read(cells.leaf(leaf.id), bit));
+    const auto species = static_cast<ir::SpeciesId>(open_grid.code().species().read(cells.leaf(leaf.id), bit));
     const Word x = std::clamp<Word>(cell.x - region.left, 0, region.width - 1) / block;
     const Word y = std::clamp<Word>(cell.y - region.top, 0, region.height - 1) / block;
     pixels[x + y * image.width].add(colour_of(observer, {species, cell}), count);

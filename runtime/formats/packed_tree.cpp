@@ -1,4 +1,4 @@
-#include "runtime/formats/plane_shape.hpp"
+#include "runtime/formats/packed_tree.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,9 +10,9 @@
 
 namespace gridrule::formats {
 
-PlaneShape::PlaneShape(const World& world, document::Packer& packer)
-    : code_(world.plane()->code()), planes_(code_.planes()) {
-  const Quadtree cells = compacted(world.plane()->tree());
+PackedTree::PackedTree(const World& world, document::Packer& packer)
+    : code_(world.open_grid()->code()), planes_(code_.planes()) {
+  const Quadtree cells = compacted(world.open_grid()->tree());
   std::vector<Quadtree::Square> squares(cells.root().id != 0 ? 1 : 0, cells.root());
   while (!squares.empty() && squares[0].level > Quadtree::leaf_level) {
     std::unordered_map<Quadtree::Id, Word> numbers{{0, 0}};
@@ -44,8 +44,8 @@ PlaneShape::PlaneShape(const World& world, document::Packer& packer)
   }
 }
 
-PlaneShape::PlaneShape(const World& world, document::Unpacker& unpacker)
-    : code_(world.plane()->code()), planes_(code_.planes()) {
+PackedTree::PackedTree(const World& world, document::Unpacker& unpacker)
+    : code_(world.open_grid()->code()), planes_(code_.planes()) {
   Count bytes = 0;
   const auto read_within = [&](Word least, Word most) {
     const Word word = read_word(unpacker);
@@ -79,29 +79,29 @@ PlaneShape::PlaneShape(const World& world, document::Unpacker& unpacker)
   if (below > 1 || std::max(corner_.x, corner_.y) > ir::Grid::farthest - side) unpacker.refuse_damage();
 }
 
-void PlaneShape::list_occupants(std::span<const Word> masks) {
+void PackedTree::list_occupants(std::span<const Word> masks) {
   for (Word leaf = 0; leaf < std::ssize(masks); ++leaf) {
     for (auto left = static_cast<std::uint64_t>(masks[leaf]); left != 0; left &= left - 1)
       occupants_.push_back(64 * leaf + std::countr_zero(left));
   }
 }
 
-Word PlaneShape::value(ir::ColumnId column, Word occupant) const {
+Word PackedTree::value(ir::ColumnId column, Word occupant) const {
   const Word at = occupants_[occupant];
   return code_.part_of(column).read(std::span(leaves_).subspan(at / 64 * planes_), static_cast<int>(at % 64));
 }
 
-Cell PlaneShape::a_place_of(Word occupant) const {
+Cell PackedTree::a_place_of(Word occupant) const {
   const Word at = occupants_[occupant];
   return {corners_[at / 64].x + at % 8, corners_[at / 64].y + at % 64 / 8};
 }
 
-void PlaneShape::set_value(ir::ColumnId column, Word occupant, Word value) {
+void PackedTree::set_value(ir::ColumnId column, Word occupant, Word value) {
   const Word at = occupants_[occupant];
   code_.part_of(column).write(std::span(leaves_).subspan(at / 64 * planes_), static_cast<int>(at % 64), value);
 }
 
-Quadtree PlaneShape::tree() const {
+Quadtree PackedTree::tree() const {
   Quadtree cells(static_cast<int>(planes_));
   std::vector<Quadtree::Id> ids{0};
   for (std::size_t at = 0; at < leaves_.size(); at += planes_)

@@ -1,4 +1,4 @@
-#include "runtime/state/open_plane.hpp"
+#include "runtime/state/open_grid.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,35 +10,35 @@
 
 namespace gridrule {
 
-OpenPlane::OpenPlane(const ir::Program& program, const Budget& budget)
+OpenGrid::OpenGrid(const ir::Program& program, const Budget& budget)
     : program_(program), budget_(budget), code_(program, 0), tree_(code_.planes()) {}
 
-const Quadtree& OpenPlane::tree() const { return tree_ ? *tree_ : tree_.emplace(form_->tree()); }
+const Quadtree& OpenGrid::tree() const { return tree_ ? *tree_ : tree_.emplace(form_->tree()); }
 
-void OpenPlane::forget() {
+void OpenGrid::forget() {
   ++edition_;
   bounds_.reset();
   members_.reset();
 }
 
-void OpenPlane::replace(Quadtree tree) {
+void OpenGrid::replace(Quadtree tree) {
   forget();
   form_ = nullptr;
   tree_ = std::move(tree);
 }
 
-void OpenPlane::follow(Form& form) {
+void OpenGrid::follow(Form& form) {
   forget();
   form_ = &form;
   tree_.reset();
 }
 
-void OpenPlane::leave_form() {
+void OpenGrid::leave_form() {
   std::ignore = tree();
   form_ = nullptr;
 }
 
-ir::Word OpenPlane::cell(ir::ColumnId column, Cell cell) const {
+ir::Word OpenGrid::cell(ir::ColumnId column, Cell cell) const {
   const Quadtree& cells = tree();
   const Cell corner = cells.leaf_corner(cell);
   Seen& seen = seen_[(corner.x >> 3 & 15) + 16 * (corner.y >> 3 & 15)];
@@ -46,7 +46,7 @@ ir::Word OpenPlane::cell(ir::ColumnId column, Cell cell) const {
   return code_.part_of(column).read(cells.leaf(seen.leaf), cells.bit_in_leaf(cell));
 }
 
-void OpenPlane::set_cell(ir::ColumnId column, Cell cell, ir::Word value) {
+void OpenGrid::set_cell(ir::ColumnId column, Cell cell, ir::Word value) {
   if (this->cell(column, cell) == value) return;
   if (program_.columns[column].type == ir::Type::real && ir::real_of(value) == 0) value = 0;  // As a turn does.
   leave_form();
@@ -56,7 +56,7 @@ void OpenPlane::set_cell(ir::ColumnId column, Cell cell, ir::Word value) {
   code_.part_of(column).write(cells.leaf_to_write(cell), cells.bit_in_leaf(cell), value);
 }
 
-void OpenPlane::set_species(Cell cell, ir::Word species) {
+void OpenGrid::set_species(Cell cell, ir::Word species) {
   const ir::Layer& layer = program_.layers[0];
   const std::vector<int>& has = program_.species[species].fields;
   set_cell(layer.species, cell, species);
@@ -67,23 +67,23 @@ void OpenPlane::set_species(Cell cell, ir::Word species) {
   }
 }
 
-Box OpenPlane::bounds() const { return bounds_ ? *bounds_ : bounds_.emplace(bounds_of(tree())); }
+Box OpenGrid::bounds() const { return bounds_ ? *bounds_ : bounds_.emplace(bounds_of(tree())); }
 
-Count OpenPlane::population(ir::Word species) const {
+Count OpenGrid::population(ir::Word species) const {
   const CellCode::Part& part = code_.species();
   const std::uint64_t bits = part.bits_of(species);
   if (form_ != nullptr) return form_->population(bits);
   return count_cells(tree(), [&](Quadtree::Leaf leaf) { return cells_in_state(part.planes_in(leaf), bits); });
 }
 
-void OpenPlane::for_each_value(ir::ColumnId column, const std::function<void(Word)>& visit) const {
+void OpenGrid::for_each_value(ir::ColumnId column, const std::function<void(Word)>& visit) const {
   const Quadtree& cells = tree();
   cells.for_each_leaf([&](const Quadtree::Square& square) {
     for (int bit = 0; bit < 64; ++bit) visit(code_.part_of(column).read(cells.leaf(square.id), bit));
   });
 }
 
-const std::vector<Cell>& OpenPlane::members() const {
+const std::vector<Cell>& OpenGrid::members() const {
   if (members_) return *members_;
   const Quadtree& cells = tree();
   const Count count = count_cells(cells);

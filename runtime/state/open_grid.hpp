@@ -15,7 +15,7 @@ namespace gridrule {
 
 // The state is a quadtree. A fast engine takes it into a form of its own and runs ahead, and the tree is made again
 // only when someone looks.
-class OpenPlane final : public Domain {
+class OpenGrid final : public Domain {
  public:
   class Form {
    public:
@@ -26,7 +26,7 @@ class OpenPlane final : public Domain {
     [[nodiscard]] virtual Count population(std::uint64_t species) = 0;
   };
 
-  OpenPlane(const ir::Program& program, const Budget& budget);
+  OpenGrid(const ir::Program& program, const Budget& budget);
 
   [[nodiscard]] const CellCode& code() const { return code_; }
   [[nodiscard]] const Quadtree& tree() const;
