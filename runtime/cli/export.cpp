@@ -50,20 +50,6 @@ void check_outputs(const ExportFlags& flags) {
     refuse({}, "--ruler is for the list spelling, which only JSON gets", "add --out FILE.json");
 }
 
-// A world's own file may be replaced only where no comment or library is lost: a snapshot, or the very same text.
-void refuse_to_replace(const WorldFlags& world, const document::Document& document, const std::string& path,
-                       const std::string& text) {
-  std::vector<std::string> inputs = document.named_files;
-  if (world.overrides.start) inputs.push_back(*world.overrides.start);
-  if (is_pattern(path) || (!document.state && text != document.source->text))
-    inputs.push_back(world.world == "-" ? "/dev/stdin" : world.world);
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (std::filesystem::is_regular_file(input, missing) && output::same_file(input, path))
-      refuse(flag_text("--out", path), "this would replace a file that the world is read from", "choose another name");
-  }
-}
-
 // Of the start, or of a snapshot's state.
 std::string pattern_text(const std::string& path, const WorldFlags& world, const Model& model,
                          const RunOptions& options) {
@@ -93,7 +79,9 @@ ExitStatus export_world(const ExportFlags& flags) {
     texts.push_back(is_pattern(path) ? pattern_text(path, flags.world, model, options)
                     : is_page(path)  ? studio::exported_page(document, seed)
                                      : formats::export_text(document, {formats::notation_of(path), flags.ruler, seed}));
-    refuse_to_replace(flags.world, document, path, texts.back());
+    // No comment or library is lost from a snapshot, or by the very same text.
+    flags.world.refuse_to_replace(path, flag_text("--out", path), document,
+                                  !is_pattern(path) && (document.state || texts.back() == document.source->text));
   }
   const std::string code = flags.code ? formats::share_code(document, seed) + "\n" : "";
   for (std::size_t i = 0; i < texts.size(); ++i) output::write_whole(flags.out[i], texts[i]);

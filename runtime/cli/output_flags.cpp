@@ -135,12 +135,6 @@ void check_shaping(const OutputFlags& flags, const std::vector<Target>& targets)
     report({.message = "--fps does nothing without a .gif for --out", .severity = Severity::warning});
 }
 
-void check_spares(const Target& target, const std::string& input) {
-  std::error_code missing;
-  if (fs::is_regular_file(input, missing) && output::same_file(target.path, input))
-    refuse(target.span, "this would replace a file that the world is read from", "choose another name");
-}
-
 void check_path(const Target& target) {
   try {
     output::check_writable(target.path);
@@ -150,12 +144,8 @@ void check_path(const Target& target) {
 }
 
 void check_paths(const std::vector<Target>& targets, const WorldFlags& world, const document::Document& document) {
-  std::vector<std::string> inputs = document.named_files;
-  if (world.overrides.start) inputs.push_back(*world.overrides.start);
   for (auto target = targets.begin(); target != targets.end(); ++target) {
-    for (const std::string& input : inputs) check_spares(*target, input);
-    if (!document.state || target->format != Format::snapshot)
-      check_spares(*target, world.world == "-" ? "/dev/stdin" : world.world);
+    world.refuse_to_replace(target->path, target->span, document, document.state && target->format == Format::snapshot);
     check_path(*target);
     if (std::any_of(targets.begin(), target,
                     [&](const Target& other) { return output::same_file(other.path, target->path); }))

@@ -27,7 +27,7 @@ Progress::Progress(std::int64_t total, const char* unit, std::int64_t done_befor
 
 void Progress::update(std::int64_t done) {
   if (!on_terminal_ || done == done_before_) return;
-  const double seconds = stopwatch_.seconds();
+  const double seconds = seconds_since(began_);
   if (seconds < next_update_) return;
   next_update_ = seconds + seconds_between_updates;
   const double share = static_cast<double>(done) / static_cast<double>(total_);

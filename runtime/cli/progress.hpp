@@ -1,20 +1,11 @@
 // How far a long run has come, on a terminal's standard error.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 
+#include "runtime/support/deadline.hpp"
+
 namespace gridrule::cli {
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 class Progress {
  public:
@@ -32,7 +23,7 @@ class Progress {
   const char* unit_;
   std::int64_t done_before_;
   bool on_terminal_;
-  Stopwatch stopwatch_;
+  Clock::time_point began_ = Clock::now();
   double next_update_ = 1;
   bool showing_ = false;
 };

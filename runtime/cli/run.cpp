@@ -3,7 +3,6 @@
 
 #include "runtime/cli/console.hpp"
 #include "runtime/cli/output_flags.hpp"
-#include "runtime/cli/progress.hpp"
 #include "runtime/cli/runner.hpp"
 #include "runtime/cli/shared_flags.hpp"
 #include "runtime/cli/step_flags.hpp"
@@ -38,7 +37,7 @@ bool asks_for_results(const RunFlags& flags) {
 ExitStatus run(const RunFlags& flags) {
   if (!asks_for_results(flags) && can_view()) return view(flags.world, flags.engine, flags.steps.events);
   support::exit_on_interrupts(interrupted);  // Until the world has begun, there is nothing to keep.
-  const Stopwatch loading;
+  const Clock::time_point began = Clock::now();
   RunOptions options = flags.engine.read();
   options.cancel = &support::cancel_flag();
   const Print what = read_print(flags.print);
@@ -65,7 +64,7 @@ ExitStatus run(const RunFlags& flags) {
   const std::uint64_t memory_left = run.observer().memory_limit() - run.observer().memory_used();
   Outputs outputs = flags.outputs.open(flags.world, model.document(), program, recording, memory_left);
   if (!options.seed && !program.seed && what != Print::summary) note(fmt::format("seed {}\n", run.seed()));
-  return run_to_end(std::move(run), recording, {what, loading.seconds()}, outputs);
+  return run_to_end(std::move(run), recording, {what, seconds_since(began)}, outputs);
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ class Printer {
     if (printed_step_ == run_.step()) return;
     if (what_ == Print::summary) {
       print(summary_of(run_.observer(),
-                       {loading_, compiling(), running_.seconds() - (compiling() - compiled_while_loading_)}) +
+                       {loading_, compiling(), seconds_since(began_) - (compiling() - compiled_while_loading_)}) +
             "\n");
     } else if (what_ == Print::grid) {
       if (printed_step_) print("\n");
@@ -54,7 +54,7 @@ class Printer {
   Print what_;
   double compiled_while_loading_;
   double loading_;
-  Stopwatch running_;
+  Clock::time_point began_ = Clock::now();
   std::optional<std::int64_t> printed_step_;
 };
 
@@ -143,9 +143,9 @@ class Runner {
       }
     }
     if (recording_.checkpoint && step % *recording_.checkpoint == 0) outputs_.checkpoint(run_.observer());
-    const double seconds = since_upkeep_.seconds();
+    const double seconds = seconds_since(last_upkeep_);
     if (seconds < seconds_between_upkeep) return;
-    since_upkeep_ = {};
+    last_upkeep_ = Clock::now();
     progress_.update(step - recording_.first);
     outputs_.flush();
     prepare_for_interrupt(seconds);
@@ -166,7 +166,7 @@ class Runner {
   Outputs& outputs_;
   std::int64_t pause_every_;
   Progress progress_;
-  Stopwatch since_upkeep_;
+  Clock::time_point last_upkeep_ = Clock::now();
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "dsl/source/text.hpp"
 #include "runtime/api/options.hpp"
 #include "runtime/load/pattern_world.hpp"
+#include "runtime/output/atomic_file.hpp"
 #include "runtime/support/machine.hpp"
 
 namespace gridrule::cli {
@@ -56,6 +57,18 @@ std::vector<std::filesystem::path> WorldFlags::rule_folders() const {
   const bool is_file = std::filesystem::is_regular_file(world, unreadable);
   return gridrule::rule_folders(is_file ? std::optional(std::filesystem::absolute(world).parent_path()) : std::nullopt,
                                 overrides);
+}
+
+void WorldFlags::refuse_to_replace(const std::filesystem::path& path, const Span& out,
+                                   const document::Document& document, bool may_replace_own) const {
+  std::vector<std::string> inputs = document.named_files;
+  if (overrides.start) inputs.push_back(*overrides.start);
+  if (!may_replace_own) inputs.push_back(world == "-" ? "/dev/stdin" : world);
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(input, missing) && output::same_file(input, path))
+      refuse(out, "this would replace a file that the world is read from", "choose another name");
+  }
 }
 
 void EngineFlags::declare(Arguments& arguments) {

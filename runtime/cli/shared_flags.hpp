@@ -20,6 +20,9 @@ struct WorldFlags {
   [[nodiscard]] document::Document read(const RunOptions& options = {}) const;
   // Where the .rule files of the world's rule string may be.
   [[nodiscard]] std::vector<std::filesystem::path> rule_folders() const;
+  // If `path` is a file that the world is read from, other than its own where that may be replaced.
+  void refuse_to_replace(const std::filesystem::path& path, const Span& out, const document::Document& document,
+                         bool may_replace_own) const;
 
   std::string world;
   Overrides overrides;

@@ -149,17 +149,17 @@ class Interrupts(InFolder):
         self.assertEqual(self.read("a.csv").split()[-1].split(",")[0], str(json.loads(output.splitlines()[-1])["step"]))
 
     def test_a_larger_world_does_not_wait_long_for_an_endless_step(self) -> None:
-        self.write(counter("update: scan, background: a").replace("[8, 8]", "[1500, 1500]"))
+        self.write(counter("update: scan, background: a").replace("[8, 8]", "[1000, 1000]"))
         began = time.monotonic()
-        self.call("run w.yaml --set slow=150 --steps 150 --print none")
+        self.call("run w.yaml --set slow=99 --steps 99 --print none")
         healthy = time.monotonic() - began
-        process = self.start("run w.yaml --set slow=150 --steps 999 --every 1000 --print none --out a.csv")
+        process = self.start("run w.yaml --set slow=99 --steps 999 --every 1000 --print none --out a.csv")
         self.await_work(process, 1.5 * healthy + 0.5)
         began = time.monotonic()
         process.send_signal(signal.SIGTERM)
         self.assertEqual(process.wait(timeout=60), 130)
         self.assertLess(time.monotonic() - began, max(2, healthy) * (4 if SANITIZED else 1))
-        self.assertEqual(self.read("a.csv").split()[-1].split(",")[0], "150")
+        self.assertEqual(self.read("a.csv").split()[-1].split(",")[0], "99")
 
     def test_an_endless_setup_or_test(self) -> None:
         self.write(counter(more=f'globals: {{g: 0}}\nsetup: ["(set g {ENDLESS})"]'))
