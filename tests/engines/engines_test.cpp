@@ -7,6 +7,7 @@
 #include "dsl/document/bundled.hpp"
 #include "dsl/passes/passes.hpp"
 #include "runtime/execute/plan/code_store.hpp"
+#include "runtime/execute/running_sums/running_sums.hpp"
 #include "tests/engines/random_world.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
@@ -79,6 +80,36 @@ TEST_CASE("a store of machine code serves other params, and never the wrong code
   CHECK(!compiles("ising", "temperature=4"));
   CHECK(compiles("cyclic", "colours=9"));
   CHECK(compiles("cyclic", "colours=10"));
+}
+
+TEST_CASE("a store keeps apart one program's code for different vectors", "[native]") {
+  const ProgramPtr program = compile_example("life", {});
+  const auto store = std::make_shared<CodeStore>();
+  const auto compiles = [&](Vectors vectors) {
+    Simulation simulation(program,
+                          {.engine = {.choice = EngineChoice::native, .vectors = vectors, .code_store = store}});
+    simulation.advance(1);
+    return simulation.seconds_compiling() > 0;
+  };
+  CHECK(compiles(Vectors::host));
+  CHECK(compiles(Vectors::none));
+  CHECK(!compiles(Vectors::host));
+}
+
+TEST_CASE("a wide count is interpreted when its running sums do not fit in memory", "[native]") {
+  const ProgramPtr program = compile_text(R"yaml(
+world: {size: [3000, 1], edges: wrap, background: dead}
+species: {dead: {rules: [{when: (> (count live (disc 30)) 900), do: (become live)}]}, live: {}}
+start: {fill: {live: 0.3}}
+)yaml");
+  Simulation tight(program, {.seed = 1, .engine = {.choice = EngineChoice::native}, .max_memory = 1'000'000});
+  Simulation roomy(program, {.seed = 1, .engine = {.choice = EngineChoice::native}});
+  const Plan& plan = tight.engine().plan();
+  REQUIRE(plan.layers[0].summed);
+  REQUIRE(running_sums::bytes_for_a_band(*plan.layers[0].summed, plan.layout) > 1'000'000);
+  tight.advance(1);
+  roomy.advance(1);
+  CHECK(tight.hash() == roomy.hash());
 }
 
 TEST_CASE("a turn with a wide count reads its own params from stored code", "[native]") {
