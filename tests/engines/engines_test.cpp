@@ -96,19 +96,20 @@ TEST_CASE("a store keeps apart one program's code for different vectors", "[nati
   CHECK(!compiles(Vectors::host));
 }
 
-TEST_CASE("a wide count is interpreted when its running sums do not fit in memory", "[native]") {
+TEST_CASE("auto interprets a wide count when its running sums do not fit in memory", "[native]") {
   const ProgramPtr program = compile_text(R"yaml(
 world: {size: [3000, 1], edges: wrap, background: dead}
 species: {dead: {rules: [{when: (> (count live (disc 30)) 900), do: (become live)}]}, live: {}}
 start: {fill: {live: 0.3}}
 )yaml");
-  Simulation tight(program, {.seed = 1, .engine = {.choice = EngineChoice::native}, .max_memory = 1'000'000});
+  Simulation tight(program, {.seed = 1, .max_memory = 1'000'000});
   Simulation roomy(program, {.seed = 1, .engine = {.choice = EngineChoice::native}});
   const Plan& plan = tight.engine().plan();
   REQUIRE(plan.layers[0].summed);
   REQUIRE(running_sums::bytes_for_a_band(*plan.layers[0].summed, plan.layout) > 1'000'000);
   tight.advance(1);
   roomy.advance(1);
+  CHECK(tight.engine_name() == "native");
   CHECK(tight.hash() == roomy.hash());
 }
 

@@ -114,6 +114,9 @@ void take_sync_turns(Engine& engine, ir::LayerId layer, const ir::Behaviour& beh
   if (rows.compiled && plan.summed) {
     const std::uint64_t bands_that_fit =
         world.budget().left() / running_sums::bytes_for_a_band(*plan.summed, world.layout());
+    // Interpreting is far slower, so it is no answer to a wish for the native engine.
+    if (bands_that_fit == 0 && engine.options().choice == EngineChoice::native)
+      throw FunctionFailed({.site = Failure::out_of_memory});
     if (bands_that_fit == 0) rows = routines.interpreted_rows(behaviour.function);
     bands = static_cast<int>(std::clamp<std::uint64_t>(bands_that_fit, 1, bands));
   }
