@@ -78,7 +78,7 @@ struct Sitting {
     for (std::string& row : rows) row.erase(0, margin);
     return rows;
   }
-  Observer& world() { return presenter.playback().observer(); }
+  [[nodiscard]] Observer& world() const { return presenter.playback().observer(); }
 
   Presenter presenter;
   Viewer viewer;
