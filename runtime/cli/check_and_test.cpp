@@ -38,20 +38,28 @@ std::string side_by_side(std::vector<std::string> expected, std::vector<std::str
 
 struct Verdict {
   Diagnostics found;
-  bool is_library = false;
+  std::optional<SoundLibrary> library;
 };
 
 Verdict verdict_on(const std::string& world, const Overrides& overrides) {
   Verdict verdict;
   verdict.found.attempt([&] {
     const document::Document document = read_world(world, overrides);
-    verdict.is_library = is_sound_library(document);
-    if (verdict.is_library) return;
+    verdict.library = as_sound_library(document);
+    if (verdict.library) return;
     for (const Diagnostic& diagnostic : check_world(document)) verdict.found.add(diagnostic);
     if (verdict.found.has_errors()) return;
     document.state ? check_state(Model(document)) : try_start(document);
   });
   return verdict;
+}
+
+std::string why_only_a_library(const Diagnostic& obstacle) {
+  const Span& span = obstacle.span;
+  const std::string place = span.source ? fmt::format(" ({}:{})", span.source->name, position_of(span).line) : "";
+  std::string text = fmt::format("  note: it cannot run by itself: {}{}\n", printable(obstacle.message), place);
+  if (!obstacle.hint.empty()) text += fmt::format("  hint: {}\n", printable(obstacle.hint));
+  return text;
 }
 
 // What has no place is put down to the world, with null for its lines and columns.
@@ -82,14 +90,15 @@ ExitStatus check(const std::vector<std::string>& worlds, const Overrides& overri
   ExitStatus status = success;
   std::vector<Data> listed;
   for (const std::string& world : worlds) {
-    const auto [found, is_library] = verdict_on(world, overrides);
+    const auto [found, library] = verdict_on(world, overrides);
     if (found.has_errors()) status = bad_input;
     if (as_json) {
       for (const Diagnostic& diagnostic : found.sorted()) listed.push_back(diagnostic_data(diagnostic, world));
       continue;
     }
     report(found.sorted());
-    if (!found.has_errors()) print(fmt::format("{}: ok{}\n", printable(world), is_library ? ", as a library" : ""));
+    if (!found.has_errors()) print(fmt::format("{}: ok{}\n", printable(world), library ? ", as a library" : ""));
+    if (library && library->obstacle) print(why_only_a_library(*library->obstacle));
   }
   if (as_json)
     print(document::to_json_line(Mapping().add("diagnostics", list_data(std::move(listed))).finish()) + "\n");
@@ -106,7 +115,7 @@ ExitStatus test(const std::vector<std::string>& worlds, Overrides overrides, con
     Diagnostics found;
     found.attempt([&] {
       const document::Document document = read_world(world, overrides);
-      if (!is_sound_library(document)) report(Model(document).program().warnings);
+      if (!as_sound_library(document)) report(Model(document).program().warnings);
       if (document.tests.empty()) print(fmt::format("{}: no tests\n", printable(world)));
       for (const document::Test& test : document.tests) {
         const TestResult result = run_test(document, test, options);

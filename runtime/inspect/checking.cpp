@@ -62,13 +62,18 @@ void keep_plain_placements(ir::Program& program) {
 
 }  // namespace
 
-bool is_sound_library(document::Document document) {
-  if (!only_offers(document) || Diagnostics().attempt([&] { compile(document); })) return false;
+std::optional<SoundLibrary> as_sound_library(document::Document document) {
+  Diagnostics as_world;
+  if (!only_offers(document) || as_world.attempt([&] { compile(document); })) return std::nullopt;
+  SoundLibrary library;
+  const std::vector<Diagnostic> found = as_world.sorted();
+  const auto error = std::ranges::find(found, Severity::error, &Diagnostic::severity);
+  if (!document.species.empty() && error != found.end()) library.obstacle = *error;
   // The world that uses it chooses the order of turns, and may bring the only species.
   document.world.layer_defaults.update = document::Update::scan;
   if (document.species.empty()) document.species.push_back({.name = {"a world's species"}, .glyph = "?"});
   compile(document);
-  return true;
+  return library;
 }
 
 void try_start(const document::Document& document) {
