@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "dsl/source/diagnostic.hpp"
+#include "runtime/support/deadline.hpp"
 #include "runtime/terminal/pace.hpp"
 #include "runtime/terminal/tty.hpp"
 

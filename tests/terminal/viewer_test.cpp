@@ -298,9 +298,10 @@ TEST_CASE("on a terminal it runs, reloads and resizes, and gives the terminal ba
   PseudoTerminal terminal({"run", folder.save("w.yaml", counter(9999) + "name: First"), "--engine", "reference"});
   REQUIRE(terminal.awaits("First"));
   CHECK_FALSE(terminal.echoes());
+  // Before any signal, since ThreadSanitizer can lose one that comes as the viewer first waits.
+  folder.save("w.yaml", counter(9999) + "name: Second");
+  CHECK(terminal.awaits("Second"));
   if (signal == 0) {
-    folder.save("w.yaml", counter(9999) + "name: Second");
-    CHECK(terminal.awaits("Second"));
     terminal.resize({60, 20});
     CHECK(terminal.awaits("\x1b[2J"));
     terminal.type("\x1a");
@@ -311,7 +312,7 @@ TEST_CASE("on a terminal it runs, reloads and resizes, and gives the terminal ba
   } else {
     terminal.signal(signal);
   }
-  CHECK(terminal.awaits("\x1b[?25h\x1b[?1049l"));
+  REQUIRE(terminal.awaits("\x1b[?25h\x1b[?1049l"));
   CHECK(terminal.ending() == ending);
   CHECK(terminal.echoes());
 }
