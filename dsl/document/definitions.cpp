@@ -17,6 +17,11 @@ double read_step(const Data& data) {
   return step;
 }
 
+std::vector<Expr> read_choices(Reader& reader, const Data& data) {
+  if (data.kind != Data::Kind::list || data.items().empty()) refuse_kind(data, "a list of values", "write [1, 2, 4]");
+  return reader.read_items(data.items(), [&](const Data& item) { return reader.expression(item); });
+}
+
 Param read_param(Reader& reader, const Data& key, const Data& data) {
   Param param{.name = reader.new_name(key, "param")};
   if (data.kind != Data::Kind::mapping) {
@@ -30,6 +35,7 @@ Param read_param(Reader& reader, const Data& key, const Data& data) {
                            {"value", [&](const Data& value) { param.value = reader.expression(value); }},
                            {"range", [&](const Data& value) { param.range = read_range(value); }},
                            {"step", [&](const Data& value) { param.step = read_step(value); }},
+                           {"choices", [&](const Data& value) { param.choices = read_choices(reader, value); }},
                            {"doc", [&](const Data& value) { param.doc = read_prose(value); }},
                        });
   if (all_known && data.find("value") == nullptr) {

@@ -33,6 +33,7 @@ struct Param {
   Expr value;
   std::optional<std::array<double, 2>> range;
   std::optional<double> step;
+  std::vector<Expr> choices;
   std::string doc;
 };
 
@@ -52,14 +53,20 @@ struct Rule {
   std::vector<Expr> actions;
 };
 
+// What a list that can grow is of.
+enum class Holds { numbers, places, occupants };
+
+// Or a global.
 struct Field {
   Name name;
   Expr start;
   std::optional<std::array<Expr, 2>> range;
+  std::optional<Holds> holds;
 };
 
-struct Event {
-  Name name;  // "click", or "key NAME" with one space.
+// An event, a phase or a button.
+struct NamedRules {
+  Name name;  // Of an event: "click", or "key NAME" with one space.
   std::vector<Rule> rules;
 };
 
@@ -77,20 +84,35 @@ struct Species {
   std::optional<FieldGlyphs> glyphs;
   std::optional<Expr> display;  // Literal text is an Expr of kind text.
   std::optional<Expr> colour;
+  std::optional<Expr> shape;
+  std::optional<Expr> size;
+  std::optional<Expr> facing;
+  std::optional<Expr> lines;
   std::vector<Field> fields;
   std::vector<Binding> lets;
   std::vector<Expr> always;
   std::vector<Rule> rules;
-  std::vector<Event> events;
+  std::vector<NamedRules> phases;
+  std::vector<NamedRules> events;
 };
 
 enum class Update { sync, scan, scan_up, random };
+
+// An item of `schedule`.
+struct Stage {
+  Name name;  // Of a phase or a layer.
+  std::optional<Update> update;
+  std::optional<Expr> times;
+  std::optional<Expr> until;
+};
 
 // The keys that `world` sets for every layer, and each layer for itself. One not given is left empty.
 struct LayerKeys {
   std::optional<Update> update;
   std::optional<bool> many;
   Span capacity_span;
+  std::optional<bool> exact;
+  Span positions_span;
   // `moore`, `von-neumann` and `hex` are Exprs of kind name; a YAML list of directions is one of kind list.
   std::optional<Expr> neighbourhood;
   std::optional<Name> background;
@@ -114,6 +136,7 @@ struct Settings {
   std::optional<std::int64_t> seed;
   std::optional<std::int64_t> steps;
   std::optional<std::int64_t> first_step;
+  std::optional<double> pace;
   LayerKeys layer_defaults;
 };
 
@@ -137,6 +160,17 @@ struct Placement {
   std::optional<Name> layer;  // Of a pattern.
   std::optional<std::array<Expr, 2>> at;
   std::vector<Binding> amounts;  // Each species with its share or count.
+  std::optional<Expr> where;
+};
+
+// It has `lines`, or `x` and `y`, or `histogram`.
+struct Chart {
+  Name name;
+  std::vector<Name> lines;
+  std::optional<Expr> x;
+  std::optional<Expr> y;
+  std::optional<Expr> histogram;
+  std::optional<std::int64_t> bins;
 };
 
 struct Test {
@@ -164,16 +198,20 @@ struct Document {
   std::string name;
   std::string description;
   std::vector<Param> params;
-  std::vector<Binding> globals;
+  std::vector<Field> globals;
   std::vector<Function> functions;
   Settings world;
   std::vector<Layer> layers;  // Empty without a `layers` key.
   std::vector<Species> species;
   std::vector<Placement> start;
   std::vector<Rule> setup;
+  std::vector<NamedRules> phases;
+  std::optional<std::vector<Stage>> schedule;
   std::vector<Rule> each_step;
+  std::vector<NamedRules> buttons;
   std::optional<Expr> stop;
   std::vector<Binding> measures;
+  std::vector<Chart> charts;
   std::vector<Test> tests;
   std::optional<State> state;
 };

@@ -33,10 +33,12 @@ class Walk {
   }
 
   void one(Binding& binding, Use use) { one(binding.value, use); }
-  void one(Param& param, Use use) { one(param.value, use); }
+  void one(Param& param, Use use) { all(use, param.value, param.choices); }
   void one(Field& field, Use use) { all(use, field.start, field.range); }
-  void one(Event& event, Use use) { one(event.rules, use); }
-  void one(Placement& placement, Use use) { all(use, placement.at, placement.amounts); }
+  void one(NamedRules& named, Use use) { one(named.rules, use); }
+  void one(Stage& stage, Use use) { all(use, stage.times, stage.until); }
+  void one(Chart& chart, Use use) { all(use, chart.x, chart.y, chart.histogram); }
+  void one(Placement& placement, Use use) { all(use, placement.at, placement.amounts, placement.where); }
   void one(LayerKeys& keys, Use /*use*/) { one(keys.neighbourhood, Use::particular); }
   void one(Layer& layer, Use use) { one(layer.keys, use); }
   void one(Settings& settings, Use use) { all(use, settings.size, settings.layer_defaults); }
@@ -59,8 +61,8 @@ class Walk {
       one(let, use);
       context_.locals.push_back(let.name.text);
     }
-    all(use, species.rules, species.events);
-    all(Use::particular, species.always, species.display, species.colour);
+    all(use, species.rules, species.phases, species.events, species.size, species.facing, species.lines);
+    all(Use::particular, species.always, species.display, species.colour, species.shape);
     context_.locals.clear();
   }
 
@@ -72,8 +74,9 @@ class Walk {
 
 void for_each_expression(Document& document, const std::function<void(Expr&, const Context&)>& visit) {
   Walk(visit).all(Use::value, document.params, document.globals, document.functions, document.world, document.layers,
-                  document.species, document.start, document.setup, document.each_step, document.stop,
-                  document.measures, document.tests);
+                  document.species, document.start, document.setup, document.phases, document.schedule,
+                  document.each_step, document.stop, document.measures, document.charts, document.buttons,
+                  document.tests);
 }
 
 }  // namespace gridrule::document

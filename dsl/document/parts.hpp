@@ -16,12 +16,20 @@ std::vector<Function> read_functions(Reader& reader, const Data& data);
 // rules.cpp
 std::vector<Expr> read_actions(Reader& reader, const Data& data);
 std::vector<Rule> read_rules(Reader& reader, const Data& data);
-std::vector<Event> read_events(Reader& reader, const Data& data);
+std::vector<NamedRules> read_events(Reader& reader, const Data& data);
+std::vector<NamedRules> read_phases(Reader& reader, const Data& data);
+std::vector<NamedRules> read_buttons(Reader& reader, const Data& data);
+std::vector<Stage> read_schedule(Reader& reader, const Data& data);
+
+// charts.cpp
+std::vector<Chart> read_charts(Reader& reader, const Data& data);
 
 // species.cpp
 std::vector<Species> read_species(Reader& reader, const Data& data);
+std::vector<Field> read_globals(Reader& reader, const Data& data);
 
 // settings.cpp
+Update read_update(const Data& data);
 Settings read_settings(Reader& reader, const Data& data);
 std::vector<Layer> read_layers(Reader& reader, const Data& data);
 

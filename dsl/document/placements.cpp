@@ -24,7 +24,7 @@ void read_file_into(Placement& placement, Reader& reader, const Data& data) {
 void check_one_form(const Data& data, bool all_known) {
   const Data* form = nullptr;
   for (const auto& [key, value] : data.entries()) {
-    if (key.text == "at" || key.text == "layer" || !all_known) continue;
+    if (key.text == "at" || key.text == "layer" || key.text == "where" || !all_known) continue;
     if (form != nullptr) {
       refuse(key.span, fmt::format("one placement cannot have both '{}' and '{}'", form->text, key.text),
              "make 'start' a list, with a dash before each placement");
@@ -57,6 +57,7 @@ Placement read_placement(Reader& reader, const Data& data) {
           {"at", [&](const Data& value) { placement.at = reader.expression_pair(value, "[x, y]"); }},
           {"fill", [&](const Data& value) { amounts(Placement::Kind::fill, value, "species: SHARE"); }},
           {"scatter", [&](const Data& value) { amounts(Placement::Kind::scatter, value, "species: COUNT"); }},
+          {"where", [&](const Data& value) { placement.where = reader.expression(value); }},
       });
   check_one_form(data, all_known);
   if (placement.layer && !placement.pattern && reader.gaps.count() == gaps_before)
@@ -64,6 +65,8 @@ Placement read_placement(Reader& reader, const Data& data) {
   if (placement.at && placement.kind != Placement::Kind::map && !placement.pattern) {
     refuse(data.find("at")->span, "'at' places a map, but 'fill' and 'scatter' cover the whole layer", "remove it");
   }
+  if (placement.where && all_known && data.find("fill") == nullptr && data.find("scatter") == nullptr)
+    refuse(placement.where->span, "'where' goes beside 'fill' or 'scatter'", "remove it");
   return placement;
 }
 

@@ -1,4 +1,4 @@
-// Rules, their actions, and the events that run them.
+// Rules, their actions, and the events, phases and buttons that run them.
 #include <fmt/format.h>
 
 #include <sstream>
@@ -36,6 +36,23 @@ Rule read_rule(Reader& reader, const Data& data) {
   return rule;
 }
 
+Stage read_stage(Reader& reader, const Data& data) {
+  if (data.kind != Data::Kind::mapping) return {.name = read_word(data)};
+  Stage stage;
+  const bool all_known = reader.read_keys(
+      data, "an item of 'schedule'",
+      {
+          {"do", [&](const Data& value) { stage.name = read_word(value); }, reader.spoils_everything()},
+          {"update", [&](const Data& value) { stage.update = read_update(value); }, reader.spoils_everything()},
+          {"times", [&](const Data& value) { stage.times = reader.expression(value); }},
+          {"until", [&](const Data& value) { stage.until = reader.expression(value); }},
+      });
+  if (data.find("do") != nullptr) return stage;
+  reader.gaps.spoil_everything = true;
+  if (all_known) refuse(data.span, "this item of 'schedule' does nothing", "add 'do: NAME', of a phase or a layer");
+  return stage;
+}
+
 Name read_event_name(const Data& key) {
   std::istringstream words(key.text);
   std::string kind;
@@ -65,14 +82,32 @@ std::vector<Rule> read_rules(Reader& reader, const Data& data) {
   return reader.read_items(sequence_of(reader, data), [&](const Data& rule) { return read_rule(reader, rule); });
 }
 
-std::vector<Event> read_events(Reader& reader, const Data& data) {
+std::vector<NamedRules> read_events(Reader& reader, const Data& data) {
   UniqueNames names("event");
   return reader.read_entries(data, "click: RULES", [&](const Data& key, const Data& value) {
-    Event event{.rules = read_rules(reader, value)};
+    NamedRules event{.rules = read_rules(reader, value)};
     event.name = read_event_name(key);
     names.add(event.name.text, key.span);
     return event;
   });
+}
+
+std::vector<NamedRules> read_phases(Reader& reader, const Data& data) {
+  return reader.read_entries(data, "name: RULES", [&](const Data& key, const Data& value) {
+    return NamedRules{reader.new_name(key, "phase"), read_rules(reader, value)};
+  });
+}
+
+std::vector<NamedRules> read_buttons(Reader& reader, const Data& data) {
+  return reader.read_entries(data, "label: RULES", [&](const Data& key, const Data& value) {
+    if (key.text.empty()) refuse(key.span, "a button needs a label", "write LABEL: RULES");
+    return NamedRules{{key.text, key.span}, read_rules(reader, value)};
+  });
+}
+
+std::vector<Stage> read_schedule(Reader& reader, const Data& data) {
+  refuse_if_commas_missing(data);
+  return reader.read_items(one_or_many(data), [&](const Data& item) { return read_stage(reader, item); });
 }
 
 }  // namespace gridrule::document

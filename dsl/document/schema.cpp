@@ -30,11 +30,15 @@ properties:
       else: &expression {$ref: "#/definitions/expression"}
   globals:
     description: Variables of the whole world, each with its starting value.
-    <<: &expressions {type: *mapping, additionalProperties: *expression}
+    type: *mapping
+    additionalProperties:
+      if: {type: object, required: [holds]}
+      then: {$ref: "#/definitions/field"}
+      else: *expression
   define:
     description: "Functions, each written (name argument ...): EXPRESSION."
     propertyNames: {$ref: "#/definitions/function-form"}
-    <<: *expressions
+    <<: &expressions {type: *mapping, additionalProperties: *expression}
   world: {description: "The grid, and the defaults for its layers.", allOf: [$ref: "#/definitions/world"]}
   layers:
     description: The layers by name, from the bottom up.
@@ -50,9 +54,22 @@ properties:
     then: {items: {$ref: "#/definitions/placement"}}
     else: {$ref: "#/definitions/placement"}
   setup: {description: "Rules that the world runs once, after start.", allOf: &rules [$ref: "#/definitions/rules"]}
+  phases:
+    description: The world's own rules for the phases that 'schedule' names.
+    <<: &named_rules {type: *mapping, additionalProperties: {allOf: *rules}}
+  schedule:
+    description: The passes of a step, in order; by default the layers.
+    if: {type: array}
+    then: {items: &stage {if: {type: object}, then: {$ref: "#/definitions/stage"}, else: {type: string}}}
+    else: *stage
   each-step: {description: Rules that the world runs in each step., allOf: *rules}
   stop: {description: A condition that ends the run., allOf: [*expression]}
   measures: {description: "Expressions to record, by name.", <<: *expressions}
+  charts:
+    description: "Charts by name, in place of the automatic ones."
+    type: *mapping
+    additionalProperties: {$ref: "#/definitions/chart"}
+  buttons: {description: "The world's own rules, by the label of the button that runs them.", <<: *named_rules}
   tests:
     description: What 'gridrule test' runs.
     if: {type: array}
@@ -69,13 +86,15 @@ definitions:
       value: {description: A constant expression., allOf: [*expression]}
       range: {description: "[lowest, highest], for the viewer.", allOf: &pair [{type: array, minItems: 2, maxItems: 2}]}
       step: {description: How far the viewer moves it at a time., type: number, exclusiveMinimum: 0}
+      choices: {description: "Its values, shown as a menu.", type: array, minItems: 1, items: *expression}
       doc: {description: What it means., type: *prose}
   layer:
     type: *mapping
     additionalProperties: false
     properties: &layer_keys
-      update: {description: "All at once, row by row, or in a random order.", enum: [sync, scan, scan-up, random]}
+      update: {description: "All at once, row by row, or in a random order.", enum: &updates [sync, scan, scan-up, random]}
       capacity: {description: How many occupants a cell holds., enum: [1, "1", many]}
+      positions: {description: "Whether occupants stand in cells, or anywhere.", enum: [cells, exact]}
       neighbourhood: &neighbourhood
         description: The cells that count as neighbours; a name, a list of directions, or an expression.
         anyOf: [enum: [moore, von-neumann, hex], type: [string, array]]
@@ -99,6 +118,7 @@ definitions:
       seed: &seed {description: The same seed gives the same run., type: integer, minimum: 0}
       steps: &steps {description: How many steps to run., type: integer, minimum: 0}
       first-step: {description: The number of the step at which a run begins., type: integer, minimum: 0}
+      pace: {description: The steps a second at which it opens., type: number, exclusiveMinimum: 0}
       <<: *layer_keys
   species:
     type: *mapping
@@ -112,16 +132,21 @@ definitions:
         allOf: &look [$ref: "#/definitions/text-or-expression"]
       colour: &colour {description: 'A name, "#rrggbb", or an expression.', allOf: *look}
       color: *colour
+      shape: {description: "square, dot, ring or arrow, or an expression.", allOf: *look}
+      size: {description: Its width in cells., allOf: [*expression]}
+      facing: {description: A direction or vector that turns its shape or emoji., allOf: [*expression]}
+      lines: {description: "A spot, or a list of them, to draw lines to.", allOf: [*expression]}
       fields:
         description: What each occupant remembers, with its starting value.
         type: *mapping
         additionalProperties:
-          if: {type: object, anyOf: [required: [start], required: [range]]}
+          if: {type: object, anyOf: [required: [start], required: [range], required: [holds]]}
           then: {$ref: "#/definitions/field"}
           else: *expression
       let: {description: Names for values that its rules share., <<: *expressions}
       always: {description: "Actions for every turn, before the rules.", allOf: [*expression]}
       rules: {description: "In each turn, the first rule whose condition holds fires.", allOf: *rules}
+      phases: {description: Rules for the phases that 'schedule' names., <<: *named_rules}
       events:
         description: Rules for 'click', and for 'key NAME'.
         type: *mapping
@@ -139,10 +164,29 @@ definitions:
   field:
     type: object
     additionalProperties: false
-    required: [start]
+    anyOf: [required: [start], required: [holds]]
     properties:
       start: {description: A newborn's value., allOf: [*expression]}
       range: {description: "[lowest, highest]: the whole numbers that it can hold.", allOf: *pair, items: *expression}
+      holds: {description: What a list of any length is of., enum: [numbers, places, occupants]}
+  stage:
+    type: object
+    additionalProperties: false
+    required: [do]
+    properties:
+      do: {description: A phase or a layer., type: string}
+      update: {description: An order in place of each layer's own., enum: *updates}
+      times: {description: How often it is done in a step., allOf: [*expression]}
+      until: {description: It is done again until this holds., allOf: [*expression]}
+  chart:
+    type: object
+    additionalProperties: false
+    properties:
+      lines: {description: "Species, measures or globals, to draw against the step.", type: [string, array]}
+      x: {description: A number to draw across., allOf: [*expression]}
+      y: {description: A number to draw up., allOf: [*expression]}
+      histogram: {description: A list of numbers., allOf: [*expression]}
+      bins: {description: How many bars the histogram has., type: integer, minimum: 1}
   rules:
     # A list that begins with a word may be one call in the list spelling, whose records are no rules.
     if: {type: array}
@@ -178,6 +222,7 @@ definitions:
         items: *expression
       fill: {description: Each species with its share of the cells., propertyNames: *species, <<: *expressions}
       scatter: {description: Each species with how many to place., propertyNames: *species, <<: *expressions}
+      where: {description: A condition that a cell must meet to be filled or scattered on., allOf: [*expression]}
   test:
     type: *mapping
     additionalProperties: false
@@ -189,7 +234,7 @@ definitions:
       start: *start
       steps: *steps
       seed: *seed
-      events: {description: "Each is STEP:click:X,Y or STEP:key:NAME.", type: [string, array, "null"]}
+      events: {description: "STEP:click:X,Y, STEP:key:NAME or STEP:button:LABEL.", type: [string, array, "null"]}
       expect: {description: What must hold at the end., allOf: [$ref: "#/definitions/expect"]}
   expect:
     type: object

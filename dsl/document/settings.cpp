@@ -36,9 +36,10 @@ Edges edges_in(const Data& data) {
   return {wraps(read_word(pair[0])), wraps(read_word(pair[1]))};
 }
 
-Update read_update(const Data& data) {
-  return static_cast<Update>(
-      read_choice(read_word(data), "an update order", {update_names.begin(), update_names.end()}));
+double read_pace(const Data& data) {
+  const double pace = read_number(data);
+  if (pace <= 0) refuse(data.span, "the pace must be above 0", "it is how many steps are shown each second");
+  return pace;
 }
 
 Expr read_neighbourhood(Reader& reader, const Data& data) {
@@ -59,6 +60,12 @@ std::vector<Key> layer_keys(Reader& reader, LayerKeys& layer) {
          layer.capacity_span = value.span;
        },
        reader.spoils_everything()},
+      {"positions",
+       [&](const Data& value) {
+         layer.exact = read_choice(read_word(value), "a kind of position", {"cells", "exact"}) == 1;
+         layer.positions_span = value.span;
+       },
+       reader.spoils_everything()},
       {"neighbourhood", [&](const Data& value) { layer.neighbourhood = read_neighbourhood(reader, value); },
        reader.spoils_everything()},
       {"background", [&](const Data& value) { layer.background = read_word(value); }, reader.spoils_everything()},
@@ -66,6 +73,11 @@ std::vector<Key> layer_keys(Reader& reader, LayerKeys& layer) {
 }
 
 }  // namespace
+
+Update read_update(const Data& data) {
+  return static_cast<Update>(
+      read_choice(read_word(data), "an update order", {update_names.begin(), update_names.end()}));
+}
 
 Settings read_settings(Reader& reader, const Data& data) {
   Settings settings;
@@ -77,6 +89,7 @@ Settings read_settings(Reader& reader, const Data& data) {
       {"steps", [&](const Data& value) { settings.steps = read_whole_number(value, "steps", max_steps); }},
       {"first-step",
        [&](const Data& value) { settings.first_step = read_whole_number(value, "first-step", max_steps); }},
+      {"pace", [&](const Data& value) { settings.pace = read_pace(value); }},
   };
   for (Key& key : layer_keys(reader, settings.layer_defaults)) keys.push_back(std::move(key));
   reader.read_keys(data, "'world'", keys);

@@ -1,6 +1,7 @@
-// Species, their fields and their looks.
+// Species, their fields and their looks; and globals, which are written as fields are.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "dsl/document/glyphs.hpp"
@@ -45,21 +46,37 @@ Expr read_text_or_expression(Reader& reader, const Data& data) {
   return {.kind = Expr::Kind::text, .span = data.span, .text = read_text(data)};
 }
 
-Field read_field(Reader& reader, const Data& key, const Data& data) {
-  Field field{.name = reader.new_name(key, "field")};
-  if (data.find("start") == nullptr && data.find("range") == nullptr) {
+// Any other mapping is a record.
+bool says_what_it_holds(const Data& data) {
+  const Data* holds = data.find("holds");
+  return holds != nullptr && (data.find("start") != nullptr || std::ranges::count(holds_names, holds->text) > 0);
+}
+
+Holds read_holds(const Data& data) {
+  return static_cast<Holds>(
+      read_choice(read_word(data), "what a list holds", {holds_names.begin(), holds_names.end()}));
+}
+
+Field read_field(Reader& reader, const Data& key, const Data& data, bool is_global) {
+  Field field{.name = reader.new_name(key, is_global ? "global" : "field")};
+  if (!says_what_it_holds(data) && (is_global || (data.find("start") == nullptr && data.find("range") == nullptr))) {
     field.start = reader.expression(data);
     return field;
   }
+
   field.start = reader.gaps.stand_in(data.span);
   const bool all_known = reader.read_keys(
-      data, "a field",
+      data, is_global ? "a global" : "a field",
       {
           {"start", [&](const Data& value) { field.start = reader.expression(value); }},
           {"range", [&](const Data& value) { field.range = reader.expression_pair(value, "[lowest, highest]"); },
            [&] { field.range = {reader.gaps.stand_in(data.span), reader.gaps.stand_in(data.span)}; }},
+          {"holds", [&](const Data& value) { field.holds = read_holds(value); }, reader.spoils_everything()},
       });
-  if (all_known && data.find("start") == nullptr) {
+  if (field.holds && field.range) refuse(data.span, "a list has no 'range'", "remove 'range' or 'holds'");
+  if (field.holds && data.find("start") == nullptr) {
+    field.start = {.kind = Expr::Kind::list, .span = data.span};
+  } else if (all_known && data.find("start") == nullptr) {
     refuse(key.span, fmt::format("the field {} has no start", in_quotes(key.text)), "add one: {start: 0, range: ...}");
   }
   return field;
@@ -67,7 +84,7 @@ Field read_field(Reader& reader, const Data& key, const Data& data) {
 
 std::vector<Field> read_fields(Reader& reader, const Data& data) {
   return reader.read_entries(data, "name: EXPRESSION",
-                             [&](const Data& key, const Data& value) { return read_field(reader, key, value); });
+                             [&](const Data& key, const Data& value) { return read_field(reader, key, value, false); });
 }
 
 Species read_one(Reader& reader, const Data& key, const Data& data) {
@@ -85,10 +102,15 @@ Species read_one(Reader& reader, const Data& key, const Data& data) {
            }},
           {"display", [&](const Data& value) { species.display = read_text_or_expression(reader, value); }},
           {"colour", [&](const Data& value) { species.colour = read_text_or_expression(reader, value); }},
+          {"shape", [&](const Data& value) { species.shape = read_text_or_expression(reader, value); }},
+          {"size", [&](const Data& value) { species.size = reader.expression(value); }},
+          {"facing", [&](const Data& value) { species.facing = reader.expression(value); }},
+          {"lines", [&](const Data& value) { species.lines = reader.expression(value); }},
           {"fields", [&](const Data& value) { species.fields = read_fields(reader, value); }},
           {"let", [&](const Data& value) { species.lets = reader.declarations(value, "local"); }},
           {"always", [&](const Data& value) { species.always = read_actions(reader, value); }},
           {"rules", [&](const Data& value) { species.rules = read_rules(reader, value); }},
+          {"phases", [&](const Data& value) { species.phases = read_phases(reader, value); }},
           {"events", [&](const Data& value) { species.events = read_events(reader, value); }},
       });
   // A misspelt key can leave it without its field or its characters.
@@ -101,6 +123,11 @@ Species read_one(Reader& reader, const Data& key, const Data& data) {
 }
 
 }  // namespace
+
+std::vector<Field> read_globals(Reader& reader, const Data& data) {
+  return reader.read_entries(data, "name: EXPRESSION",
+                             [&](const Data& key, const Data& value) { return read_field(reader, key, value, true); });
+}
 
 std::vector<Species> read_species(Reader& reader, const Data& data) {
   return reader.read_entries(data, "name: {glyph: ..., rules: ...}",

@@ -15,6 +15,8 @@ namespace gridrule::document {
 
 // In the order of `Update`.
 inline constexpr std::array update_names{"sync", "scan", "scan-up", "random"};
+// In the order of `Holds`.
+inline constexpr std::array holds_names{"numbers", "places", "occupants"};
 
 // "expected `expected` here, not ...".
 [[noreturn]] void refuse_kind(const Data& found, std::string_view expected, std::string hint);

@@ -18,6 +18,8 @@ constexpr std::size_t expression_width = 76;
 
 Data name_data(const Name& name) { return text_data(name.text); }
 
+Data update_data(Update update) { return text_data(update_names.at(static_cast<std::size_t>(update))); }
+
 Data edges_data(const Edges& edges) {
   if (edges.open) return text_data("open");
   const auto edge = [](bool wraps) { return text_data(wraps ? "wrap" : "wall"); };
@@ -40,16 +42,21 @@ class Writer {
     file.add_if_any("name", text_data(world.name)).add_if_any("description", text_data(world.description));
     if (world.state) file.add("snapshot", heading_of(*world.state));
     file.add_if_any("params", by_name(world.params, &Writer::param))
-        .add_if_any("globals", bindings(world.globals))
+        .add_if_any("globals", by_name(world.globals, &Writer::global))
         .add_if_any("define", functions(world.functions))
         .add_if_any("world", settings(world.world))
         .add_if_any("layers", by_name(world.layers, &Writer::layer))
         .add_if_any("species", by_name(world.species, &Writer::species))
         .add_if_any("start", each(world.start, &Writer::placement))
         .add_if_any("setup", rules(world.setup))
-        .add_if_any("each-step", rules(world.each_step));
+        .add_if_any("phases", by_name(world.phases, &Writer::named_rules));
+    if (world.schedule) file.add("schedule", each(*world.schedule, &Writer::stage));
+    file.add_if_any("each-step", rules(world.each_step));
     if (world.stop) file.add("stop", expression(*world.stop));
-    file.add_if_any("measures", bindings(world.measures)).add_if_any("tests", each(world.tests, &Writer::test));
+    file.add_if_any("measures", bindings(world.measures))
+        .add_if_any("charts", by_name(world.charts, &Writer::chart))
+        .add_if_any("buttons", by_name(world.buttons, &Writer::named_rules))
+        .add_if_any("tests", each(world.tests, &Writer::test));
     if (world.state) file.add("state", *world.state->contents);
     return file.finish();
   }
@@ -83,12 +90,15 @@ class Writer {
 
   [[nodiscard]] Data param(const Param& param) const {
     Data value = expression(param.value);
-    if (!param.range && !param.step && param.doc.empty() && value.kind != Data::Kind::mapping) return value;
+    if (!param.range && !param.step && param.choices.empty() && param.doc.empty() && value.kind != Data::Kind::mapping)
+      return value;
     Mapping keys;
     keys.add("value", std::move(value));
     if (param.range) keys.add("range", list_data(*param.range, number_data));
     if (param.step) keys.add("step", number_data(*param.step));
-    return keys.add_if_any("doc", text_data(param.doc)).finish();
+    return keys.add_if_any("choices", each(param.choices, &Writer::expression))
+        .add_if_any("doc", text_data(param.doc))
+        .finish();
   }
 
   [[nodiscard]] Data functions(const std::vector<Function>& all) const {
@@ -105,8 +115,9 @@ class Writer {
   }
 
   void add_layer_keys(const LayerKeys& layer, Mapping& keys) const {
-    if (layer.update) keys.add("update", text_data(update_names.at(static_cast<std::size_t>(*layer.update))));
+    if (layer.update) keys.add("update", update_data(*layer.update));
     if (layer.many) keys.add("capacity", *layer.many ? text_data("many") : number_data(1));
+    if (layer.exact) keys.add("positions", text_data(*layer.exact ? "exact" : "cells"));
     if (layer.neighbourhood) keys.add("neighbourhood", neighbourhood(*layer.neighbourhood));
     if (layer.background) keys.add("background", name_data(*layer.background));
   }
@@ -124,6 +135,7 @@ class Writer {
     if (world.seed) keys.add("seed", whole_data(*world.seed));
     if (world.steps) keys.add("steps", whole_data(*world.steps));
     if (world.first_step) keys.add("first-step", whole_data(*world.first_step));
+    if (world.pace) keys.add("pace", number_data(*world.pace));
     add_layer_keys(world.layer_defaults, keys);
     return keys.finish();
   }
@@ -147,14 +159,43 @@ class Writer {
     return is_bare ? whole.items().back() : whole;
   }
   [[nodiscard]] Data rules(const std::vector<Rule>& all) const { return each(all, &Writer::rule); }
-  [[nodiscard]] Data event(const Event& event) const { return rules(event.rules); }
+  [[nodiscard]] Data named_rules(const NamedRules& named) const { return rules(named.rules); }
+
+  void add_expressions(Mapping& keys,
+                       std::initializer_list<std::pair<const char*, const std::optional<Expr>*>> all) const {
+    for (const auto& [key, expr] : all) {
+      if (*expr) keys.add(key, expression(**expr));
+    }
+  }
+
+  [[nodiscard]] Data stage(const Stage& stage) const {
+    if (!stage.update && !stage.times && !stage.until) return name_data(stage.name);
+    Mapping keys;
+    keys.add("do", name_data(stage.name));
+    if (stage.update) keys.add("update", update_data(*stage.update));
+    add_expressions(keys, {{"times", &stage.times}, {"until", &stage.until}});
+    return keys.finish();
+  }
+
+  [[nodiscard]] Data chart(const Chart& chart) const {
+    Mapping keys;
+    keys.add_if_any("lines", list_data(chart.lines, name_data));
+    add_expressions(keys, {{"x", &chart.x}, {"y", &chart.y}, {"histogram", &chart.histogram}});
+    if (chart.bins) keys.add("bins", whole_data(*chart.bins));
+    return keys.finish();
+  }
+
+  [[nodiscard]] Data global(const Field& global) const {
+    return global.holds ? field(global) : expression(global.start);
+  }
 
   [[nodiscard]] Data field(const Field& field) const {
     Data start = expression(field.start);
-    if (!field.range && start.kind != Data::Kind::mapping) return start;
+    if (!field.range && !field.holds && start.kind != Data::Kind::mapping) return start;
     Mapping keys;
     keys.add("start", std::move(start));
     if (field.range) keys.add("range", each(*field.range, &Writer::expression));
+    if (field.holds) keys.add("holds", text_data(holds_names.at(static_cast<std::size_t>(*field.holds))));
     return keys.finish();
   }
 
@@ -180,11 +221,14 @@ class Writer {
     }
     if (species.display) keys.add("display", look(*species.display));
     if (species.colour) keys.add("colour", look(*species.colour));
+    if (species.shape) keys.add("shape", look(*species.shape));
+    add_expressions(keys, {{"size", &species.size}, {"facing", &species.facing}, {"lines", &species.lines}});
     return keys.add_if_any("fields", by_name(species.fields, &Writer::field))
         .add_if_any("let", bindings(species.lets))
         .add_if_any("always", actions(species.always))
         .add_if_any("rules", rules(species.rules))
-        .add_if_any("events", by_name(species.events, &Writer::event))
+        .add_if_any("phases", by_name(species.phases, &Writer::named_rules))
+        .add_if_any("events", by_name(species.events, &Writer::named_rules))
         .finish();
   }
 
@@ -214,6 +258,7 @@ class Writer {
       case Placement::Kind::fill: keys.add("fill", bindings(placement.amounts)); break;
       case Placement::Kind::scatter: keys.add("scatter", bindings(placement.amounts)); break;
     }
+    add_expressions(keys, {{"where", &placement.where}});
     return keys.finish();
   }
 
