@@ -101,10 +101,11 @@ bool may_escape(const Instruction& instruction) {
 std::optional<std::string> obstacle_to_lanes(const Program& program, const Footprint& footprint) {
   const std::set<Service>& services = footprint.services;
   if (!footprint.stored.empty()) return "it sets '" + program.columns[*footprint.stored.begin()].name + "' at once";
-  if (services.contains(Service::data)) return "it works on texts or records";
-  if (footprint.reads_census()) return "it looks at the whole grid";
-  if (services.empty()) return std::nullopt;
-  return changes_world(*services.rbegin()) ? "it moves or replaces occupants" : "it builds a long or irregular list";
+  for (const Service service : services) {
+    // Lanes take only the first round of a pass, in which nothing is denied.
+    if (service != Service::is_denied) return "it " + std::string(traits_of(service).doing);
+  }
+  return std::nullopt;
 }
 
 }  // namespace gridrule::ir

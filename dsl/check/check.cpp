@@ -78,14 +78,16 @@ ir::Program compile(const document::Document& document, const Extras& extras) {
 ir::Program compile_expression(const Expr& expression, const Expr& context) {
   const document::Document nothing;
   StoredTypes types;
-  Model model(nothing, types);
-  declare(model);
-  const ir::FunctionId function = lower_function(model, "value", "an expression by itself", [&](Lowering& low) {
-    low.record = convert(low, low.top(context, "--context"), Kind::record, context);
-    emit(low, low.top(expression, "eval"), expression);
-  });
-  model.program.measures.push_back({"value", function});
-  return finish(model);
+  while (true) {
+    Model model(nothing, types);
+    declare(model);
+    const ir::FunctionId function = lower_function(model, "value", "an expression by itself", [&](Lowering& low) {
+      low.record = convert(low, low.top(context, "--context"), Kind::record, context);
+      emit(low, low.top(expression, "eval"), expression);
+    });
+    model.program.measures.push_back({"value", function});
+    if (!model.stale) return finish(model);
+  }
 }
 
 }  // namespace gridrule::check

@@ -51,7 +51,7 @@ void Builder::append(Instruction instruction) {
 
 Reg Builder::compute(Op op, Word immediate, const Operands& operands, const Register& result) {
   if (result.type == Type::whole && result.range.lo == result.range.hi) return whole(result.range.lo);
-  const Computation computation{op, operands, immediate, op == Op::load ? world_changes_ : 0};
+  const Computation computation{op, operands, immediate, op == Op::load || op == Op::call ? world_changes_ : 0};
   const Reg earlier = computed_.find(computation);
   if (earlier != Reg::none && is_open(arm_of_register_[static_cast<std::size_t>(earlier)])) return earlier;
 
@@ -118,10 +118,16 @@ void Builder::store_next(ColumnId column, Reg value) {
 }
 
 Reg Builder::call(Service service, std::vector<Reg> operands, Register result) {
-  if (changes_world(service)) ++world_changes_;
+  if (has_trait(service, ServiceTraits::writes)) ++world_changes_;
   const Reg reg = add_register(result);
   append({.op = Op::call, .result = reg, .operands = std::move(operands), .immediate = static_cast<Word>(service)});
   return reg;
+}
+
+Reg Builder::ask(Service service, const std::vector<Reg>& operands, const Register& result) {
+  Operands few{Reg::none, Reg::none, Reg::none};
+  std::ranges::copy(operands, few.begin());
+  return compute(Op::call, static_cast<Word>(service), few, result);
 }
 
 Reg Builder::data(DataOp op, Reg a, Reg b) {

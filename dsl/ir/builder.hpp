@@ -83,6 +83,8 @@ class Builder {
   void store_next(ColumnId column, Reg value);
   // `result` describes what the service gives.
   Reg call(Service service, std::vector<Reg> operands, Register result = {});
+  // The same for one whose answer follows from the world, and holds until that changes.
+  Reg ask(Service service, const std::vector<Reg>& operands, const Register& result);
   Reg data(DataOp op, Reg a, Reg b = Reg::none);
   void fail(Diagnostic failure, Reg number, Reg x, Reg y, Reg species);
 

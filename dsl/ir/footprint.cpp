@@ -24,13 +24,7 @@ double cost_of(const Function& function, const Block& block) {
   return cost;
 }
 
-double work_of_service(Service service) {
-  // These may go through a whole list, text or layer.
-  const bool unbounded = service == Service::data || service == Service::list_sort || service == Service::list_clear ||
-                         service == Service::emit_datum || service == Service::population ||
-                         service == Service::random_member;
-  return unbounded ? 1e6 : 20;
-}
+double work_of_service(Service service) { return has_trait(service, ServiceTraits::slow) ? 1e6 : 20; }
 
 Word farthest_in(Range offsets) { return offsets == Range{} ? offsets.hi : std::max(-offsets.lo, offsets.hi); }
 
@@ -98,9 +92,14 @@ Footprint footprint_of(const Function& function, const Grid& grid) {
     if (op == Op::store) footprint.stored.insert(column);
     if (op == Op::store_next) footprint.stored_next.insert(column);
     if (op == Op::call) footprint.services.insert(static_cast<Service>(instruction.immediate));
+    if (op == Op::call && is_search(static_cast<Service>(instruction.immediate)))
+      footprint.searches.insert(function[instruction.operands[0]].range);
     if (touches_cell(instruction)) on_grid.push_back(&instruction);
   });
 
+  footprint.changes_world = std::any_of(footprint.services.begin(), footprint.services.end(), changes_world);
+  footprint.leaves_garbage =
+      footprint.services.contains(Service::data) || footprint.services.contains(Service::field_list_append);
   const AccessFinder finder(function, grid, footprint);
   footprint.uses_position = finder.positions().escape();
   for (const Instruction* instruction : on_grid)

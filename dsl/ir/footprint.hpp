@@ -34,11 +34,14 @@ struct Footprint {
   std::vector<Access> reads;  // Sorted, and each once.
   std::vector<Access> writes;
   std::set<Service> services;
+  std::set<Range> searches;  // Of indices into Program::searches.
   bool draws = false;
-  bool uses_position = false;  // For more than finding the cells near it.
-  bool may_fail = false;       // By a `fail` instruction.
-  std::size_t size = 0;        // In instructions.
-  double cost = 0;             // A guess at how many of them one call runs.
+  bool uses_position = false;   // For more than finding the cells near it.
+  bool may_fail = false;        // By a `fail` instruction.
+  bool changes_world = false;   // By a service for which that holds.
+  bool leaves_garbage = false;  // Texts, records or field lists.
+  std::size_t size = 0;         // In instructions.
+  double cost = 0;              // A guess at how many of them one call runs.
 
   // How far from the actor it reads, along both axes or up and down. The greatest Word if there is no bound.
   [[nodiscard]] Word reach() const;

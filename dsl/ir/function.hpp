@@ -86,7 +86,7 @@ enum class Op : std::uint8_t {
   lookup,      // (index): an entry of Function::tables[immediate]. The index's range is within the table.
   load,        // From Program::columns[immediate]: (x, y) on a grid, (slot) in a crowd, () for the world.
   store,       // The same operands, then the value. (x, y) is on the grid, with no wrapping left to do.
-  store_next,  // (value): what the actor's own cell holds after a sync turn. Once a column, in the outermost block.
+  store_next,  // (value): what the actor's cell or slot holds after a sync turn. Once a column, in the outermost block.
   get,         // Function::variables[immediate], which is always set first.
   set,         // (value)
   call,        // Service(immediate), with up to five operands.

@@ -20,13 +20,6 @@ constexpr auto op_names = std::to_array<std::string_view>(
      "match", "repeat",     "scope",       "leave"});
 static_assert(op_names.size() == static_cast<std::size_t>(Op::leave) + 1);
 
-constexpr auto service_names = std::to_array<std::string_view>(
-    {"data",         "list_length", "list_word",  "population",   "random_member", "next_cell",   "member_count",
-     "member_x",     "member_y",    "list_new",   "list_append",  "list_put",      "list_clear",  "list_sort",
-     "list_release", "emit_number", "emit_datum", "emit_open",    "emit_close",    "put",         "change",
-     "moved",        "swap",        "crowd_add",  "crowd_change", "crowd_move",    "crowd_remove"});
-static_assert(service_names.size() == service_count);
-
 struct Printer {
   const Program& program;
   const Function& function;
@@ -52,7 +45,7 @@ struct Printer {
       case Op::lookup: return fmt::format(" table{}", index);
       case Op::get:
       case Op::set: return fmt::format(" ${}", index);
-      case Op::call: return fmt::format(" {}", service_names.at(index));
+      case Op::call: return fmt::format(" {}", service_traits.at(index).name);
       case Op::fail: return fmt::format(" \"{}\"", printable(program.failures[index].message));
       case Op::scope:
       case Op::leave: return fmt::format(" #{}", index);

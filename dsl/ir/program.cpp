@@ -10,10 +10,41 @@ std::vector<ColumnId> Layer::occupant_columns() const {
   return all;
 }
 
+std::vector<ColumnId> Layer::position_columns() const {
+  if (!crowd) return {};
+  if (!crowd->exact) return {crowd->x, crowd->y};
+  return {crowd->x, crowd->y, (*crowd->exact)[0], (*crowd->exact)[1]};
+}
+
 std::vector<SpeciesId> Program::counted_species() const {
   std::vector<SpeciesId> counted = declared_species;
   if (grid.open) std::erase(counted, layers[0].background);
   return counted;
+}
+
+bool Program::makes_claims(const Behaviour& behaviour) const {
+  return behaviour.destination || footprint(behaviour).services.contains(Service::plan_birth);
+}
+
+bool Program::is_cellular(const Pass& pass) const {
+  return !pass.is_of_world() && pass.update == Update::sync && !layers[pass.layer].crowd && !makes_claims(pass);
+}
+
+bool Program::is_cellular() const {
+  std::set<LayerId> seen;
+  return std::all_of(passes.begin(), passes.end(),
+                     [&](const Pass& pass) { return is_cellular(pass) && seen.insert(pass.layer).second; }) &&
+         std::none_of(schedule.begin(), schedule.end(), [](const Stage& stage) { return stage.times || stage.until; });
+}
+
+std::vector<const Variable*> Program::variables() const {
+  std::vector<const Variable*> all;
+  all.reserve(globals.size());
+  for (const Variable& global : globals) all.push_back(&global);
+  for (const Layer& layer : layers) {
+    for (const Variable& field : layer.fields) all.push_back(&field);
+  }
+  return all;
 }
 
 Word Species::glyph_index(Word stored) const {

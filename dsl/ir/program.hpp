@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "dsl/ir/compass.hpp"
 #include "dsl/ir/datum.hpp"
 #include "dsl/ir/function.hpp"
 #include "dsl/pattern/quadtree.hpp"
@@ -54,16 +55,32 @@ struct Column {
   Word beyond = 0;
 };
 
+// Of occupants. 0 is nobody.
+constexpr Range id_range{0, Word{1} << 53};
+
 // A field on one layer, or a global.
 struct Variable {
   // How the columns spell a value. A nil is the lowest number of the first column's range.
   // Truth values, texts and records are data. One that only ever holds nil has no columns.
-  enum class Kind { number, direction, species, colour, datum, numbers };
+  // A place is its layer, then x and y as reals. An occupant is an id. `numbers` has a fixed length, and `list` any.
+  enum class Kind { number, direction, species, colour, datum, numbers, vector, place, occupant, list };
 
   std::string name;
   Kind kind = Kind::number;
   std::vector<ColumnId> columns;
+  Word length = 0;  // Of `numbers`.
+  // Its one column is a handle among the world's field lists, whose items are spelled as a variable of that kind is.
+  std::optional<Kind> holds;
+  Range layers{0, 0};       // Of its places or occupants.
+  bool has_points = false;  // Its places may lie off the centres of cells.
+
+  [[nodiscard]] bool refers_to_occupants() const { return holds.value_or(kind) == Kind::occupant; }
+  // In words.
+  [[nodiscard]] Word item_size() const { return holds == Kind::place ? 3 : 1; }
 };
+
+enum class Shape : std::uint8_t { square, dot, ring, arrow };
+inline constexpr std::array shape_names{"square", "dot", "ring", "arrow"};
 
 // How a species is shown: the same for all, or as a function emits it for each occupant.
 struct Look {
@@ -85,6 +102,10 @@ struct Species {
   std::optional<FunctionId> birth_from_glyph;
   std::optional<Look> display;  // A text.
   std::optional<Look> colour;   // The number 0xRRGGBB, or nil.
+  std::optional<Look> shape;    // The number of a Shape, or nil.
+  std::optional<Look> size;     // In cells, or nil.
+  std::optional<Look> facing;   // In radians from east toward south, or nil.
+  std::optional<Look> lines;    // A list of [dx, dy], from the occupant to each line's other end.
 
   // Between a word of `glyph_column` and a place in `glyphs`.
   [[nodiscard]] Word glyph_index(Word stored) const;
@@ -96,7 +117,38 @@ enum class Update { sync, scan, scan_up, random };
 // What a layer's occupants do in a step, or on an event.
 struct Behaviour {
   FunctionId function = 0;
+  LayerId layer = 0;
+  Update update = Update::sync;
   std::vector<SpeciesId> actors;  // For any other species the function changes nothing.
+  // In a sync turn that may move, the column whose next value is 1 + the cell that it claims, or 0.
+  std::optional<ColumnId> destination;
+};
+
+// A layer's rules or its part in a phase; or, with no actors, the world's own part.
+struct Pass : Behaviour {
+  std::uint64_t number = 0;  // Its draws are made from this, which for a layer's own rules is the layer.
+
+  [[nodiscard]] bool is_of_world() const { return actors.empty(); }
+};
+
+// An item of the schedule.
+struct Stage {
+  std::string name;
+  std::size_t first_pass = 0;
+  std::size_t end_pass = 0;
+  std::optional<FunctionId> times;  // Emits a number.
+  std::optional<FunctionId> until;  // Emits a truth value.
+  Word endless = 0;                 // The failure of an `until` that never holds.
+};
+
+// What `steps-to` and `way-to`, or the operators on clusters, work out for the whole grid.
+struct Search {
+  bool of_clusters = false;
+  std::vector<SpeciesId> sought;
+  std::vector<SpeciesId> through;
+  std::vector<Offset> neighbours;
+
+  bool operator==(const Search&) const = default;
 };
 
 struct Layer {
@@ -108,6 +160,7 @@ struct Layer {
     ColumnId y = 0;
     ColumnId first = 0;
     ColumnId next = 0;
+    std::optional<std::array<ColumnId, 2>> exact;  // Reals, of which x and y are the whole parts.
   };
 
   std::string name;
@@ -118,11 +171,14 @@ struct Layer {
   ColumnId species = 0;
   std::optional<Crowd> crowd;
   std::vector<Variable> fields;
-  std::optional<Behaviour> turn;
+
   std::map<std::string, Behaviour> events;  // By "click" or "key NAME".
 
   // Of its species, then of each field.
   [[nodiscard]] std::vector<ColumnId> occupant_columns() const;
+  // Of where an occupant of a crowd stands.
+  [[nodiscard]] std::vector<ColumnId> position_columns() const;
+  [[nodiscard]] bool is_exact() const { return crowd && crowd->exact; }
 };
 
 struct Placement {
@@ -133,6 +189,7 @@ struct Placement {
     Span span;
     std::optional<Word> glyph_value;  // In a map.
     FunctionId amount = 0;            // Emits the share or the count.
+    std::optional<FunctionId> where;  // Emits 1 for a cell that may have it.
   };
 
   Kind kind = Kind::map;
@@ -156,9 +213,20 @@ struct TracePoint {
   std::string text;
 };
 
-struct Measure {
+// A measure or a button.
+struct NamedFunction {
   std::string name;
   FunctionId function = 0;
+};
+
+struct Chart {
+  enum class Kind { lines, xy, histogram };
+
+  std::string name;
+  Kind kind = Kind::lines;
+  std::vector<std::string> labels;  // Of each line; or the expressions of x and y, or of the list.
+  std::vector<FunctionId> values;   // One for each label. Each emits a number or nil, or a histogram's list of them.
+  Word bins = 20;
 };
 
 struct Program {
@@ -167,10 +235,12 @@ struct Program {
   std::optional<std::int64_t> seed;
   std::optional<std::int64_t> steps;
   std::int64_t first_step = 0;
+  std::optional<double> pace;
 
   std::vector<Column> columns;
   ColumnId step_column = 0;
   ColumnId changed_column = 0;
+  ColumnId pass_changed_column = 0;  // What `(changed)` reads in an `until`.
   // On an open plane, what (x) and (y) add to the position: 0, but where an engine steps a part of it as a grid.
   std::array<ColumnId, 2> origin_columns{};
   std::vector<Variable> globals;
@@ -178,6 +248,8 @@ struct Program {
   std::vector<Species> species;
   std::vector<SpeciesId> declared_species;  // In the file's order.
 
+  bool uses_ids = false;
+  std::vector<Search> searches;
   std::vector<Function> functions;
   DataPool data;
   // What a `fail` instruction reports. "{}" in the message stands for the offending number.
@@ -187,14 +259,28 @@ struct Program {
   std::optional<FunctionId> start_globals;
   std::vector<Placement> start;
   std::optional<FunctionId> setup;
+  std::vector<Pass> passes;
+  std::vector<Stage> schedule;
   std::optional<FunctionId> each_step;
   std::optional<FunctionId> stop;  // Emits a truth value.
-  std::vector<Measure> measures;
+  std::vector<NamedFunction> measures;
+  std::vector<Chart> charts;
+  std::vector<NamedFunction> buttons;
 
   std::vector<Diagnostic> warnings;
 
   // The declared species, but for the endless background of an open plane.
   [[nodiscard]] std::vector<SpeciesId> counted_species() const;
+  [[nodiscard]] const Footprint& footprint(const Behaviour& behaviour) const {
+    return functions[behaviour.function].footprint;
+  }
+  // Whether a sync turn may move or give birth.
+  [[nodiscard]] bool makes_claims(const Behaviour& behaviour) const;
+  // Whether it is a sync pass in which each cell changes only itself; and whether a step is at most one on each layer.
+  [[nodiscard]] bool is_cellular(const Pass& pass) const;
+  [[nodiscard]] bool is_cellular() const;
+  // The globals, then each layer's fields.
+  [[nodiscard]] std::vector<const Variable*> variables() const;
 };
 
 }  // namespace gridrule::ir

@@ -16,6 +16,8 @@ Function optimised(const Program& program, Function function, Target target);
 
 // A crowd has no chains during a turn that does not look into it, so a move only stores the position.
 void store_moves(Function& function, const Program& program, LayerId id);
+// In the first round of a sync pass, a turn that only moves has lost no cell yet.
+void grant_claims(Function& function);
 // Species whose rules differ only in constants share one arm, so that the processor need not guess who is next.
 void merge_species(Function& function);
 // A cell is of one species, so the nth draws of all species can be one draw.

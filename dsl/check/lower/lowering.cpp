@@ -7,6 +7,7 @@
 #include "dsl/check/lower/tracing.hpp"
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/convert.hpp"
+#include "dsl/check/values/locals.hpp"
 #include "dsl/check/view/lacks.hpp"
 #include "dsl/check/view/views.hpp"
 #include "dsl/ir/random.hpp"
@@ -160,8 +161,10 @@ Value Lowering::call_function(const Expr& call, const document::Function& functi
   const Temporarily own_names(locals, nullptr);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     arguments[i].value.optional = true;  // The body may test for a nil that only other callers pass.
-    bind(function.arguments[i].text, arguments[i].value, arguments[i].lacks);
+    bind(function.arguments[i].text, detached(*this, arguments[i].value, Sequel({&function.body, 1}), call.items[i]),
+         arguments[i].lacks);
   }
+  const Temporarily called_here(call_path, ir::child_key(call_path, reinterpret_cast<std::uintptr_t>(&call)));
   try {
     return lower(function.body);
   } catch (const InputError& error) {
@@ -236,14 +239,20 @@ View& Lowering::viewer(const Span& span, std::string_view what) const {
          "look over the whole layer with 'anywhere', or stand somewhere: (with (cell X Y) ...)");
 }
 
-void Lowering::bind(std::string name, std::optional<Value> value, std::vector<Lack> lacks) {
-  locals = std::make_shared<const Local>(
-      Local{std::move(name), std::move(value), std::move(lacks), locals, locals ? locals->count + 1 : 1});
+void Lowering::bind(std::string name, std::optional<Value> value, std::vector<Lack> lacks,
+                    std::shared_ptr<Settable> settable) {
+  locals = std::make_shared<const Local>(Local{std::move(name), std::move(value), std::move(lacks), locals,
+                                               locals ? locals->count + 1 : 1, std::move(settable)});
 }
 
 Reg Lowering::new_salt() { return child_key(code, draws.salt, code.whole(static_cast<Word>(draws.made++))); }
 
 Reg Lowering::draw() { return code.pure(Op::scramble, code.add(Reg::key, new_salt())); }
+
+Reg Lowering::draw_unit() {
+  const Reg bits = code.pure(Op::shift_right, draw(), code.whole(11));
+  return code.pure(Op::real_mul, code.to_real(bits), code.real(0x1p-53));
+}
 
 Draws Lowering::round(Reg salt, Reg index) { return {.salt = child_key(code, salt, index)}; }
 

@@ -34,6 +34,12 @@ class Temporarily {
   T old_;
 };
 
+// A cell, or as reals an exact place or a vector.
+struct Point {
+  Reg x = Reg::none;
+  Reg y = Reg::none;
+};
+
 // The occupant through whose eyes an expression is evaluated.
 struct View {
   ir::LayerId layer = 0;
@@ -47,13 +53,17 @@ struct View {
   Range layers;  // Every layer that the same expression may be evaluated on.
   View* outer = nullptr;
   std::optional<ir::Var> lacks_field;  // Of a candidate of `where` or `around`: a flag, set by reading such a field.
+  std::optional<Point> point;          // Where a background or the unborn stands, if not at its cell's centre.
+  bool is_unborn = false;              // A sync turn has spawned it, so it is not in the world yet.
 };
 
-// What a sync layer's cell will hold when the turn ends.
+// What a sync turn's occupant will be when it ends.
 struct Pending {
   std::map<ir::ColumnId, ir::Var> columns;
   std::set<ir::ColumnId> written;
-  std::set<ir::ColumnId> changed;  // Those that may have been written on the way to the code being lowered.
+  std::set<ir::ColumnId> changed;           // Those that may have been written on the way to the code being lowered.
+  std::optional<ir::ColumnId> destination;  // Once a `move` has needed it.
+  bool in_crowd = false;                    // Whether the one whose turn it is belongs to one.
 };
 
 // The source of an expression's draws: a salt for the round of each enclosing loop, and the draws made in that round.
@@ -86,10 +96,13 @@ class Lowering {
   // A variable, species or direction. Nothing if there is no such name.
   std::optional<Value> look_up(std::string_view name, const Span& span);
   [[noreturn]] void refuse_name(std::string_view name, const Span& span) const;
-  void bind(std::string name, std::optional<Value> value, std::vector<Lack> lacks = {});
+  void bind(std::string name, std::optional<Value> value, std::vector<Lack> lacks = {},
+            std::shared_ptr<Settable> settable = nullptr);
 
   // 64 random bits, of their own for this place in the rule and this round of its loops.
   Reg draw();
+  // The same as a real, uniform in [0, 1).
+  Reg draw_unit();
   // A salt for a loop; and what its rounds draw from.
   Reg new_salt();
   Draws round(Reg salt, Reg index);
@@ -122,6 +135,8 @@ class Lowering {
   bool as_spot = false;             // The View was entered by `with`, though it may be the actor's own.
   bool in_condition = false;
   bool in_loop = false;  // That is not unrolled.
+  bool in_until = false;
+  std::uint64_t call_path = 0;  // A hash of the calls of functions that lead here.
   Draws draws;
   std::int64_t rounds = 1;           // Of the constant loops around it.
   std::int64_t unrolled_rounds = 1;  // Of those that were unrolled.

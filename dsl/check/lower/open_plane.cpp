@@ -77,6 +77,7 @@ void open_the_plane(Model& model) {
   model.diagnostics.attempt([&] {
     need(program.layers.size() == 1, "a world of one layer", "put every species on one");
     need(program.layers[0].update == ir::Update::sync, "'update: sync'", "let all cells act at once");
+    need(!program.layers[0].crowd, "'capacity: 1'", "let a cell hold one occupant");
     program.grid.open = true;
     program.origin_columns = {
         model.add_column({.name = "origin.x", .place = ir::Column::Place::world, .range = program.grid.columns()}),
@@ -119,7 +120,9 @@ void require_rest(Model& model) {
       require_rest_in(model, model.program.functions[behaviour.function]);
     });
   };
-  if (layer.turn) require(*layer.turn);
+  for (const ir::Pass& pass : model.program.passes) {
+    if (!pass.is_of_world()) require(pass);
+  }
   for (const auto& [name, behaviour] : layer.events) {
     if (name != "click") require(behaviour);
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "dsl/check/lower/turns.hpp"
 #include "dsl/check/values/convert.hpp"
 #include "dsl/source/text.hpp"
 
@@ -134,6 +135,15 @@ void lower_map(Model& model, const document::Placement& source, ir::Placement& p
                                  grid.wrap_y || grid.open ? endless : Range{0, grid.height - height});
 }
 
+ir::FunctionId lower_where(Model& model, const Expr& where, ir::SpeciesId species) {
+  const ir::Species& placed = model.program.species[species];
+  return lower_function(model, placed.name + ": where", "a placement", [&](Lowering& low) {
+    View view = own_view(placed.layer, std::nullopt);
+    const Temporarily entered(low.view, &view);
+    emit(low, number(low.code, low.top_condition(where, "where")), where);
+  });
+}
+
 Entry lower_amount(Model& model, const document::Binding& amount, std::string_view key) {
   const ir::SpeciesId species = model.species_named(amount.name);
   const ir::FunctionId function =
@@ -160,6 +170,8 @@ void lower_placements(Model& model) {
     for (const document::Binding& amount : source.amounts) {
       model.diagnostics.attempt([&] {
         placement.entries.push_back(lower_amount(model, amount, source.kind == Kind::fill ? "fill" : "scatter"));
+        if (source.where)
+          placement.entries.back().where = lower_where(model, *source.where, placement.entries.back().species);
       });
     }
     model.program.start.push_back(std::move(placement));

@@ -1,4 +1,4 @@
-// Every function of the program but the placements' amounts.
+// Births, events, measures and the world's own rules; and the order in which all rules are lowered.
 #include <algorithm>
 
 #include "dsl/check/lower/open_plane.hpp"
@@ -14,9 +14,9 @@ namespace {
 ir::FunctionId lower_globals(Model& model) {
   return lower_function(model, "globals", "a global's start", [&](Lowering& low) {
     low.globals_started = 0;
-    for (const document::Binding& global : model.document.globals) {
+    for (const document::Field& global : model.document.globals) {
       model.diagnostics.attempt(
-          [&] { assign(low, assignment(low, global.name, low.top(global.value, global.name.text), global.value)); });
+          [&] { assign(low, assignment(low, global.name, low.top(global.start, global.name.text), global.start)); });
       ++low.globals_started;
     }
   });
@@ -41,50 +41,18 @@ void lower_births(Model& model, ir::SpeciesId id) {
   }
 }
 
-void lower_looks(Model& model, ir::SpeciesId id) {
-  const document::Species& source = *model.species[id].source;
-  ir::Species& species = model.program.species[id];
-  const auto look = [&](const Expr& expr, std::string_view key,
-                        const std::function<Value(Lowering&, const Value&)>& finish) {
-    const std::string place = "'" + std::string(key) + "'";
-    ir::Look result;
-    result.function = lower_function(model, species.name + ": " + std::string(key), place, [&](Lowering& low) {
-      View view = own_view(species.layer, id);
-      const Temporarily entered(low.view, &view);
-      const Temporarily acting(low.actor, &view);
-      bind_needed_lets(low, source, {&expr});
-      const Value value = finish(low, low.top(expr, key));
-      if (is_constant(low.code, value)) result.fixed = constant_datum(low, value, expr);
-      emit(low, value, expr);
-    });
-    return result;
-  };
-  if (const auto& display = source.display) {
-    species.display = look(*display, "display", [&](Lowering& low, const Value& value) {
-      const Reg text =
-          low.code.data(ir::DataOp::concat, to_handle(low, value, *display), low.code.whole(model.intern("")));
-      return make(low.code, Kind::text, {text});
-    });
-  }
-  if (const auto& colour = source.colour) {
-    species.colour = look(*colour, "colour", [&](Lowering& low, const Value& value) {
-      const Value rgb = convert(low, value, Kind::colour, *colour);
-      return nil_with(low.code, rgb, number(low.code, rgb.reg()));
-    });
-  }
-}
-
-void lower_layer(Model& model, ir::LayerId id) {
+void lower_looks_and_events(Model& model, ir::LayerId id) {
   ir::Layer& layer = model.program.layers[id];
-  layer.turn = lower_behaviour(model, id, std::nullopt);
+
   for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
     const document::Species* source = model.species[species].source;
     if (source == nullptr || model.species[species].homeless) continue;
     lower_looks(model, species);
-    for (const document::Event& event : source->events) {
+    for (const document::NamedRules& event : source->events) {
       warn_of_unknown_key(event.name, model.diagnostics);
       if (!layer.events.contains(event.name.text))
-        layer.events[event.name.text] = *lower_behaviour(model, id, event.name.text);
+        layer.events[event.name.text] =
+            *lower_behaviour(model, id, {Occasion::Kind::event, event.name.text}, layer.update);
     }
   }
 }
@@ -112,17 +80,23 @@ void lower_rules(Model& model) {
   if (!document.globals.empty()) program.start_globals = lower_globals(model);
   for (const ir::SpeciesId species : program.declared_species) lower_births(model, species);
   if (program.grid.open) settle_rest(model);
-  for (ir::LayerId layer = 0; layer < std::ssize(program.layers); ++layer) lower_layer(model, layer);
+  lower_schedule(model);
+  for (ir::LayerId layer = 0; layer < std::ssize(program.layers); ++layer) lower_looks_and_events(model, layer);
 
   if (program.grid.open) require_rest(model);
 
   program.setup = lower_world_rules(model, document.setup, "setup");
   program.each_step = lower_world_rules(model, document.each_step, "each-step");
+  for (const document::NamedRules& button : document.buttons) {
+    const auto body = [&](Lowering& low) { lower_rule_list(low, button.rules); };
+    program.buttons.push_back({button.name.text, lower_function(model, "button " + button.name.text, "", body)});
+  }
   if (document.stop) program.stop = lower_condition(model, *document.stop, "stop", false);
   for (const document::Binding& measure : document.measures) {
     const auto body = [&](Lowering& low) { emit(low, low.top(measure.value, measure.name.text), measure.value); };
     program.measures.push_back({measure.name.text, lower_function(model, measure.name.text, "a measure", body)});
   }
+  lower_charts(model);
   if (const Expr* that = model.extras.condition)
     program.measures.push_back({"that", lower_condition(model, *that, "that", true)});
 }

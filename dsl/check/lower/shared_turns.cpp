@@ -32,7 +32,7 @@ class TableFinder {
 // The parts of its rules, with a null for no condition and after each rule. None unless the species has only plain
 // rules, and one of them reads a table.
 std::vector<const Expr*> parts_of_turn(TableFinder& finder, const document::Species& species) {
-  if (!species.fields.empty() || !species.lets.empty() || !species.always.empty()) return {};
+  if (!species.fields.empty() || !species.lets.empty() || !species.always.empty() || !species.phases.empty()) return {};
   std::vector<const Expr*> parts;
   for (const document::Rule& rule : species.rules) {
     if (rule.neighbours || !rule.set.empty()) return {};

@@ -59,14 +59,14 @@ void trace_parts(Lowering& low, const Expr& condition) {
   }
 }
 
-void trace_view(Lowering& low) {
+void trace_view(Lowering& low, const std::string& occasion) {
   if (low.tracing == Reg::none) return;
   ir::Builder& code = low.code;
   const Temporarily own_draws(low.draws, low.draws);
   const View& view = *low.view;
   const Expr nothing;
   const Value self = make(code, Kind::species, {species_of(low, view)});
-  trace(low, {ir::TracePoint::Kind::turn, {}, low.program.layers[view.layer].name}, self, nothing);
+  trace(low, {ir::TracePoint::Kind::turn, {}, low.program.layers[view.layer].name + occasion}, self, nothing);
   for (const ir::Variable& field : low.program.layers[view.layer].fields) {
     code.when(has_field(low, self.reg(), view.layer, *low.model.field_index(view.layer, field.name)), [&] {
       trace(low, {ir::TracePoint::Kind::field, {}, field.name}, read_field(low, field.name, {}), nothing);

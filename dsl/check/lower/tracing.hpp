@@ -14,6 +14,6 @@ void trace(Lowering& low, ir::TracePoint point);
 // Has the parts of a condition noted as they are evaluated.
 void trace_parts(Lowering& low, const Expr& condition);
 // The viewer's species, fields and neighbours.
-void trace_view(Lowering& low);
+void trace_view(Lowering& low, const std::string& occasion);
 
 }  // namespace gridrule::check

@@ -19,17 +19,6 @@ bool mentions(const Expr& expr, const std::string& name) {
          std::ranges::any_of(expr.items, [&](const Expr& item) { return mentions(item, name); });
 }
 
-std::vector<const Expr*> expressions_of(std::span<const document::Rule> rules) {
-  std::vector<const Expr*> all;
-  for (const document::Rule& rule : rules) {
-    if (rule.neighbours) all.push_back(&*rule.neighbours);
-    if (rule.when) all.push_back(&*rule.when);
-    for (const document::Binding& binding : rule.set) all.push_back(&binding.value);
-    for (const Expr& action : rule.actions) all.push_back(&action);
-  }
-  return all;
-}
-
 // Each is checked by itself, so that one mistake hides no other. `last` is the value of the one before.
 void run_all(Lowering& low, std::span<const Expr> actions, std::string_view key, Value& last) {
   for (const Expr& action : actions) {
@@ -51,42 +40,50 @@ void fire(Lowering& low, const document::Rule& rule) {
   std::set<ir::ColumnId>& changed = low.pending ? low.pending->changed : none;
   const Temporarily own_changes(changed, changed);
   Diagnostics& diagnostics = low.model.diagnostics;
+  Sequel stores;
+  for (const document::Binding& binding : rule.set) stores.set_by_rules.push_back(binding.name.text);
   std::vector<Assignment> assignments;
   for (const document::Binding& binding : rule.set) {
     const Temporarily target(low.storing, binding.name.text);
-    diagnostics.attempt(
-        [&] { assignments.push_back(assignment(low, binding.name, low.top(binding.value, "set"), binding.value)); });
+    diagnostics.attempt([&] {
+      Value value = low.top(binding.value, "set");
+      if (rule.set.size() > 1) value = detached(low, value, stores, binding.value);
+      assignments.push_back(assignment(low, binding.name, value, binding.value));
+    });
   }
   for (const Assignment& stored : assignments)
     diagnostics.attempt([&] { set_variable(low, stored, stored.name.span); });
+
   Value last = nil(low.code);
   run_all(low, rule.actions, "do", last);
 }
 
-void bind_let(Lowering& low, const document::Binding& let) {
-  std::optional<Value> value;
-  low.model.diagnostics.attempt([&] {
-    const Value found = low.top(let.value, "let");
-    Lowering::require_reachable(found, let.name.span);
-    trace(low, {Traced::let, let.name.span, let.name.text}, found, let.value);
-    value = found;
-  });
-  low.bind(let.name.text, value);
+void bind_lets(Lowering& low, const std::vector<const document::Binding*>& lets, const Sequel& users) {
+  for (auto next = lets.begin(); next != lets.end();) {
+    const document::Binding& let = **next++;
+    const bool bound = low.model.diagnostics.attempt([&] {
+      const Value found = low.top(let.value, "let");
+      Lowering::require_reachable(found, let.name.span);
+      trace(low, {Traced::let, let.name.span, let.name.text}, found, let.value);
+      Sequel sequel = users;
+      for (auto later = next; later != lets.end(); ++later) sequel.expressions.push_back(&(*later)->value);
+      bind_let(low, let.name.text, found, let.value, sequel);
+    });
+    if (!bound) low.bind(let.name.text, std::nullopt);
+  }
 }
 
-const document::Event* event_of(const document::Species& species, const std::string& name) {
-  const auto found =
-      std::ranges::find(species.events, name, [](const document::Event& event) { return event.name.text; });
-  return found != species.events.end() ? &*found : nullptr;
+const document::NamedRules* rules_for(const document::Species& species, const Occasion& occasion) {
+  return rules_named(occasion.kind == Occasion::Kind::phase ? species.phases : species.events, occasion.name);
 }
 
-bool acts(const document::Species* species, const std::optional<std::string>& event) {
+bool acts(const document::Species* species, const Occasion& occasion) {
   if (species == nullptr) return false;
-  if (event) return event_of(*species, *event) != nullptr;
-  return !species->rules.empty() || !species->always.empty() || !species->lets.empty();
+  if (occasion.kind != Occasion::Kind::rules) return rules_for(*species, occasion) != nullptr;
+  return !species->rules.empty() || !species->always.empty() || (!species->lets.empty() && species->phases.empty());
 }
 
-void take_turn(Lowering& low, ir::LayerId layer, Range ids, const std::optional<std::string>& event) {
+void take_turn(Lowering& low, ir::LayerId layer, Range ids, const Occasion& occasion) {
   const auto id = static_cast<ir::SpeciesId>(ids.lo);
   const document::Species& species = *low.model.species[id].source;
   View view = own_view(layer, id);
@@ -100,14 +97,21 @@ void take_turn(Lowering& low, ir::LayerId layer, Range ids, const std::optional<
   // So that adding one species leaves the draws of the others alone.
   const Temporarily own_draws(low.draws, Draws{.salt = low.code.whole(0)});
   if (low.pending) low.pending->changed.clear();
-  if (event) {
-    const auto& rules = event_of(species, *event)->rules;
-    bind_needed_lets(low, species, expressions_of(rules));
+  trace_view(low, occasion.kind == Occasion::Kind::phase ? ", in the phase " + occasion.name : "");
+  Sequel users;
+  if (occasion.kind != Occasion::Kind::rules) {
+    const auto& rules = rules_for(species, occasion)->rules;
+    users.add(rules);
+    bind_needed_lets(low, species, users);
     lower_rule_list(low, rules);
     return;
   }
-  trace_view(low);
-  for (const document::Binding& let : species.lets) bind_let(low, let);
+  users.add(species.always);
+  users.add(species.rules);
+  std::vector<const document::Binding*> lets(species.lets.size());
+  std::ranges::transform(species.lets, lets.begin(), [](const document::Binding& let) { return &let; });
+  bind_lets(low, lets, users);
+
   Value last = nil(low.code);
   run_all(low, species.always, "always", last);
   if (!species.rules.empty())
@@ -115,11 +119,12 @@ void take_turn(Lowering& low, ir::LayerId layer, Range ids, const std::optional<
   lower_rule_list(low, species.rules);
 }
 
-Pending current_cell(Lowering& low, const ir::Layer& layer) {
-  Pending pending;
-  for (const ir::ColumnId column : layer.occupant_columns()) {
-    pending.columns[column] =
-        low.code.variable(low.code.load(column, {Reg::x, Reg::y}), low.program.columns[column].range);
+Pending as_it_is(Lowering& low, const ir::Layer& layer) {
+  Pending pending{.in_crowd = layer.crowd.has_value()};
+  const std::vector<Reg> place = layer.crowd ? std::vector{Reg::slot} : std::vector{Reg::x, Reg::y};
+  for (const auto& columns : {layer.occupant_columns(), layer.position_columns()}) {
+    for (const ir::ColumnId column : columns)
+      pending.columns[column] = low.code.variable(low.code.load(column, place), low.program.columns[column].range);
   }
   return pending;
 }
@@ -160,44 +165,56 @@ void lower_rule_list(Lowering& low, std::span<const document::Rule> rules) {
   }
 }
 
-void bind_needed_lets(Lowering& low, const document::Species& species, std::vector<const Expr*> users) {
+void bind_needed_lets(Lowering& low, const document::Species& species, const Sequel& users) {
   std::vector<const document::Binding*> needed;
+  std::vector<const Expr*> readers = users.expressions;
   for (const document::Binding& let : species.lets | std::views::reverse) {
-    if (std::ranges::none_of(users, [&](const Expr* user) { return mentions(*user, let.name.text); })) continue;
-    needed.push_back(&let);
-    users.push_back(&let.value);
+    if (std::ranges::none_of(readers, [&](const Expr* user) { return mentions(*user, let.name.text); }) &&
+        std::ranges::count(users.set_by_rules, let.name.text) == 0)
+      continue;
+    needed.insert(needed.begin(), &let);
+    readers.push_back(&let.value);
   }
-  for (const document::Binding* let : needed | std::views::reverse) bind_let(low, *let);
+  bind_lets(low, needed, users);
+}
+
+const document::NamedRules* rules_named(const std::vector<document::NamedRules>& all, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(all, [&](const document::NamedRules& each) { return each.name.text == name; });
+  return found != all.end() ? &*found : nullptr;
 }
 
 View own_view(ir::LayerId layer, std::optional<ir::SpeciesId> species) {
   return {.layer = layer, .x = Reg::x, .y = Reg::y, .slot = Reg::slot, .species = species, .layers = {layer, layer}};
 }
 
-std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const std::optional<std::string>& event) {
+std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const Occasion& occasion,
+                                             ir::Update update) {
   const ir::Layer& layer = model.program.layers[id];
-  ir::Behaviour behaviour;
+  const bool is_event = occasion.kind == Occasion::Kind::event;
+  ir::Behaviour behaviour{.layer = id, .update = update};
   for (ir::SpeciesId species = layer.background; species <= layer.last_species; ++species) {
-    if (!model.species[species].homeless && acts(model.species[species].source, event))
+    if (!model.species[species].homeless && acts(model.species[species].source, occasion))
       behaviour.actors.push_back(species);
   }
   if (behaviour.actors.empty()) return std::nullopt;
 
-  Lowering low(model, layer.name + ": " + event.value_or("turn"));
+  Lowering low(model, layer.name + ": " + occasion.name);
   ir::Builder& code = low.code;
   // A click is for one occupant alone, so it may change anything.
-  if (layer.update == ir::Update::sync && event != "click") low.pending = current_cell(low, layer);
-  if (const auto& cell = model.extras.traced_cell; cell && !event) {
+  if (update == ir::Update::sync && (!is_event || occasion.name != "click")) low.pending = as_it_is(low, layer);
+  if (const auto& cell = model.extras.traced_cell; cell && !is_event) {
     low.tracing = code.both(code.equal(Reg::x, (*cell)[0]), code.equal(Reg::y, (*cell)[1]));
   }
   const Reg present = species_of(low, own_view(id, std::nullopt));
   low.whole_turn([&] {
-    code.match(present, sharing_turns(model, behaviour.actors, low.pending && !event), [&](Range species) {
-      take_turn(low, id, species, event);
+    code.match(present, sharing_turns(model, behaviour.actors, low.pending && !is_event), [&](Range species) {
+      take_turn(low, id, species, occasion);
       code.forget_results();
     });
   });
   if (low.pending) {
+    behaviour.destination = low.pending->destination;
     for (const ir::ColumnId column : low.pending->written) {
       const Reg value = code.get(low.pending->columns.at(column));
       // An open plane knows rest by its bits, so -0 becomes 0.

@@ -82,14 +82,17 @@ class LayerMaker {
     }
     layer.last_species = static_cast<ir::SpeciesId>(program_.species.size() - 1);
 
-    const bool many = own.many.value_or(defaults.many.value_or(false));
-    if (many) check_crowd(layer, background, own.many ? own.capacity_span : defaults.capacity_span);
+    const bool exact = own.exact.value_or(own.many != false && defaults.exact.value_or(false));
+    const bool many = exact || own.many.value_or(defaults.many.value_or(false));
+    const document::LayerKeys& deciding = (exact ? own.exact : own.many) ? own : defaults;
+    if (many) check_crowd(layer, background, deciding, exact);
     layer.species = model_.add_column({.name = layer.name + ".species",
                                        .place = many ? ir::Column::Place::crowd : ir::Column::Place::grid,
                                        .layer = id,
                                        .range = {many ? ir::outside : layer.background, layer.last_species},
                                        .beyond = ir::outside});
     if (many) layer.crowd = ir::Layer::Crowd{};
+    if (exact) layer.crowd->exact = std::array<ir::ColumnId, 2>{};
   }
 
  private:
@@ -117,15 +120,26 @@ class LayerMaker {
     return nullptr;
   }
 
-  void check_crowd(ir::Layer& layer, const document::Species* background, const Span& span) {
-    if (std::exchange(layer.update, ir::Update::random) != ir::Update::random) {
-      model_.diagnostics.add({span, "'capacity: many' needs 'update: random'", "add 'update: random' beside it"});
+  void check_crowd(ir::Layer& layer, const document::Species* background, const document::LayerKeys& keys, bool exact) {
+    const Span& span = exact ? keys.positions_span : keys.capacity_span;
+    const std::string_view key = exact ? "'positions: exact'" : "'capacity: many'";
+    if (layer.update == ir::Update::scan || layer.update == ir::Update::scan_up) {
+      layer.update = ir::Update::random;
+      model_.diagnostics.add(
+          {span, fmt::format("{} needs 'update: random' or 'update: sync'", key), "add one of them beside it"});
     }
-    const auto is_for_all = [](const document::Event& event) { return event.name.text != "click"; };
-    if (background != nullptr && (!background->fields.empty() || !background->rules.empty() ||
-                                  !background->always.empty() || std::ranges::any_of(background->events, is_for_all))) {
+    if (exact && keys.many == false)
+      model_.diagnostics.add(
+          {keys.capacity_span, "with 'positions: exact', a cell holds any number", "remove 'capacity'"});
+    if (exact && layer.hexagonal)
+      model_.diagnostics.add(
+          {span, "exact positions lie on a grid of squares, not on 'hex'", "choose another neighbourhood"});
+    const auto is_for_all = [](const document::NamedRules& event) { return event.name.text != "click"; };
+    if (background != nullptr &&
+        (!background->fields.empty() || !background->rules.empty() || !background->phases.empty() ||
+         !background->always.empty() || std::ranges::any_of(background->events, is_for_all))) {
       model_.diagnostics.add({background->name.span,
-                              "the background of a 'capacity: many' layer cannot have fields, rules or keys",
+                              fmt::format("the background of a {} layer cannot have fields, rules or keys", key),
                               "put the ground on a layer of its own"});
     }
   }
@@ -166,6 +180,7 @@ void declare_names(Model& model) {
   program.seed = document.world.seed;
   program.steps = document.world.steps;
   program.first_step = document.world.first_step.value_or(0);
+  program.pace = document.world.pace;
   program.step_column =
       model.add_column({.name = "(step)", .place = ir::Column::Place::world, .range = {0, max_steps}});
   program.changed_column =

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "dsl/check/values/lists.hpp"
+#include "dsl/check/values/stored.hpp"
 #include "dsl/source/limits.hpp"
 
 namespace gridrule::check {
@@ -15,13 +17,23 @@ using StoredKind = ir::Variable::Kind;
 struct Spelling {
   StoredKind kind = StoredKind::number;
   std::vector<std::optional<Range>> columns;
+  std::optional<StoredKind> holds;
 };
 
 Spelling spelling_of(const StoredType& type, const ir::Program& program) {
   switch (type.kind) {
     case Kind::nil: return {};
     case Kind::number: return {StoredKind::number, {std::nullopt}};
-    case Kind::list: return {StoredKind::numbers, std::vector<std::optional<Range>>(type.length)};
+    case Kind::list:
+      if (type.length == 0) return {StoredKind::list, {ir::slot_range}, type.holds};
+      // Columns suit vector code, but no item can be reached in them by a number that is known only in the run.
+      if ((type.is_set_by_item || type.length > longest_unrolled) && !program.grid.open)
+        return {StoredKind::numbers, {ir::slot_range}, StoredKind::number};
+      return {StoredKind::numbers, std::vector<std::optional<Range>>(type.length)};
+    case Kind::vector: return {StoredKind::vector, {std::nullopt, std::nullopt}};
+    case Kind::spot:
+      if (type.holds == StoredKind::occupant) return {StoredKind::occupant, {ir::id_range}};
+      return {StoredKind::place, {Range{-1, std::ssize(program.layers) - 1}, std::nullopt, std::nullopt}};
     case Kind::direction: return {StoredKind::direction, {Range{offsets.lo - 1, offsets.hi}, offsets}};
     case Kind::species: return {StoredKind::species, {Range{ir::any_background - 1, std::ssize(program.species) - 1}}};
     case Kind::colour: return {StoredKind::colour, {Range{-1, 0xffffff}}};
@@ -44,6 +56,12 @@ std::optional<Range> common_range(const Model& model, const ir::Layer& layer, in
 }
 
 }  // namespace
+
+ItemLayout* StoredTypes::local(const Expr* start, Kind kind, std::uint64_t call_path) {
+  auto& layout = locals_[{start, kind, call_path}];
+  if (!layout) layout = std::make_shared<ItemLayout>();
+  return layout.get();
+}
 
 const FieldInfo* SpeciesInfo::field(int index) const {
   const auto found = std::ranges::find(fields, index, &FieldInfo::index);
@@ -104,10 +122,23 @@ ir::ColumnId Model::add_column(ir::Column column) {
   return static_cast<ir::ColumnId>(program.columns.size() - 1);
 }
 
+Range Model::layers_in(const StoredType& type) const {
+  Range layers = type.layers.value_or(Range{0, std::ssize(program.layers) - 1});
+  const auto is_bare = [&](Word id) { return program.layers[id].last_species == program.layers[id].background; };
+  while (type.holds == StoredKind::occupant && layers.lo < layers.hi && (is_bare(layers.lo) || is_bare(layers.hi)))
+    is_bare(layers.lo) ? ++layers.lo : --layers.hi;
+  return layers;
+}
+
 void Model::add_columns(const std::string& name) {
   const auto spell = [&](ir::Variable& variable, ir::Column column, std::optional<Range> declared) {
     const Spelling spelling = spelling_of(types[name], program);
     variable.kind = spelling.kind;
+    variable.holds = spelling.holds;
+    variable.length = types[name].length;
+    variable.layers = layers_in(types[name]);
+    variable.has_points = types[name].has_points;
+    program.uses_ids = program.uses_ids || variable.refers_to_occupants();
     variable.columns.clear();
     for (std::optional<Range> range : spelling.columns) {
       if (declared) range = declared;

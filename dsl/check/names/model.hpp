@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "dsl/check/check.hpp"
@@ -20,10 +21,25 @@ namespace gridrule::check {
 // The one type of a field or global, taken from the first value other than nil that is stored in it.
 struct StoredType {
   Kind kind = Kind::nil;
-  Word length = 0;  // Of a list.
+  Word length = 0;  // Of a list; 0 if it can grow.
   Span decided_at;
+  // Of a spot, or of the items of a list that can grow.
+  std::optional<ir::Variable::Kind> holds;
+  std::optional<Range> layers;  // Of the spots that are stored in it.
+  bool has_points = false;
+  bool is_set_by_item = false;
 };
-using StoredTypes = std::map<std::string, StoredType, std::less<>>;
+
+struct ItemLayout;
+
+class StoredTypes : public std::map<std::string, StoredType, std::less<>> {
+ public:
+  // Of a name from `let` that is set. In a function, each caller may give it another.
+  ItemLayout* local(const Expr* start, Kind kind, std::uint64_t call_path);
+
+ private:
+  std::map<std::tuple<const Expr*, Kind, std::uint64_t>, std::shared_ptr<ItemLayout>> locals_;
+};
 
 struct Declaration {
   enum class What : std::uint8_t { field, global, param, species };
@@ -73,6 +89,7 @@ struct Model {
   // Types outlive the model: when one is learnt too late, the model is stale and everything is lowered again.
   StoredTypes& types;
   std::set<std::string, std::less<>> used_without_type;
+
   bool stale = false;
 
   std::set<std::string, std::less<>> used;  // The names that something reads, and the functions that it calls.
@@ -95,6 +112,8 @@ struct Model {
   ir::ColumnId add_column(ir::Column column);
   // Gives a field, on each layer that has it, or a global the columns that its type needs.
   void add_columns(const std::string& name);
+  // Where the places or occupants in a variable may be.
+  [[nodiscard]] Range layers_in(const StoredType& type) const;
 };
 
 // The stages before any rule is lowered, in order. Each leaves its mistakes in the model's diagnostics.
@@ -103,6 +122,9 @@ void declare_functions(Model& model);
 void settle_constants(Model& model);
 
 void lower_rules(Model& model);
+void lower_schedule(Model& model);
+void lower_looks(Model& model, ir::SpeciesId id);
+void lower_charts(Model& model);
 void lower_placements(Model& model);
 void lower_pattern(Model& model, const document::Placement& source, ir::Placement& placement);
 // The width in glyphs of the widest row, and the number of rows.

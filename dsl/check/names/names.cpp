@@ -7,6 +7,7 @@
 #include "dsl/check/lower/lowering.hpp"
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/convert.hpp"
+#include "dsl/check/values/locals.hpp"
 #include "dsl/check/view/geometry.hpp"
 #include "dsl/check/view/lacks.hpp"
 #include "dsl/check/view/queries.hpp"
@@ -29,9 +30,9 @@ std::optional<Value> Lowering::look_up_local(std::string_view name, const Span& 
   for (const Local* local = locals.get(); local != nullptr; local = local->outer.get()) {
     if (local->name != name) continue;
     if (!local->value) give_up();
-    if (!constant_for.empty() && !is_constant(code, *local->value)) require_running(span, name);
+    if (!constant_for.empty() && (local->settable || !is_constant(code, *local->value))) require_running(span, name);
     for (const Lack& lack : local->lacks) note_lack(*this, lack);
-    return followed(*this, *local->value);
+    return followed(*this, local->settable ? local->settable->get() : *local->value);
   }
   return std::nullopt;
 }
@@ -59,6 +60,11 @@ std::optional<Value> Lowering::look_up_built_in(std::string_view name, const Spa
   if (name == "self") return make(code, Kind::species, {species_of(*this, viewer(span, name))});
   if (name == "empty") return empty_species(*this);
   if (name == "outside") return make(code, Kind::species, {code.whole(ir::outside)});
+  if (name == "nobody") {
+    Value nobody = nil(code);
+    nobody.meant = Meant::occupant;
+    return nobody;
+  }
   if (name == "anywhere") {
     require_running(span, name);
     return anywhere(*this, viewers_layer(*this));
@@ -94,7 +100,7 @@ Value Lowering::param(int index, const Span& span) {
 }
 
 void Lowering::refuse_name(std::string_view name, const Span& span) const {
-  std::vector<std::string> visible{"self", "empty", "outside", "anywhere", "true", "false", "nil"};
+  std::vector<std::string> visible{"self", "empty", "outside", "anywhere", "nobody", "true", "false", "nil"};
   for (const Local* local = locals.get(); local != nullptr; local = local->outer.get()) visible.push_back(local->name);
   for (const auto& declared : model.names) visible.push_back(declared.first);
   for (const ir::NamedDirection& direction : ir::named_directions) visible.emplace_back(direction.long_name);

@@ -60,11 +60,53 @@ void settle_grid(Model& model) {
       return model.add_column({.name = layer.name + name, .place = place, .layer = id, .range = range});
     };
     if (!layer.crowd) continue;
+    const auto real = [&](const char* name) {
+      return model.add_column(
+          {.name = layer.name + name, .place = ir::Column::Place::crowd, .layer = id, .type = ir::Type::real});
+    };
+    const bool exact = layer.is_exact();
     layer.crowd = {.x = column(".x", ir::Column::Place::crowd, {0, program.grid.width - 1}),
                    .y = column(".y", ir::Column::Place::crowd, {0, program.grid.height - 1}),
                    .first = column(".first", ir::Column::Place::grid, ir::slot_range),
                    .next = column(".next", ir::Column::Place::crowd, ir::slot_range)};
+    if (exact) layer.crowd->exact = {real(".exact-x"), real(".exact-y")};
   }
+}
+
+void check_choices(Lowering& low, const document::Param& param, const Value& value) {
+  Reg is_among = low.code.flag(param.choices.empty());
+  for (const Expr& choice : param.choices) {
+    const Value offered = low.constant(choice, "a choice");
+    if (!common_kind(offered.kind, value.kind)) {
+      refuse(choice.span,
+             fmt::format("'{}' is {}, and this choice is {}", param.name.text, describe(value.kind),
+                         describe(offered.kind)),
+             "give the value and every choice one type");
+    }
+    is_among = low.code.either(is_among, equal(low, value, offered, choice));
+  }
+  if (low.code.is(is_among, 0)) {
+    low.model.diagnostics.warn(param.value.span, fmt::format("'{}' is none of its choices", param.name.text),
+                               "add it to them, if the value is meant");
+  }
+}
+
+void settle_holds(Model& model, const document::Field& variable) {
+  using Stored = ir::Variable::Kind;
+  const Stored holds =
+      std::array{Stored::number, Stored::place, Stored::occupant}.at(static_cast<std::size_t>(*variable.holds));
+  const bool is_global = model.find(variable.name.text, Declaration::What::global) != nullptr;
+  if (model.program.grid.open && (!is_global || holds != Stored::number)) {
+    refuse(variable.name.span, "on an open plane, only a global can hold a list that grows, and only of numbers",
+           "choose 'wall' or 'wrap' edges");
+  }
+  StoredType& type = model.types[variable.name.text];
+  if (type.kind == Kind::nil) type = {.kind = Kind::list, .decided_at = variable.name.span, .holds = holds};
+  if (type.kind == Kind::list && type.holds == holds) return;
+  throw InputError({{variable.name.span,
+                     fmt::format("'{}' holds something else in another species", variable.name.text),
+                     "a field has one type throughout a world",
+                     {{type.decided_at, "it gets its type here"}}}});
 }
 
 void check_param(Lowering& low, const document::Param& param) {
@@ -72,6 +114,7 @@ void check_param(Lowering& low, const document::Param& param) {
   const bool used = low.model.used.contains(param.name.text);
   const std::optional<Value> value = low.look_up(param.name.text, param.name.span);
   if (!used) low.model.used.erase(param.name.text);
+  check_choices(low, param, *value);
   if (!param.range) return;
   if (value->kind != Kind::number)
     refuse(param.value.span, fmt::format("'{}' has a range, so it must be a number", param.name.text),
@@ -148,7 +191,11 @@ void settle_constants(Model& model) {
       if (glyphs != nullptr && glyphs->range && glyphs->field.text == field.source->name.text)
         model.types[glyphs->field.text] = {.kind = Kind::number, .decided_at = glyphs->field.span};
       if (field.source->range) diagnostics.attempt([&] { settle_range(low, field); });
+      if (field.source->holds) diagnostics.attempt([&] { settle_holds(model, *field.source); });
     }
+  }
+  for (const document::Field& global : model.document.globals) {
+    if (global.holds) diagnostics.attempt([&] { settle_holds(model, global); });
   }
 
   for (const auto& typed : model.types) model.add_columns(typed.first);

@@ -6,6 +6,7 @@
 #include "dsl/check/lower/tracing.hpp"
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/view/actions.hpp"
+#include "dsl/check/view/list_changes.hpp"
 
 namespace gridrule::check {
 namespace {
@@ -36,14 +37,36 @@ Assignment assigned(const Call& call, const document::Name& name, std::size_t in
 
 Value lower_set(const Call& call) {
   const document::Name name = call.name(0, "a field or a global");
-  for (const Local* local = call.low.locals.get(); local != nullptr && !call.low.model.names.contains(name.text);
-       local = local->outer.get()) {
-    if (local->name == name.text) {
-      refuse(name.span, fmt::format("'{}' is only a name for a value, so it cannot be set", name.text),
-             "declare it as a field to change it");
-    }
-  }
   return outcome(call, truth(call.code, set_variable(call.low, assigned(call, name, 1), call.expr.operator_span)));
+}
+
+// The list's name, and the last argument as an item for it. In a sync turn, changes to the list add up.
+Assignment list_item(const Call& call, const std::function<void()>& before_it = [] {}) {
+  const document::Name name = call.name(0, "a list");
+  require_own_variable(call.low, name.text, call.expr.operator_span);
+  const Temporarily target(call.low.storing, call[0].text);
+  const Temporarily as_oneself(call.low.as_spot, false);
+  before_it();
+  Assignment item{name, call.value(call.size() - 1), &call[call.size() - 1]};
+  announce(call, {known_text(call.code, call.low.model.intern(name.text)), item.value});
+  return item;
+}
+
+template <Reg (*Change)(Lowering&, const Assignment&)>
+Value changing_list(const Call& call) {
+  return outcome(call, truth(call.code, Change(call.low, list_item(call))));
+}
+
+template <Reg (*Change)(Lowering&, const Assignment&)>
+Value changing_link(const Call& call) {
+  require_own(call.low, false, call.expr.operator_span);
+  return changing_list<Change>(call);
+}
+
+Value lower_set_at(const Call& call) {
+  Value index;
+  const Assignment item = list_item(call, [&] { index = call.number(1); });
+  return outcome(call, truth(call.code, set_at(call.low, item, index, call[1])));
 }
 
 std::vector<Assignment> given_fields(const Call& call, std::size_t first, const Value& species) {
@@ -106,37 +129,59 @@ Value lower_die(const Call& call) {
   return call.low.view == call.low.actor ? end_of_turn(call.code) : outcome(call, truth(call.code, possible));
 }
 
-template <Reg (*Go)(Lowering&, const Value&, const Span&)>
-Value going(const Call& call) {
+Value lower_move(const Call& call) {
+  const Value spot = destination_of(call.low, call.value(0), call[0]);
+  announce(call, {spot});
+  return outcome(call, truth(call.code, move(call.low, spot, call.expr.operator_span)));
+}
+
+Value lower_swap(const Call& call) {
   const Value spot = call.as(Kind::spot, 0);
   announce(call, {spot});
-  return outcome(call, truth(call.code, Go(call.low, spot, call.expr.operator_span)));
+  return outcome(call, truth(call.code, swap(call.low, spot, call.expr.operator_span)));
 }
 
 Value lower_spawn(const Call& call) {
   const Value species = call.as(Kind::species, 0);
-  const Value spot = call.as(Kind::spot, 1);
+  const Value place = call.value(1);
+  const Value spot = convert(call.low, place, Kind::spot, call[1]);
   const std::vector<Assignment> given = given_fields(call, 2, species);
   announce(call, {species, spot});
-  return outcome(call, spawn(call.low, species, spot, given, call.expr));
+  return outcome(
+      call,
+      spawn(call.low, species,
+            place.kind == Kind::direction || place.kind == Kind::vector || place.kind == Kind::text ? place : spot,
+            given, call.expr));
 }
 
 constexpr Parameter first_fields = arg::zero_or_more(arg::pair("FIELD VALUE", arg::label, arg::value), "[{}]...");
 
 constexpr auto action_rows = std::to_array<Operator>({
-    {"set", takes(arg::label, arg::value), Effect::action, "Stores a field or a global.", "(set energy (+ energy 1))",
-     lower_set},
+    {"set", takes(arg::label, arg::value), Effect::action, "Stores a field, a global or a name from 'let'.",
+     "(set energy (+ energy 1))", lower_set},
     {"become", takes(arg::species, first_fields), Effect::action,
      "Changes species in place, keeping the fields that both have. One's own ends the turn.", "(become plant energy 5)",
      lower_become},
     {"die", takes(), Effect::action, "Leaves the cell to the background. One's own ends the turn.",
      "(with (find plant) (die))", lower_die},
-    {"move", takes(arg::spot), Effect::action, "Goes to that cell on one's own layer, if there is room.",
-     "(move (find empty))", going<move>},
-    {"swap", takes(arg::spot), Effect::action, "Trades places with that cell's occupant.", "(swap s)", going<swap>},
+    {"move", takes(arg::spot), Effect::action,
+     "Goes to that spot on one's own layer, or by that vector, if there is room.", "(move (find empty))", lower_move},
+    {"swap", takes(arg::spot), Effect::action, "Trades places with that cell's occupant.", "(swap s)", lower_swap},
     {"spawn", takes(arg::species, arg::spot, first_fields), Effect::action,
      "A newborn in that cell of its own layer, if there is room. Gives its spot.",
      "(spawn self (find empty) energy (/ energy 2))", lower_spawn},
+    {"add-to", takes(arg::label, arg::value("X")), Effect::action, "Puts X at the end of a list that can grow.",
+     "(add-to friends (find plant))", changing_list<add_to>},
+    {"remove-from", takes(arg::label, arg::value("X")), Effect::action,
+     "Takes the first item that equals X out of such a list.", "(remove-from friends (find plant))",
+     changing_list<remove_from>},
+    {"set-at", takes(arg::label, arg::number("INDEX"), arg::value("X")), Effect::action,
+     "Replaces one item of a list, counted from 0.", "(set-at genes 0 (random))", lower_set_at},
+    {"link", takes(arg::label, arg::spot), Effect::action,
+     "Puts each of two occupants in the other's list; false if they are linked already.", "(link friends (find self))",
+     changing_link<link>},
+    {"unlink", takes(arg::label, arg::spot), Effect::action, "Takes each of two occupants out of the other's list.",
+     "(unlink friends (pick friends))", changing_link<unlink>},
 });
 
 }  // namespace

@@ -8,12 +8,7 @@
 namespace gridrule::check {
 namespace {
 
-// Uniform in [0, 1).
-Value unit(const Call& call) {
-  ir::Builder& code = call.code;
-  const Reg bits = code.pure(Op::shift_right, call.low.draw(), code.whole(11));
-  return number(code, code.pure(Op::real_mul, code.to_real(bits), code.real(0x1p-53)));
-}
+Value unit(const Call& call) { return number(call.code, call.low.draw_unit()); }
 
 Value lower_random(const Call& call) {
   ir::Builder& code = call.code;
@@ -54,6 +49,21 @@ Value lower_chance(const Call& call) {
   return truth(call.code, call.code.pure(Op::real_less, unit(call).reg(), probability));
 }
 
+Value lower_exponential(const Call& call) {
+  ir::Builder& code = call.code;
+  const Value mean = call.number(0);
+  const Value logarithm = apply(code, Op::log, subtract(code, number(code, 1.0), unit(call)));
+  return multiply(code, mean, subtract(code, number(code, 0.0), logarithm));
+}
+
+template <ir::Service Distribution>
+Value count_from(const Call& call) {
+  std::vector<Reg> operands{Reg::none};
+  for (std::size_t i = 0; i < call.size(); ++i) operands.push_back(real_of(call.code, call.number(i)));
+  operands[0] = call.low.draw();
+  return number(call.code, call.code.call(Distribution, operands, {.type = ir::Type::real}));
+}
+
 Value lower_pick(const Call& call) {
   Lowering& low = call.low;
   ir::Builder& code = call.code;
@@ -70,6 +80,14 @@ constexpr auto chance_rows = std::to_array<Operator>({
      "A uniform whole number, both ends included; nil if HI is below LO.", "(random-int 1 6)", lower_random_int},
     {"normal", takes(arg::number("MEAN"), arg::number("SD")), Effect::chance, "A number from the bell curve.",
      "(normal energy 0.1)", lower_normal},
+    {"exponential", takes(arg::number("MEAN")), Effect::chance, "A waiting time with that mean.", "(exponential 5)",
+     lower_exponential},
+    {"poisson", takes(arg::number("MEAN")), Effect::chance,
+     "How many rare events happen, given their mean; nil if that is below 0.", "(poisson 2)",
+     count_from<ir::Service::poisson>},
+    {"binomial", takes(arg::number("N"), arg::probability), Effect::chance,
+     "How many of N tries succeed, each with that probability.", "(binomial 10 0.3)",
+     count_from<ir::Service::binomial>},
     {"chance", takes(arg::probability), Effect::chance, "True with that probability.", "(chance 0.05)", lower_chance},
     {"pick", takes(arg::list), Effect::chance, "One item at random; nil for an empty list.", "(pick (neighbours))",
      lower_pick},

@@ -9,156 +9,12 @@
 #include "dsl/check/values/convert.hpp"
 #include "dsl/check/values/merge.hpp"
 #include "dsl/check/values/stored.hpp"
+#include "dsl/check/view/occupants.hpp"
+#include "dsl/check/view/points.hpp"
 #include "dsl/source/limits.hpp"
 
 namespace gridrule::check {
 namespace {
-
-constexpr Word longest_range = 1'000'000'000;
-
-// A loop's [NAME LIST].
-class Loop {
- public:
-  explicit Loop(const Call& call) : call_(call) {
-    const auto bindings = bindings_of(call);
-    if (bindings.size() != 1) {
-      refuse(call[0].span, fmt::format("'{}' goes through one list", call.expr.text),
-             "put one loop inside another for two");
-    }
-    name_ = bindings[0].first;
-    list_ = convert(call.low, call.low.lower(*bindings[0].second), Kind::list, *bindings[0].second);
-  }
-
-  [[nodiscard]] const Value& list() const { return list_; }
-  [[nodiscard]] Stream items() const { return loop_over(call_.low, list_, call_.expr); }
-
-  // Each gives nil, or 0, for an item that is not present.
-  [[nodiscard]] Value body(const Item& item) const {
-    return named(item, [&] { return call_.low.sequence(call_.from(1)); });
-  }
-  [[nodiscard]] Reg holds(const Item& item) const {
-    return is_true(call_.code, named(item, [&] { return truth(call_.code, call_.low.condition(call_[1])); }));
-  }
-  [[nodiscard]] Reg score(const Item& item) const {
-    return real_of(call_.code,
-                   convert(call_.low, named(item, [&] { return call_.number(1); }), Kind::number, call_[1]));
-  }
-
- private:
-  [[nodiscard]] Value named(const Item& item, const Producer& produce) const {
-    Lowering& low = call_.low;
-    const Temporarily scope(low.locals, low.locals);
-    const Temporarily name(low.asker, call_.expr.text);
-    low.bind(name_, item.value);
-    return low.code.is(item.present, 1) ? produce() : guarded(low, item.present, produce, call_.expr);
-  }
-
-  Call call_;
-  std::string name_;
-  Value list_;
-};
-
-Value lower_for(const Call& call) {
-  const Loop loop(call);
-  loop.items().each([&](const Item& item) { static_cast<void>(loop.body(item)); });
-  return nil_with(call.code, loop.list(), truth(call.code, call.code.flag(true)));
-}
-
-Value lower_first(const Call& call) {
-  ir::Builder& code = call.code;
-  const Loop loop(call);
-  const Stream items = loop.items();
-  if (items.unrolled) {
-    Value found = nil(code);
-    Reg searching = code.flag(true);
-    items.each([&](const Item& item) {
-      const Reg chosen = loop.holds({item.value, code.both(item.present, searching)});
-      found = either(call.low, chosen, item.value, found, call.expr);
-      searching = code.both(searching, code.invert(chosen));
-    });
-    return found;
-  }
-  Holder found(call.low, call.expr);
-  code.scope([&](ir::Label end) {
-    items.each([&](const Item& item) {
-      code.when(loop.holds(item), [&] {
-        found.put(item.value);
-        code.leave(end);
-      });
-    });
-  });
-  return found.take();
-}
-
-// A long list that depends only on params and offsets, such as a kernel's weights, is made once, here and now.
-Stream known_if_possible(const Call& call, const Loop& loop, bool dense,
-                         const std::function<Item(const Item&)>& change) {
-  Lowering& low = call.low;
-  Stream plain = mapped(loop.items(), dense, change);
-  if (plain.unrolled || !low.constant_for.empty() || !is_constant(call.code, loop.list())) return plain;
-  std::optional<Value> known;
-  Diagnostics reasons_why_not;
-  reasons_why_not.attempt([&] {
-    const Temporarily context(low.constant_for, "a constant");
-    const Temporarily own_draws(low.draws, low.draws);
-    const Stream items = mapped(loop.items(), dense, change);
-    if (items.unrolled) call.code.arm([&] { known = gather(low, items, call.expr); });
-  });
-  return known && is_known_list(low, *known) ? folded_items(low, *known, call.expr) : plain;
-}
-
-Stream stream_filter(const Call& call) {
-  const Loop loop(call);
-  return known_if_possible(call, loop, false, [loop](const Item& item) { return Item{item.value, loop.holds(item)}; });
-}
-
-Stream stream_collect(const Call& call) {
-  const Loop loop(call);
-  return known_if_possible(call, loop, true, [loop, call](const Item& item) {
-    const Value value = loop.body(item);
-    Lowering::require_reachable(value, call.expr.span);
-    return Item{value, item.present};
-  });
-}
-
-template <bool Greatest>
-Value extreme_by(const Call& call) {
-  const Loop loop(call);
-  return pick(call.low,
-              mapped(loop.items(), true,
-                     [&](Item item) {
-                       item.score = loop.score(item);
-                       if (!Greatest) item.score = call.code.pure(Op::negate, item.score);
-                       return item;
-                     }),
-              call.expr);
-}
-
-Value sorted(const Call& call, Value list, const Expr& written, const std::function<Value(const Item&)>& key) {
-  Lowering& low = call.low;
-  if (list.list->form == List::Form::fixed)
-    list.list = fixed_list(call.code, made_alike(low, list.list->items, call.expr)).list;
-  ListWriter writer(low, call.expr);
-  const Stream items = loop_over(low, list, call.expr);
-  items.each([&](const Item& item) {
-    const Value by = key(item);
-    const Reg rank = by.kind == Kind::text || by.kind == Kind::any
-                         ? to_handle(low, by, written)
-                         : real_of(call.code, convert(low, by, Kind::number, written));
-    call.code.when(item.present, [&] { writer.append(item.value, rank); });
-  });
-  writer.sort_by_score();
-  return nil_with(call.code, list, writer.finish(items.length));
-}
-
-Value lower_sort(const Call& call) {
-  return sorted(call, call.as(Kind::list, 0), call[0], [](const Item& item) { return item.value; });
-}
-
-Value lower_sort_by(const Call& call) {
-  const Loop loop(call);
-  return sorted(call, loop.list(), call[1], [&](const Item& item) { return loop.body(item); });
-}
 
 Value lower_range(const Call& call) {
   ir::Builder& code = call.code;
@@ -168,7 +24,7 @@ Value lower_range(const Call& call) {
   };
   const Value lo = call.size() == 2 ? end(0) : number(code, 0.0);
   const Value length = subtract(code, end(call.size() - 1), lo);
-  const Reg places = checked_length(call.low, length, longest_range, call.expr);
+  const Reg places = checked_length(call.low, length, max_rounds, call.expr);
   const auto item_at = [&code, first = lo.reg()](Reg place) {
     return Item{number(code, code.add(first, place)), code.flag(true)};
   };
@@ -247,52 +103,109 @@ Value lower_push(const Call& call) {
   return nil_with(code, longer, list_of(code, {.form = List::Form::computed, .places = places, .item_at = item_at}));
 }
 
-struct Folded {
-  Value result;
-  Reg count = Reg::none;
-};
-using Combine = Value (*)(ir::Builder&, const Value&, const Value&);
+// With an item in each place.
+Value dense(const Call& call, std::size_t index) {
+  const Value list = call.as(Kind::list, index);
+  return list.list->dense ? list : store_list(call.low, list, call.expr);
+}
 
-// Combines a list's numbers from the left. `neutral` changes no result.
-Folded fold(const Call& call, Combine combine, double neutral) {
+// So many of a dense list's items, from a first place on, forward or backward.
+Value part_of(const Call& call, const Value& list, Reg first, Reg count, Word step) {
   Lowering& low = call.low;
+  const auto item_at = [&low, &written = call.expr, whole = list.list, first, step](Reg place) {
+    ir::Builder& code = low.code;
+    const Reg index = code.add(first, code.mul(place, code.whole(step)));
+    return item_in_place(low, *whole, code.clamp(index, {0, std::max<Word>(code.range(whole->places).hi - 1, 0)}),
+                         written);
+  };
+  return nil_with(call.code, list,
+                  list_of(call.code, {.form = List::Form::computed,
+                                      .places = count,
+                                      .item_at = item_at,
+                                      .live = list.list->live,
+                                      .loses_the_dead = list.list->loses_the_dead}));
+}
+
+Value lower_reverse(const Call& call) {
+  const Value list = dense(call, 0);
+  return part_of(call, list, call.code.sub(list.list->places, call.code.whole(1)), list.list->places, -1);
+}
+
+Value lower_slice(const Call& call) {
   ir::Builder& code = call.code;
-  const Stream items = stream_of(low, call[0], call.expr);
-  const ir::Var count = code.variable(code.whole(0), {0, items.most});
-  const ir::Var running = code.variable(code.real(neutral));
-  std::optional<Value> so_far;
+  const Value list = dense(call, 0);
+  const Value from = call.number(1);
+  const Value to = call.number(2);
+  const auto bound = [&](const Value& index) {
+    return code.pure(Op::min, floored(call.low, index, {0, exact_numbers.hi}), list.list->places);
+  };
+  const Reg first = bound(from);
+  const Reg count = code.pure(Op::max, code.sub(bound(to), first), code.whole(0));
+  return nil_with(code, from, nil_with(code, to, part_of(call, list, first, count, 1)));
+}
+
+Value lower_index_of(const Call& call) {
+  ir::Builder& code = call.code;
+  const Value sought = call.value(0);
+  const Stream items = stream_of(call.low, call[1], call.expr);
+  const ir::Var passed = code.variable(code.whole(0), {0, items.most});
+  const ir::Var found = code.variable(code.flag(false), ir::flag_range);
   items.each([&](const Item& item) {
-    const Temporarily name(low.asker, call.expr.text);
-    const Value term =
-        either(low, item.present, convert(low, item.value, Kind::number, call[0]), number(code, neutral), call.expr);
-    code.increase(count, item.present);
-    if (items.unrolled) {
-      so_far = so_far ? combine(code, *so_far, term) : term;
-    } else {
-      code.set(running, real_of(code, combine(code, number(code, code.get(running)), term)));
-    }
+    code.set(found,
+             code.either(code.get(found), code.both(item.present, equal(call.low, sought, item.value, call[1]))));
+    code.increase(passed, code.both(item.present, code.invert(code.get(found))));
   });
-  Value result = so_far.value_or(number(code, items.unrolled ? code.real(neutral) : code.get(running)));
-  result.optional = false;
-  return {nil_with(code, items.source, result), code.get(count)};
+  return nil_if(code, code.invert(code.get(found)), number(code, code.get(passed)));
 }
 
-Value lower_mean(const Call& call) {
-  const Folded total = fold(call, add, 0);
-  return nil_if(call.code, call.code.flag(false), divide(call.code, total.result, number(call.code, total.count)));
-}
-
-template <Combine With>
-Value extreme(const Call& call) {
-  ir::Builder& code = call.code;
-  if (call.size() == 1) {
-    const double infinity = std::numeric_limits<double>::infinity();
-    const Folded found = fold(call, With, With == least ? infinity : -infinity);
-    return nil_if(code, code.equal(found.count, 0), found.result);
+// A word that is the same for equal values. For those of two numbers it is a hash, whose 64 bits hardly ever meet.
+Reg key_of(Lowering& low, const Value& value, const Expr& written) {
+  ir::Builder& code = low.code;
+  const auto bits = [&](Reg real) {
+    return code.call(ir::Service::bits_of, {code.pure(Op::real_add, code.to_real(real), code.real(0))});
+  };
+  const auto both = [&](Reg a, Reg b) { return code.add(code.pure(Op::scramble, code.add(a, code.whole(1))), b); };
+  Reg key = Reg::none;
+  if (value.kind == Kind::number) key = bits(value.reg());
+  if (value.kind == Kind::direction || value.kind == Kind::vector) key = both(bits(value.x()), bits(value.y()));
+  if (value.kind == Kind::spot) {
+    const Point at = position_of(low, value);
+    key = both(both(both(bits(at.x), bits(at.y)), value.layer()), value.slot());
   }
-  Value result = call.number(0);
-  for (std::size_t i = 1; i < call.size(); ++i) result = With(code, result, call.number(i));
-  return result;
+  if (key == Reg::none) return to_handle(low, value, written);
+  return code.select(is_absent(code, value), code.whole(-1), key);
+}
+
+// A list that its caller may rearrange.
+ListWriter copied(const Call& call, const Value& list, bool with_keys) {
+  Lowering& low = call.low;
+  const Kind kind = kind_of_items(low, {list}, call.expr);
+  ListWriter writer(low, call.expr);
+  items_of(low, list, call.expr).each([&](const Item& item) {
+    call.code.when(item.present, [&] {
+      const Value value = convert(low, item.value, kind, call.expr);
+      writer.append(value, with_keys ? key_of(low, value, call.expr) : Reg::none);
+    });
+  });
+  return writer;
+}
+
+Value lower_distinct(const Call& call) {
+  const Value list = call.as(Kind::list, 0);
+  ListWriter writer = copied(call, list, true);
+  writer.keep_first_of_each_score();
+  return nil_with(call.code, list, writer.finish());
+}
+
+Value lower_sample(const Call& call) {
+  const Value count = call.size() == 2 ? call.number(0) : number(call.code, 0x1p53);
+  const Value list = call.as(Kind::list, call.size() - 1);
+  ListWriter writer = copied(call, list, false);
+  writer.keep_sample(floored(call.low, count, {0, exact_numbers.hi}), call.low.draw());
+  // Its length is then known, as a field's start needs.
+  const bool keeps_length = call.size() == 1 && list.list->dense;
+  return nil_with(call.code, count,
+                  nil_with(call.code, list, writer.finish(keeps_length ? list.list->places : Reg::none)));
 }
 
 constexpr auto list_rows = std::to_array<Operator>({
@@ -308,33 +221,20 @@ constexpr auto list_rows = std::to_array<Operator>({
      "(join (ray n 3) (ray s 3))", lower_join},
     {"push", takes(arg::list, arg::value("X")), Effect::none, "The list with X at its end and without its first item.",
      "(push [1 2 3] energy)", lower_push},
-    {"sum", takes(arg::list), Effect::none, "The sum, from the left.", "(sum (around energy))",
-     [](const Call& call) { return fold(call, add, 0).result; }},
-    {"mean", takes(arg::list), Effect::none, "The average; nil for an empty list.", "(mean (around energy anywhere))",
-     lower_mean},
-    {"min", takes(arg::one_or_more(arg::value("LIST or NUMBER"))), Effect::none, "The least; nil for an empty list.",
-     "(min energy 20)", extreme<least>},
-    {"max", takes(arg::one_or_more(arg::value("LIST or NUMBER"))), Effect::none, "The greatest; nil for an empty list.",
-     "(max (around energy))", extreme<greatest>},
-    {"for", takes(arg::bindings, arg::one_or_more(arg::body)), Effect::none, "Runs the body for each item.",
-     "(for [food (find-all plant)] (with food (die)))", lower_for},
-    {"first", takes(arg::bindings, arg::condition), Effect::none,
-     "The first item for which the condition holds, or nil.", "(first [d [s sw se]] (= (look d) empty))", lower_first},
-    {"filter", takes(arg::bindings, arg::condition), Effect::none, "The items for which the condition holds.",
-     "(filter [d (moore 2)] (> (distance d) 1.5))", nullptr, stream_filter},
-    {"collect", takes(arg::bindings, arg::value), Effect::none, "The value for each item.",
-     "(collect [d (neighbours)] (look d))", nullptr, stream_collect},
-    {"max-by", takes(arg::bindings, arg::number), Effect::chance,
-     "The item with the greatest number, ties at random; nil if none has one.",
-     "(max-by [to (find-all empty)] (with to (count plant)))", extreme_by<true>},
-    {"min-by", takes(arg::bindings, arg::number), Effect::chance,
-     "The item with the least number, ties at random; nil if none has one.",
-     "(min-by [food (find-all plant)] (with food energy))", extreme_by<false>},
-    {"sort", takes(arg::list), Effect::none, "The numbers or texts in ascending order, with nil last.",
-     "(sort (around energy))", lower_sort},
-    {"sort-by", takes(arg::bindings, arg::value("KEY")), Effect::none,
-     "The items in ascending order of a number or text; equal ones keep their order.",
-     "(sort-by [food (find-all plant)] (distance food))", lower_sort_by},
+    {"reverse", takes(arg::list), Effect::none, "The items from last to first.", "(reverse (sort (around energy)))",
+     lower_reverse},
+    {"slice", takes(arg::list, arg::number("FROM"), arg::number("TO")), Effect::none,
+     "The items from FROM up to but without TO, counted from 0, as far as there are any.", "(slice genes 0 2)",
+     lower_slice},
+    {"index-of", takes(arg::value("X"), arg::list), Effect::none,
+     "Where X first comes in the list, counted from 0; or nil.", "(index-of heading [n e s w])", lower_index_of},
+    {"distinct", takes(arg::list), Effect::none, "The list without the items that have come before.",
+     "(length (distinct (around energy)))", lower_distinct},
+    {"shuffle", takes(arg::list), Effect::chance, "The items in a random order.", "(shuffle (neighbours))",
+     lower_sample},
+    {"sample", takes(arg::number("N"), arg::list), Effect::chance,
+     "N of the items at random, none twice; all of them if there are fewer.", "(sample 2 (find-all plant))",
+     lower_sample},
 });
 
 }  // namespace

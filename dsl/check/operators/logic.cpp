@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/convert.hpp"
+#include "dsl/check/values/locals.hpp"
 #include "dsl/check/values/merge.hpp"
 #include "dsl/check/view/lacks.hpp"
 
@@ -10,8 +12,9 @@ namespace gridrule::check {
 namespace {
 
 bool holds_nil(const Expr& expr) {
-  return std::any_of(expr.items.begin(), expr.items.end(),
-                     [](const Expr& item) { return item.kind == Expr::Kind::nil; });
+  return std::any_of(expr.items.begin(), expr.items.end(), [](const Expr& item) {
+    return item.kind == Expr::Kind::nil || (item.kind == Expr::Kind::name && item.text == "nobody");
+  });
 }
 
 Value excused_argument(const Call& call, std::size_t index) {
@@ -129,11 +132,16 @@ Value lower_when(const Call& call) {
 Value lower_let(const Call& call) {
   Lowering& low = call.low;
   const Temporarily scope(low.locals, low.locals);
-  for (const auto& [name, written] : bindings_of(call)) {
+  const auto bindings = bindings_of(call);
+  Sequel sequel(call.from(1));
+  for (const auto& binding : bindings | std::views::reverse) sequel.expressions.push_back(binding.second);
+  for (const auto& [name, written] : bindings) {
     const Excused named = excusing_nil(low, [&low, expr = written] { return low.lower(*expr); });
     Lowering::require_reachable(named.value, call[1].span);
-    low.bind(name, named.value, named.lacks);
+    sequel.expressions.pop_back();
+    bind_let(low, name, named.value, *written, sequel, named.lacks);
   }
+
   return low.sequence(call.from(1));
 }
 
@@ -187,8 +195,8 @@ constexpr auto logic_rows = std::to_array<Operator>({
     {"do", takes(arg::zero_or_more(arg::body)), Effect::none, "Runs each in turn, and gives the last value.",
      "(do (move heading) (set energy (- energy 1)))", [](const Call& call) { return call.low.sequence(call.from(0)); }},
     {"let", takes(arg::bindings("[NAME VALUE ...]"), arg::one_or_more(arg::body)), Effect::none,
-     "Names values for the body. Each sees those before it.", "(let [food (find plant)] (with food energy))",
-     lower_let},
+     "Names values for the body. Each sees those before it, and 'set' may change it.",
+     "(let [food (find plant)] (with food energy))", lower_let},
     {"condition.Is_Null", takes(arg::value("X")), Effect::none, "Whether X is nil.", "(condition.Is_Null (find plant))",
      [](const Call& call) { return truth(call.code, is_nil(call.code, excused_argument(call, 0))); }},
     {"condition.Is_True", takes(arg::value("X")), Effect::none, "Whether X is exactly true.",

@@ -3,17 +3,34 @@
 
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/arithmetic.hpp"
+#include "dsl/check/values/convert.hpp"
 
 namespace gridrule::check {
 namespace {
 
-using Combine = Value (*)(ir::Builder&, const Value&, const Value&);
+Value number_or_vector(const Call& call, std::size_t index) {
+  const Value value = call.value(index);
+  if (value.kind == Kind::spot) refuse_kind(call.low, value, describe(Kind::vector), call[index]);
+  return value.kind == Kind::nil
+             ? value
+             : convert(call.low, value, is_like_vector(value) ? Kind::vector : Kind::number, call[index]);
+}
 
 template <Combine With>
 Value from_the_left(const Call& call) {
-  Value result = call.number(0);
-  for (std::size_t i = 1; i < call.size(); ++i) result = With(call.code, result, call.number(i));
-  return result;
+  const bool is_sum = With == add || With == subtract;
+  Value result = With == modulo ? call.number(0) : number_or_vector(call, 0);
+  for (std::size_t i = 1; i < call.size(); ++i) {
+    const Value next = With == modulo ? call.number(i) : number_or_vector(call, i);
+    const bool was_vector = result.kind == Kind::vector;
+    const bool is_vector = next.kind == Kind::vector;
+    const bool takes_vector =
+        is_sum ? was_vector || (is_vector && result.kind == Kind::nil) : With == multiply && !was_vector && is_vector;
+    if (result.kind == Kind::nil)
+      result = convert(call.low, result, is_sum && takes_vector ? Kind::vector : Kind::number, call[0]);
+    result = With(call.code, result, convert(call.low, next, takes_vector ? Kind::vector : Kind::number, call[i]));
+  }
+  return result.kind == Kind::nil ? missing(call.code, Kind::number) : result;
 }
 
 Value lower_add(const Call& call) { return call.size() == 0 ? number(call.code, 0.0) : from_the_left<add>(call); }
@@ -23,12 +40,13 @@ Value lower_multiply(const Call& call) {
 }
 
 Value negated(ir::Builder& code, const Value& value) {
+  if (value.kind == Kind::vector) return multiply(code, value, number(code, -1.0));
   const bool avoids_zero = !code.is_real(value.reg()) && !code.range(value.reg()).holds(0);
   return avoids_zero ? subtract(code, number(code, 0.0), value) : apply(code, Op::negate, value);
 }
 
 Value lower_subtract(const Call& call) {
-  return call.size() == 1 ? negated(call.code, call.number(0)) : from_the_left<subtract>(call);
+  return call.size() == 1 ? negated(call.code, from_the_left<subtract>(call)) : from_the_left<subtract>(call);
 }
 
 Value lower_divide(const Call& call) {
@@ -82,12 +100,12 @@ Value lower_clamp(const Call& call) {
 }
 
 constexpr auto number_rows = std::to_array<Operator>({
-    {"+ add", takes(arg::zero_or_more(arg::number)), Effect::none, "The sum, from the left.", "(+ energy 1)",
-     lower_add},
+    {"+ add", takes(arg::zero_or_more(arg::number)), Effect::none, "The sum of numbers or of vectors, from the left.",
+     "(+ energy 1)", lower_add},
     {"- sub", takes(arg::one_or_more(arg::number)), Effect::none, "The first minus the rest; one alone, negated.",
      "(- energy 0.2)", lower_subtract},
-    {"* mul", takes(arg::zero_or_more(arg::number)), Effect::none, "The product, from the left.", "(* 2 energy)",
-     lower_multiply},
+    {"* mul", takes(arg::zero_or_more(arg::number)), Effect::none,
+     "The product, from the left. One of them may be a vector.", "(* 2 energy)", lower_multiply},
     {"/ div", takes(arg::one_or_more(arg::number)), Effect::none,
      "The first divided by the rest. (/ 0 0) is nil and (/ 1 0) is infinite.", "(/ energy 2)", lower_divide},
     {"mod", takes(arg::number, arg::number("DIVISOR")), Effect::none, "The remainder, with the sign of the divisor.",

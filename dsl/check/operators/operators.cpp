@@ -7,6 +7,7 @@
 
 #include "dsl/check/check.hpp"
 #include "dsl/check/values/convert.hpp"
+#include "dsl/check/values/locals.hpp"
 
 namespace gridrule::check {
 namespace {
@@ -44,10 +45,14 @@ std::vector<Topic> operator_topics() {
   return {{"Numbers", number_operators()},
           {"Comparing and choosing", logic_operators()},
           {"Lists", list_operators()},
+          {"Loops", loop_operators()},
+          {"Statistics", statistics_operators()},
           {"Chance", chance_operators()},
           {"Texts, records and colours", data_operators()},
           {"Positions and directions", view_operators()},
+          {"Vectors and exact places", vector_operators()},
           {"Looking around", query_operators()},
+          {"Paths and clusters", path_operators()},
           {"Shapes and tables", table_operators()},
           {"Actions", action_operators()}};
 }
@@ -125,7 +130,8 @@ const Operator& operator_for(const Lowering& low, const Expr& call) {
   check_form(low.model, call);
   const Operator& row = *find_operator(call.text);
   if (row.effect != Effect::none) low.require_running(call.operator_span, call.text);
-  if (row.effect == Effect::action && !low.actionless.empty()) {
+  const bool is_local = changes_its_label(call) && settable_named(low, call.items[0].text) != nullptr;
+  if (row.effect == Effect::action && !low.actionless.empty() && !is_local) {
     refuse(call.operator_span, fmt::format("'{}' changes the world, which {} may not", call.text, low.actionless),
            "actions belong in rules");
   }
@@ -135,7 +141,7 @@ const Operator& operator_for(const Lowering& low, const Expr& call) {
 Value Call::value(std::size_t index) const {
   Value result = low.lower(expr.items[index]);
   Lowering::require_reachable(result, expr.span);
-  return result;
+  return result.list ? detached(low, result, from(index + 1), expr.items[index]) : result;
 }
 
 std::vector<Value> Call::values() const {

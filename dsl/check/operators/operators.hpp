@@ -79,10 +79,14 @@ std::vector<std::pair<std::string, const Expr*>> bindings_of(const Call& call);
 std::span<const Operator> number_operators();
 std::span<const Operator> logic_operators();
 std::span<const Operator> list_operators();
+std::span<const Operator> loop_operators();
+std::span<const Operator> statistics_operators();
 std::span<const Operator> chance_operators();
 std::span<const Operator> data_operators();
 std::span<const Operator> view_operators();
 std::span<const Operator> query_operators();
+std::span<const Operator> path_operators();
+std::span<const Operator> vector_operators();
 std::span<const Operator> table_operators();
 std::span<const Operator> action_operators();
 

@@ -3,6 +3,7 @@
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/convert.hpp"
 #include "dsl/check/view/geometry.hpp"
+#include "dsl/check/view/points.hpp"
 #include "dsl/check/view/queries.hpp"
 #include "dsl/check/view/views.hpp"
 
@@ -13,7 +14,8 @@ Value where_of(const Call& call) { return places(call.low, call.size() == 2 ? &c
 
 Value lower_look(const Call& call) {
   Lowering& low = call.low;
-  const Value spot = call.as(Kind::spot, 0);
+  Value spot = call.as(Kind::spot, 0);
+  spot.parts[5] = call.code.flag(false);  // A point counts for its whole cell.
   const Value species = dispatch(
       low, spot.layer(),
       [&](Word layer) {
@@ -27,6 +29,13 @@ Value lower_where(const Call& call) {
   Value test = make(call.code, Kind::where, {});
   test.origin = &call[0];
   test.locals = call.low.locals;
+  return test;
+}
+
+Value lower_other(const Call& call) {
+  call.low.viewer(call.expr.span, call.expr.text);
+  Value test = make(call.code, Kind::where, {});
+  test.list = dense_list(call.code, {call.value(0)}).list;
   return test;
 }
 
@@ -59,7 +68,11 @@ Value lower_best(const Call& call) {
 
 Value lower_nearest(const Call& call) {
   ir::Builder& code = call.code;
-  return highest(call, stream_find_all(call), [&](const Item& candidate) {
+  Sought what = sought(call.low, call[0]);
+  what.without_viewer = true;
+  return highest(call, candidates(call.low, what, where_of(call), call.expr), [&](const Item& candidate) {
+    if (needs_vector(call.low, candidate.value))
+      return code.pure(Op::negate, squared_length(code, vector_to(call.low, candidate.value, call.expr)));
     const Value way = direction_to(call.low, candidate.value, call.expr.span);
     return code.pure(Op::negate,
                      squared_length(code, straightest(call.low, {way.x(), way.y()}), on_hexagons(call.low)));
@@ -79,13 +92,16 @@ constexpr auto query_rows = std::to_array<Operator>({
     {"where", takes(arg::condition), Effect::reads_world,
      "As WHAT: those in whose View the condition holds, and who have the fields that it reads.",
      "(count (where (> energy 5)))", lower_where},
+    {"other", takes(arg::what), Effect::reads_world, "As WHAT: the same, without the viewer.",
+     "(find (other self) anywhere)", lower_other},
     {"around", takes(arg::value, arg::optional(arg::where)), Effect::reads_world,
      "The value in the View of each occupant that has the fields that it reads, as a list without the nils.",
      "(sum (around energy))", nullptr, stream_around},
     {"best", takes(arg::number, arg::optional(arg::where)), Effect::chance,
      "The spot in whose View the number is greatest, ties at random, or nil.", "(best energy)", lower_best},
     {"nearest", takes(arg::what, arg::optional(arg::where)), Effect::chance,
-     "The spot of the closest match, ties at random, or nil.", "(nearest plant (disc 5))", lower_nearest},
+     "The spot of the closest match but the viewer, ties at random, or nil.", "(nearest plant (disc 5))",
+     lower_nearest},
 });
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include "dsl/check/values/arithmetic.hpp"
 #include "dsl/check/values/convert.hpp"
 #include "dsl/check/view/geometry.hpp"
+#include "dsl/check/view/occupants.hpp"
+#include "dsl/check/view/points.hpp"
 #include "dsl/check/view/queries.hpp"
 #include "dsl/check/view/variables.hpp"
 #include "dsl/check/view/views.hpp"
@@ -17,6 +19,7 @@ template <Reg Point::* Axis>
 Value coordinate(const Call& call) {
   const View& view = call.low.viewer(call.expr.span, call.expr.text);
   const ir::Program& program = call.low.program;
+  if (is_exact_viewer(call.low)) return number(call.code, position_of(call.low, view).*Axis);
   Reg place = wrapped(call.low, point_of(call.low, view)).*Axis;
   if (program.grid.open) place = call.code.add(place, call.code.load(program.origin_columns[Axis == &Point::y], {}));
   return exact_number(call.code, place);
@@ -27,6 +30,11 @@ Value side(const Call& call) {
   if (!call.low.model.size_is_known)
     refuse(call.expr.span, "the world's size cannot depend on itself", "give both sides a param");
   return number(call.code, call.code.whole(call.low.program.grid.*Side));
+}
+
+Value lower_changed(const Call& call) {
+  const ir::Program& program = call.low.program;
+  return truth(call.code, call.code.load(call.low.in_until ? program.pass_changed_column : program.changed_column, {}));
 }
 
 Value whole_pair(const Call& call, Op to_whole, Range range, const std::function<Value(Point)>& make_from) {
@@ -51,8 +59,19 @@ Value lower_cell(const Call& call) {
     refuse(call.expr.span, "on an open plane, a turn looks only at cells near its own",
            "use (offset DX DY), or let 'each-step' copy what is needed into a global");
   }
-  return whole_pair(call, Op::floor, open ? exact_numbers : offsets,
-                    [&](Point point) { return spot_at(call.low, point, viewers_layer(call.low)); });
+  return whole_pair(call, Op::floor, open ? exact_numbers : offsets, [&](Point point) {
+    Value spot = spot_at(call.low, point, viewers_layer(call.low));
+    spot.meant = Meant::place;
+    return spot;
+  });
+}
+
+bool is_plainly_viewer(Lowering& low, const Value& spot) {
+  if (low.view == nullptr || !low.code.is(spot.layer(), low.view->layer)) return false;
+  const Point own = point_of(low, *low.view);
+  if (!low.program.layers[low.view->layer].crowd) return spot.x() == own.x && spot.y() == own.y;
+  return spot.slot() == low.view->slot && (spot.is_me || (spot.x() == own.x && spot.y() == own.y)) &&
+         low.code.is(spot.is_point(), 0);
 }
 
 Value lower_with(const Call& call) {
@@ -79,23 +98,23 @@ Value lower_with(const Call& call) {
     if (low.record && subject.optional) return nil(code);
     refuse_kind(low, subject, "a direction, a spot or a record", call[0]);
   }
-  const Value spot = convert(low, subject, Kind::spot, call[0]);
+  const Value spot = occupant_spot(low, subject, call[0]);
   const Reg exists = is_present(code, spot);
   const Temporarily entered(low.as_spot, true);
-  if (low.view != nullptr && !low.program.layers[low.view->layer].crowd && code.is(spot.layer(), low.view->layer)) {
-    const Point own = point_of(low, *low.view);
+  const bool returns_to_actor = spot.is_me && low.pending;
+  const Temporarily own_view(low.view, returns_to_actor ? low.actor : low.view);
+  if (returns_to_actor || is_plainly_viewer(low, spot)) {
     const Temporarily no_record(low.record, std::nullopt);
-    if (spot.x() == own.x && spot.y() == own.y) return guarded(low, exists, body, call.expr);
+    return guarded(low, exists, body, call.expr);
   }
+
   return guarded(low, exists, [&] { return in_view(low, spot, body, call.expr); }, call.expr);
 }
 
 Value lower_my(const Call& call) {
   Lowering& low = call.low;
   const document::Name name = call.name(0, "a field, or self");
-  // In the world's own turn it is the first one looked at, so a function that uses it also serves a measure.
-  View* own = low.actor != nullptr ? low.actor : &low.viewer(call.expr.span, "my");
-  while (own->outer != nullptr) own = own->outer;
+  View* own = &outermost_view(low, call.expr.span);
   if (name.text != "self" && low.model.find(name.text, Declaration::What::field) == nullptr) {
     refuse(undeclared(name.span, "there is no field", name.text,
                       did_you_mean(name.text, low.model.names_of(Declaration::What::field),
@@ -109,16 +128,40 @@ Value lower_my(const Call& call) {
   return name.text == "self" ? *low.look_up("self", name.span) : read_field(low, name.text, name.span);
 }
 
+Value lower_me(const Call& call) {
+  Lowering& low = call.low;
+  const View& own = outermost_view(low, call.expr.span);
+  Value spot = spot_of(low, own);
+  // A sync turn's newborn is not in the world yet, so its cell does not tell who it is.
+  if (own.started && low.pending && !low.program.grid.open) spot.parts[4] = id_of(low, own);
+  spot.meant = Meant::occupant;
+  spot.is_me = true;
+  spot.follows = own.position;
+  return spot;
+}
+
+Value lower_id(const Call& call) {
+  require_edges(call.low, call.expr.span);
+  const Reg id = id_of(call.low, call.low.viewer(call.expr.span, call.expr.text));
+  return nil_if(call.code, call.code.equal(id, 0), number(call.code, id));
+}
+
 Value lower_on(const Call& call) {
   Lowering& low = call.low;
   ir::Builder& code = call.code;
   const ir::LayerId layer = low.model.declared_layer(call.name(0, "a layer"));
   const auto moved = [&low, &code, layer](const Value& spot) {
-    return nil_with(code, spot,
-                    spot_at(low, {spot.x(), spot.y()}, layer,
-                            code.select(code.equal(spot.layer(), layer), spot.slot(), code.whole(0))));
+    if (code.is(spot.layer(), layer)) return spot;
+    Value there = spot_at(low, {spot.x(), spot.y()}, layer,
+                          code.select(code.equal(spot.layer(), layer), spot.slot(), code.whole(0)));
+    there.meant = std::min(spot.meant, Meant::place);
+    return nil_with(code, spot, there);
   };
-  const Value where = call.size() == 2 ? where_from(low, call.value(1), call[1]) : places(low, nullptr, call.expr.span);
+  Value where = call.size() == 2 ? where_from(low, call.value(1), call[1]) : places(low, nullptr, call.expr.span);
+  if (where.kind == Kind::region) {
+    where.parts[2] = code.whole(layer);
+    return where;
+  }
   if (where.kind != Kind::list) return moved(convert(low, where, Kind::spot, call[1]));
   if (where.list->whole_layer) return anywhere(low, layer);
 
@@ -138,7 +181,9 @@ Value lower_on(const Call& call) {
                   list_of(code, {.form = List::Form::computed,
                                  .places = where.list->places,
                                  .dense = where.list->dense,
-                                 .item_at = item_at}));
+                                 .item_at = item_at,
+                                 .live = where.list->live,
+                                 .loses_the_dead = where.list->loses_the_dead}));
 }
 
 template <Metric Measured>
@@ -173,14 +218,24 @@ Value lower_toward(const Call& call) { return step_toward(call.low, call.as(Kind
 
 Value lower_distance(const Call& call) {
   ir::Builder& code = call.code;
-  const Value way = call.as(Kind::direction, 0);
+  const Value end = call.value(0);
+  if (needs_vector(call.low, end)) {
+    const Value vector = vector_to(call.low, end, call[0]);
+    return nil_with(code, vector, apply(code, Op::sqrt, number(code, squared_length(code, vector))));
+  }
+  const Value way = convert(call.low, end, Kind::direction, call[0]);
   const Reg squared = squared_length(code, straightest(call.low, {way.x(), way.y()}), on_hexagons(call.low));
   return nil_with(code, way, apply(code, Op::sqrt, number(code, squared)));
 }
 
 template <Reg Point::* Axis>
 Value offset_part(const Call& call) {
-  const Value way = call.as(Kind::direction, 0);
+  const Value end = call.value(0);
+  if (needs_vector(call.low, end)) {
+    const Value vector = vector_to(call.low, end, call[0]);
+    return nil_with(call.code, vector, number(call.code, Point{vector.x(), vector.y()}.*Axis));
+  }
+  const Value way = convert(call.low, end, Kind::direction, call[0]);
   return nil_with(call.code, way, exact_number(call.code, shortest(call.low, {way.x(), way.y()}).*Axis));
 }
 
@@ -192,14 +247,19 @@ constexpr auto view_rows = std::to_array<Operator>({
     {"height", takes(), Effect::none, "The world's rows.", "(- (height) 1)", side<&ir::Grid::height>},
     {"step", takes(), Effect::reads_world, "How many steps are complete.", "(mod (step) 2)",
      [](const Call& call) { return number(call.code, call.code.load(call.low.program.step_column, {})); }},
-    {"changed", takes(), Effect::reads_world, "Whether the last step changed anything; true before the first.",
-     "(not (changed))",
-     [](const Call& call) { return truth(call.code, call.code.load(call.low.program.changed_column, {})); }},
+    {"changed", takes(), Effect::reads_world,
+     "Whether the last step changed anything; true before the first. In an 'until', the last pass.", "(not (changed))",
+     lower_changed},
     {"with basic.Context", takes(arg::spot, arg::one_or_more(arg::viewed)), Effect::none,
      "The body in that occupant's View, actions included; or among a record's entries. nil for nil.",
      "(with (find plant) energy)", lower_with},
     {"my", takes(arg::label), Effect::reads_world, "A field, or self, of the one whose turn it is.",
      "(count (where (> energy (my energy))))", lower_my},
+    {"me", takes(), Effect::reads_world, "The one whose turn it is, as a spot.", "(with (find plant) (distance (me)))",
+     lower_me},
+    {"id", takes(), Effect::reads_world,
+     "The viewer's own whole number, which nobody else in the run gets; nil for a background.", "(mod (id) 2)",
+     lower_id},
     {"on", takes(arg::label("LAYER"), arg::optional(arg::where)), Effect::reads_world,
      "The same cells on another layer.", "(look (on ground here))", lower_on},
     {"cell", takes(arg::number("X"), arg::number("Y")), Effect::reads_world,
@@ -224,10 +284,12 @@ constexpr auto view_rows = std::to_array<Operator>({
     {"toward", takes(arg::spot), Effect::none,
      "The direction of the neighbour that leads toward a spot; here, once there.",
      "(move (toward (nearest plant (disc 5))))", lower_toward},
-    {"distance", takes(arg::spot), Effect::none, "How far a spot is, in a straight line.", "(distance (cell 0 0))",
-     lower_distance},
-    {"dx", takes(arg::spot), Effect::none, "How far to the right a spot is.", "(dx heading)", offset_part<&Point::x>},
-    {"dy", takes(arg::spot), Effect::none, "How far down a spot is.", "(dy heading)", offset_part<&Point::y>},
+    {"distance", takes(arg::spot), Effect::none, "How far a spot is, in a straight line; or a vector's length.",
+     "(distance (cell 0 0))", lower_distance},
+    {"dx", takes(arg::spot), Effect::none, "How far to the right a spot or a vector leads.", "(dx heading)",
+     offset_part<&Point::x>},
+    {"dy", takes(arg::spot), Effect::none, "How far down a spot or a vector leads.", "(dy heading)",
+     offset_part<&Point::y>},
 });
 
 }  // namespace

@@ -19,6 +19,19 @@ Value whole_or_real(ir::Builder& code, Op whole_op, Op real_op, const Value& a, 
   return apply(code, real_op, a, b);
 }
 
+// A number counts for both parts.
+Value by_parts(ir::Builder& code, Op op, const Value& a, const Value& b) {
+  const auto part = [&](std::size_t i) {
+    const auto of = [&](const Value& value) {
+      return value.kind == Kind::vector ? value.parts.at(i) : code.to_real(value.reg());
+    };
+    return code.pure(op, of(a), of(b));
+  };
+  return nil_with(code, a, nil_with(code, b, make(code, Kind::vector, {part(0), part(1)})));
+}
+
+bool has_vector(const Value& a, const Value& b) { return a.kind == Kind::vector || b.kind == Kind::vector; }
+
 Value extreme(ir::Builder& code, Op op, const Value& a, const Value& b) {
   if (both_whole(code, a, b)) return with_nils(code, a, b, code.pure(op, a.reg(), b.reg()));
   const Reg first = code.to_real(a.reg());
@@ -44,14 +57,17 @@ Value apply(ir::Builder& code, Op op, const Value& a, const Value& b) {
 }
 
 Value add(ir::Builder& code, const Value& a, const Value& b) {
+  if (has_vector(a, b)) return by_parts(code, Op::real_add, a, b);
   return whole_or_real(code, Op::add, Op::real_add, a, b);
 }
 
 Value subtract(ir::Builder& code, const Value& a, const Value& b) {
+  if (has_vector(a, b)) return by_parts(code, Op::real_sub, a, b);
   return whole_or_real(code, Op::sub, Op::real_sub, a, b);
 }
 
 Value multiply(ir::Builder& code, const Value& a, const Value& b) {
+  if (has_vector(a, b)) return by_parts(code, Op::real_mul, a, b);
   // Zero times a negative number is -0, which only a real can hold.
   const auto gives_minus_zero = [&](Reg zero, Reg negative) {
     return code.range(zero).holds(0) && code.range(negative).lo < 0;
@@ -62,6 +78,7 @@ Value multiply(ir::Builder& code, const Value& a, const Value& b) {
 }
 
 Value divide(ir::Builder& code, const Value& a, const Value& b) {
+  if (has_vector(a, b)) return by_parts(code, Op::real_div, a, b);
   Value quotient = apply(code, Op::real_div, a, b);
   quotient.optional =
       quotient.optional || code[b.reg()].origin != ir::Register::Origin::constant || code.is(b.reg(), 0);

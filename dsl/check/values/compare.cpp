@@ -27,12 +27,18 @@ Reg equal_species(Lowering& low, Reg a, Reg b) {
   return code.either(code.equal(a, b), by_empty);
 }
 
+Reg equal_reals(ir::Builder& code, Point a, Point b) {
+  return code.both(code.pure(Op::real_equal, a.x, b.x), code.pure(Op::real_equal, a.y, b.y));
+}
+
 Reg equal_spots(Lowering& low, const Value& a, const Value& b) {
   ir::Builder& code = low.code;
   // A whole cell equals each occupant of it.
   const Reg one_occupant =
       code.either(code.equal(a.slot(), b.slot()), code.either(code.equal(a.slot(), 0), code.equal(b.slot(), 0)));
-  return code.both(same_cell(low, {a.x(), a.y()}, {b.x(), b.y()}),
+  const Reg one_point = code.either(code.invert(code.both(a.is_point(), b.is_point())),
+                                    equal_reals(code, {a.point_x(), a.point_y()}, {b.point_x(), b.point_y()}));
+  return code.both(code.both(same_cell(low, {a.x(), a.y()}, {b.x(), b.y()}), one_point),
                    code.both(code.equal(a.layer(), b.layer()), one_occupant));
 }
 
@@ -58,6 +64,7 @@ Reg equal_when_present(Lowering& low, const Value& a, const Value& b, const Expr
       return code.pure(Op::real_equal, code.to_real(a.reg()), code.to_real(b.reg()));
     case Kind::direction: return code.both(code.equal(a.x(), b.x()), code.equal(a.y(), b.y()));
     case Kind::spot: return equal_spots(low, a, b);
+    case Kind::vector: return equal_reals(code, {a.x(), a.y()}, {b.x(), b.y()});
     case Kind::species: return equal_species(low, a.reg(), b.reg());
     case Kind::list: return equal_lists(low, a, b, written);
     default: return code.equal(a.reg(), b.reg());
@@ -69,7 +76,8 @@ Reg equal_when_present(Lowering& low, const Value& a, const Value& b, const Expr
 Reg equal(Lowering& low, const Value& a, const Value& b, const Expr& written) {
   ir::Builder& code = low.code;
   for (const Value* side : {&a, &b}) {
-    if (side->kind == Kind::mixed || side->kind == Kind::where) refuse_kind(low, *side, "a value", written);
+    if (side->kind == Kind::mixed || side->kind == Kind::where || side->kind == Kind::region)
+      refuse_kind(low, *side, "a value", written);
   }
   const Reg both_nothing =
       code.either(code.both(is_nil(code, a), is_nil(code, b)), code.both(is_false(code, a), is_false(code, b)));

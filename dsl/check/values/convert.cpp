@@ -7,7 +7,9 @@
 
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/merge.hpp"
+#include "dsl/check/view/points.hpp"
 #include "dsl/check/view/queries.hpp"
+#include "dsl/check/view/regions.hpp"
 #include "dsl/check/view/views.hpp"
 #include "dsl/ir/colour.hpp"
 #include "dsl/ir/compass.hpp"
@@ -37,6 +39,7 @@ Value named(Lowering& low, const std::string& name, Kind kind, const Expr& writt
     if (const auto colour = ir::parse_colour(name)) return make(code, kind, {code.whole(*colour)});
   } else if (kind == Kind::direction) {
     if (const auto offset = ir::direction_named(name)) return direction(code, offset->dx, offset->dy);
+    if (name == "nobody") return missing(code, kind);
   } else if (name == "empty") {
     return empty_species(low);
   } else if (name == "self" || name == "outside") {
@@ -117,6 +120,9 @@ std::optional<Kind> common_kind(Kind a, Kind b) {
   if (a == b || a == Kind::nil) return b;
   if (b == Kind::never || (a == Kind::direction && b == Kind::spot)) return a;
   if (b == Kind::text && a == Kind::spot) return Kind::direction;
+  if (b == Kind::vector && a == Kind::direction) return b;
+  if (a == Kind::region && b == Kind::list) return b;
+  if (b == Kind::text && a == Kind::vector) return a;
   if ((b == Kind::text || b == Kind::any) && is_named_by_text(a)) return a;
   if (a == Kind::any && b == Kind::list) return b;
   return b == Kind::any && a != Kind::spot ? std::optional(b) : std::nullopt;
@@ -147,6 +153,9 @@ void refuse_kind(const Lowering& low, const Value& value, std::string_view wante
     hint = fmt::format("find one with (find {})", to_text(written));
   if (value.kind == Kind::spot && wanted.starts_with(describe(Kind::species)))
     hint = "(look SPOT) gives the species that stands there";
+  if (value.kind == Kind::spot && wanted == describe(Kind::vector))
+    hint = "(to SPOT) gives the vector that leads there";
+  if (value.kind == Kind::vector && wants_number) hint = "use 'distance', 'dx', 'dy' or 'angle' on the vector";
   if (const auto hidden = ir::direction_named(written.text);
       hidden && written.kind == Expr::Kind::name && value.kind != Kind::direction) {
     hint = fmt::format("'{}' is a name of your own here, which hides the direction; rename it, or write (offset {} {})",
@@ -174,6 +183,14 @@ Value convert(Lowering& low, const Value& value, Kind kind, const Expr& written)
     return spot_toward(low, convert(low, value, Kind::direction, written), written.span);
   }
   if (kind == Kind::direction && value.kind == Kind::spot) return direction_to(low, value, written.span);
+  if (kind == Kind::vector && (is_text || value.kind == Kind::direction))
+    return as_vector(code, convert(low, value, Kind::direction, written));
+  if (value.kind == Kind::vector && kind == Kind::direction) return nearest_offset(code, value);
+  if (value.kind == Kind::vector && kind == Kind::spot) {
+    return is_exact_viewer(low) ? point_at(low, value, written)
+                                : spot_toward(low, nearest_offset(code, value), written.span);
+  }
+  if (value.kind == Kind::region && kind == Kind::list) return occupants_in(low, value, written);
   if (kind == Kind::list && value.kind == Kind::text) {
     if (Value list = where_from(low, value, written); list.kind == kind) return list;
   }

@@ -3,6 +3,7 @@
 
 #include "dsl/check/values/convert.hpp"
 #include "dsl/check/values/lists.hpp"
+#include "dsl/check/view/points.hpp"
 #include "dsl/check/view/views.hpp"
 #include "dsl/ir/compass.hpp"
 
@@ -62,9 +63,11 @@ Reg present_handle(Lowering& low, const Value& value, const Expr& written) {
     case Kind::number: return code.data(DataOp::of_number, code.to_real(value.reg()));
     case Kind::direction: return direction_handle(low, value);
     case Kind::spot: {
-      const Point at = wrapped(low, {value.x(), value.y()});
+      const Point at = reported_position(low, value);
       return pair_handle(low, at.x, at.y);
     }
+    case Kind::vector: return pair_handle(low, value.x(), value.y());
+    case Kind::region: return list_handle(low, convert(low, value, Kind::list, written), written);
     case Kind::species: return species_handle(low, value);
     case Kind::colour: return code.data(DataOp::of_colour, value.reg());
     case Kind::list: return list_handle(low, value, written);

@@ -160,6 +160,8 @@ Item item_in_place(Lowering& low, const List& list, Reg place, const Expr& writt
     item.value = nil(code);
   } else if (const auto known = code.known(place)) {
     item = list.items[std::clamp<Word>(*known, 0, std::ssize(list.items) - 1)];
+  } else if (list.item_at) {
+    item = list.item_at(place);
   } else {
     std::vector<Reg> flags;
     flags.reserve(list.items.size());
@@ -219,8 +221,8 @@ Stream items_of(Lowering& low, const Value& list, const Expr& user) {
 
 Stream loop_over(Lowering& low, const Value& list, const Expr& user) {
   const Word count = list.list->whole_layer ? 1 : low.code.known(list.list->places).value_or(1);
-  if (count > max_nodes / low.rounds) {
-    refuse(user.span, fmt::format("with the loops around it, this loop has more than {} rounds", max_nodes),
+  if (count > max_rounds / low.rounds) {
+    refuse(user.span, fmt::format("with the loops around it, this loop has more than {} rounds", max_rounds),
            "make the lists shorter; 'count' and 'around' take any number of cells");
   }
   Stream stream = items_of(low, list, user);

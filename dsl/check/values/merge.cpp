@@ -109,6 +109,8 @@ void conform(const Sides& sides, std::vector<Value>& values) {
   const auto model = std::ranges::find_if(values, [&](const Value& value) { return !is_nothing(code, value); });
   const std::array<Reg, Value::most_parts> model_parts = (model != values.end() ? *model : values.front()).parts;
   const bool fills = kind != Kind::truth && kind != Kind::any;
+  Meant meant = Meant::occupant;
+  for (const Value& value : values) meant = is_nothing(code, value) ? meant : std::min(meant, value.meant);
   sides.for_each(values, [&](Value& value) {
     for (std::size_t i = 0; fills && is_nothing(code, value) && i < part_count(kind); ++i) {
       const Reg part = model_parts.at(i);
@@ -121,6 +123,9 @@ void conform(const Sides& sides, std::vector<Value>& values) {
     }
     if (may_be_false) value.is_false = is_false(code, value);
     value.optional = optional;
+    value.meant = meant;
+    value.is_me = false;
+    value.follows.reset();
   });
   values.front().choices = choices_known ? choices : std::vector<Word>{};
   if (kind != Kind::list) return;
@@ -130,10 +135,10 @@ void conform(const Sides& sides, std::vector<Value>& values) {
 
 // Replaces each register of a value, in an order that is the same for values that conform.
 Value with_registers(ir::Builder& code, Value value, const std::function<Reg(Reg)>& replace) {
-  for (Reg* reg :
-       {&value.absent, &value.is_false, value.parts.data(), &value.parts[1], &value.parts[2], &value.parts[3]}) {
-    if (*reg != Reg::none) *reg = replace(*reg);
-  }
+  const auto change = [&](Reg& reg) { reg = reg != Reg::none ? replace(reg) : reg; };
+  change(value.absent);
+  change(value.is_false);
+  std::ranges::for_each(value.parts, change);
   if (value.kind != Kind::list) return value;
   List list = *value.list;
   if (list.form == List::Form::stored) {
@@ -176,7 +181,9 @@ Value mixed(ir::Builder& code, const Value& value, const std::vector<Value>& sid
 Value survivor(Lowering& low, Value live, const Value& dead) {
   if (dead.kind == Kind::never) return live;
   if (live.kind == Kind::never || (live.kind == Kind::nil && live.is_false == Reg::none)) {
-    return missing(low.code, dead.kind == Kind::mixed || dead.kind == Kind::where ? Kind::nil : dead.kind);
+    Value none = missing(low.code, dead.kind == Kind::mixed || dead.kind == Kind::where ? Kind::nil : dead.kind);
+    none.meant = dead.meant;
+    return none;
   }
   live.optional = live.optional || dead.optional || dead.kind != live.kind;
   return live;
@@ -202,7 +209,8 @@ Value branch(Lowering& low, Reg flag, const Producer& yes, const Producer& no, c
     Value result = survivor(low, values[*live], values[1 - *live]);
     const bool meets_direction =
         result.kind == Kind::spot && values[1 - *live].kind == Kind::direction && low.view != nullptr;
-    return meets_direction ? convert(low, result, Kind::direction, written) : result;
+    const bool meets_vector = values[1 - *live].kind == Kind::vector && result.kind == Kind::direction;
+    return meets_direction || meets_vector ? convert(low, result, values[1 - *live].kind, written) : result;
   }
 
   const Sides sides{low, written, [&](std::size_t i, const auto& body) { code.extend(arms.at(i), body); }};

@@ -13,17 +13,21 @@ namespace {
 
 using ir::Service;
 
-constexpr Word score_word = kept_words;
+constexpr Word score_word = 2;
 
-struct Packed {
-  ItemLayout shape;
-  std::array<Reg, kept_words> words{Reg::none, Reg::none, Reg::none, Reg::none, Reg::none, Reg::none};
-};
+Value stored_list(Lowering& low, Reg handle, Reg length, std::shared_ptr<const ItemLayout> shape) {
+  if (length == Reg::none) length = low.code.call(Service::list_length, {handle}, {.range = {0, exact_numbers.hi}});
+  return list_of(low.code, {.form = List::Form::stored, .places = length, .handle = handle, .shape = std::move(shape)});
+}
+
+}  // namespace
 
 Packed pack(Lowering& low, Value value, const Expr& written) {
   ir::Builder& code = low.code;
   if (value.kind >= Kind::where) refuse_kind(low, value, "a value", written);
   Packed packed{{.kind = value.kind, .optional = value.optional, .choices = value.choices}};
+  packed.words.fill(Reg::none);
+  if (!code.is(is_absent(code, value), 1)) packed.shape.meant = value.meant;
   packed.shape.choices_known = value.kind != Kind::text || !value.choices.empty();
   packed.words[0] = is_present(code, value);
   packed.words[1] = value.is_false != Reg::none ? value.is_false : code.flag(false);
@@ -37,34 +41,29 @@ Packed pack(Lowering& low, Value value, const Expr& written) {
     if (!code.is_real(value.reg())) packed.shape.whole_numbers = code.range(value.reg());
     value.parts[0] = code.to_real(value.reg());
   }
-  std::ranges::copy(value.parts, packed.words.begin() + 2);
+  std::ranges::copy(value.parts, packed.words.begin() + first_part_word);
   for (std::size_t i = 0; i < kept_words; ++i) {
     if (packed.words.at(i) != Reg::none) packed.shape.words.at(i) = code[packed.words.at(i)];
   }
   return packed;
 }
 
-Value stored_list(Lowering& low, Reg handle, Reg length, std::shared_ptr<const ItemLayout> shape) {
-  if (length == Reg::none) length = low.code.call(Service::list_length, {handle}, {.range = {0, exact_numbers.hi}});
-  return list_of(low.code, {.form = List::Form::stored, .places = length, .handle = handle, .shape = std::move(shape)});
-}
-
 Value unpack(Lowering& low, const ItemLayout& shape, const std::function<Reg(std::size_t)>& word) {
   ir::Builder& code = low.code;
   if (!shape.words[0]) return nil(code);
-  Value value = shape.kind == Kind::list ? stored_list(low, word(2), Reg::none, shape.item) : Value{.kind = shape.kind};
-  for (std::size_t i = 0; i < part_count(shape.kind); ++i) value.parts.at(i) = word(2 + i);
+  Value value = shape.kind == Kind::list ? stored_list(low, word(first_part_word), Reg::none, shape.item)
+                                         : Value{.kind = shape.kind};
+  for (std::size_t i = 0; i < part_count(shape.kind); ++i) value.parts.at(i) = word(first_part_word + i);
   if (shape.whole_numbers) value.parts[0] = code.to_whole(value.reg(), *shape.whole_numbers);
   value.absent = code.invert(word(0));
   if (shape.kind == Kind::truth || shape.kind == Kind::any)
     value.parts[0] = code.select(value.absent, code.whole(0), value.reg());
   if (shape.words[1]->range.hi > 0) value.is_false = code.both(value.absent, word(1));
   value.optional = shape.optional;
+  value.meant = shape.meant;
   if (shape.choices_known) value.choices = shape.choices;
   return value;
 }
-
-}  // namespace
 
 void ItemLayout::include(const ItemLayout& other, const Expr& written) {
   if (kind != other.kind && kind != Kind::nil && other.kind != Kind::nil) {
@@ -81,6 +80,7 @@ void ItemLayout::include(const ItemLayout& other, const Expr& written) {
                          : std::nullopt;
   }
   optional = optional || other.optional;
+  meant = std::min(meant, other.meant);
   choices_known = choices_known && other.choices_known;
   for (const Word choice : other.choices) {
     if (std::ranges::count(choices, choice) == 0) choices.push_back(choice);
@@ -117,8 +117,9 @@ Value Holder::take() {
   return unpack(low_, shape_, [&](std::size_t i) { return low_.code.get(*variables_.at(i)); });
 }
 
-ListWriter::ListWriter(Lowering& low, const Expr& written)
-    : low_(low), written_(written), handle_(low.code.call(Service::list_new, {}, {.range = ir::slot_range})) {
+ListWriter::ListWriter(Lowering& low, const Expr& written, Reg handle) : low_(low), written_(written), handle_(handle) {
+  if (handle != Reg::none) return;
+  handle_ = low.code.call(Service::list_new, {}, {.range = ir::slot_range});
   ++low.lists_made;
 }
 
@@ -128,8 +129,8 @@ void ListWriter::append(const Value& value, Reg score) {
   shape_.include(packed.shape, written_);
   scores_are_handles_ = score != Reg::none && !code.is_real(score);
   code.call(Service::list_append, {handle_});
-  for (Word i = 0; i <= score_word; ++i) {
-    const Reg word = i < score_word ? packed.words.at(i) : score;
+  for (Word i = 0; i < std::ssize(packed.words); ++i) {
+    const Reg word = i != score_word ? packed.words.at(i) : score;
     if (word != Reg::none && !code.is(word, 0)) code.call(Service::list_put, {handle_, code.whole(i), word});
   }
 }
@@ -137,6 +138,12 @@ void ListWriter::append(const Value& value, Reg score) {
 void ListWriter::sort_by_score() {
   low_.code.call(Service::list_sort, {handle_, low_.code.whole(score_word), low_.code.flag(scores_are_handles_)});
 }
+
+void ListWriter::keep_first_of_each_score() {
+  low_.code.call(Service::list_distinct, {handle_, low_.code.whole(score_word)});
+}
+
+void ListWriter::keep_sample(Reg count, Reg bits) { low_.code.call(Service::list_sample, {handle_, count, bits}); }
 
 Value ListWriter::finish(Reg length) {
   return stored_list(low_, handle_, length, std::make_shared<const ItemLayout>(shape_));

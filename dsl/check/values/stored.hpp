@@ -10,14 +10,17 @@
 
 namespace gridrule::check {
 
-// A kept value is some words: whether it is present, whether it is false, then its parts. A list's part is its handle.
-constexpr std::size_t kept_words = 2 + Value::most_parts;
+// A kept value is some words: whether it is present, whether it is false, its score, then its parts. A list's part is
+// its handle.
+constexpr std::size_t first_part_word = 3;
+constexpr std::size_t kept_words = first_part_word + Value::most_parts;
 
 // What is known of all the values kept in one place.
 struct ItemLayout {
   Kind kind = Kind::nil;
   bool optional = false;
   bool choices_known = true;
+  Meant meant = Meant::occupant;
   std::vector<Word> choices;
   std::array<std::optional<ir::Register>, kept_words> words;
   std::optional<Range> whole_numbers;  // Numbers are kept as reals; this is their range, as long as all are whole.
@@ -25,6 +28,13 @@ struct ItemLayout {
 
   void include(const ItemLayout& other, const Expr& written);
 };
+
+struct Packed {
+  ItemLayout shape;
+  std::array<Reg, kept_words> words{};  // Reg::none where there is none.
+};
+Packed pack(Lowering& low, Value value, const Expr& written);
+Value unpack(Lowering& low, const ItemLayout& shape, const std::function<Reg(std::size_t)>& word);
 
 // The last value that was put in it, or nil.
 class Holder {
@@ -42,10 +52,14 @@ class Holder {
 
 class ListWriter {
  public:
-  ListWriter(Lowering& low, const Expr& written);
+  // To a new list, unless it is given one.
+  ListWriter(Lowering& low, const Expr& written, Reg handle = Reg::none);
   void append(const Value& value, Reg score = Reg::none);
   // Scores are reals, or else all handles.
   void sort_by_score();
+  // Scores are whole numbers.
+  void keep_first_of_each_score();
+  void keep_sample(Reg count, Reg bits);
   // `length` is Reg::none unless it is already known.
   Value finish(Reg length = Reg::none);
 

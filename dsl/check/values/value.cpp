@@ -12,10 +12,16 @@ std::size_t part_count(Kind kind) {
     case Kind::list:
     case Kind::where:
     case Kind::never: return 0;
-    case Kind::direction: return 2;
-    case Kind::spot: return 4;
+    case Kind::direction:
+    case Kind::vector: return 2;
+    case Kind::region: return 7;
+    case Kind::spot: return Value::most_parts;
     default: return 1;
   }
+}
+
+bool is_real_part(Kind kind, std::size_t part) {
+  return kind == Kind::vector || (kind == Kind::region && part != 2) || (kind == Kind::spot && part >= 6);
 }
 
 std::string describe(Kind kind) {
@@ -25,13 +31,15 @@ std::string describe(Kind kind) {
     case Kind::number: return "a number";
     case Kind::direction: return "a direction";
     case Kind::spot: return "a spot";
+    case Kind::vector: return "a vector";
+    case Kind::region: return "a region";
     case Kind::species: return "a species";
     case Kind::colour: return "a colour";
     case Kind::text: return "a text";
     case Kind::record: return "a record";
     case Kind::any: return "a part of a record";
     case Kind::list: return "a list";
-    case Kind::where: return "a (where ...) test";
+    case Kind::where: return "a (where ...) or (other ...) test";
     case Kind::mixed: return "of no one type";
     case Kind::never: break;
   }
@@ -42,7 +50,8 @@ Value nil(ir::Builder& code) { return {.absent = code.flag(true), .optional = tr
 
 Value missing(ir::Builder& code, Kind kind) {
   Value value = kind == Kind::list ? fixed_list(code, {}) : Value{.kind = kind};
-  std::fill_n(value.parts.begin(), part_count(kind), code.whole(0));
+  for (std::size_t i = 0; i < part_count(kind); ++i)
+    value.parts.at(i) = is_real_part(kind, i) ? code.real(0) : code.whole(0);
   value.absent = code.flag(true);
   value.optional = true;
   return value;
@@ -152,7 +161,7 @@ bool is_constant(const ir::Builder& code, const Value& value) {
   if (value.kind != Kind::list) return value.kind != Kind::where;
   const List& list = *value.list;
   // A computed list's items are checked as they are taken from it.
-  return list.form != List::Form::stored && known(list.places) && !list.whole_layer &&
+  return list.form != List::Form::stored && known(list.places) && !list.whole_layer && list.live.empty() &&
          std::ranges::all_of(list.items,
                              [&](const Item& item) { return known(item.present) && is_constant(code, item.value); });
 }

@@ -25,7 +25,9 @@ enum class Kind : std::uint8_t {
   truth,      // a flag, which is 0 when it is nil
   number,     // a real, or a whole number if that provably gives the same result
   direction,  // dx, dy
-  spot,       // x, y (not wrapped), layer, and in a crowd the occupant's slot or 0 for the whole cell
+  spot,       // see Value's accessors
+  vector,     // dx, dy, as reals
+  region,     // see Region
   species,    // its id
   colour,     // 0xRRGGBB
   text,       // a handle in the data pool
@@ -40,15 +42,20 @@ enum class Kind : std::uint8_t {
 constexpr Range exact_numbers{-(1LL << 53), 1LL << 53};
 constexpr Range offsets{-(1 << 25), 1 << 25};  // Beyond any grid, and within 32 bits with a position added.
 
+// What a field or global will hold if this spot is its start. Where two meet, the earlier one counts.
+enum class Meant : std::uint8_t { direction, place, occupant };
+
 struct List;
 struct Local;
+class Settable;
 using Locals = std::shared_ptr<const Local>;
 
 struct Value {
-  static constexpr std::size_t most_parts = 4;
+  static constexpr std::size_t most_parts = 8;
 
   Kind kind = Kind::nil;
-  std::array<Reg, most_parts> parts{Reg::none, Reg::none, Reg::none, Reg::none};
+  std::array<Reg, most_parts> parts{Reg::none, Reg::none, Reg::none, Reg::none,
+                                    Reg::none, Reg::none, Reg::none, Reg::none};
   // A flag: there is no value, and the parts are arbitrary within their ranges. Reg::none when a real's NaN says so.
   Reg absent = Reg::none;
   // A flag, or Reg::none for 0: what stands in for the absent value is false, as `and` may give, and not nil.
@@ -58,16 +65,45 @@ struct Value {
   std::vector<Word> choices;  // Of a text: every handle that it can be, if that is known.
   std::shared_ptr<const List> list;
   // Of a `where`, its condition and the names that it sees. Of a mixed value, where the branches met, and their kinds.
-  // Of a spot, the condition of a search that passed over the background.
+  // Of a spot, the condition of a search that passed over the background. (other WHAT) has none, and WHAT in `list`.
   const Expr* origin = nullptr;
   Locals locals;
   std::array<Kind, 2> mixture{};
+  Meant meant = Meant::direction;
+  // Of (me), until it meets another value: where that occupant stands, if it may move.
+  bool is_me = false;
+  std::optional<std::array<ir::Var, 2>> follows;
 
   [[nodiscard]] Reg reg() const { return parts[0]; }
-  [[nodiscard]] Reg x() const { return parts[0]; }
+  [[nodiscard]] Reg x() const { return parts[0]; }  // Of a spot, its cell, not wrapped.
   [[nodiscard]] Reg y() const { return parts[1]; }
   [[nodiscard]] Reg layer() const { return parts[2]; }
-  [[nodiscard]] Reg slot() const { return parts[3]; }
+  [[nodiscard]] Reg slot() const { return parts[3]; }  // In a crowd the occupant's, or 0 for the whole cell.
+  [[nodiscard]] Reg id() const { return parts[4]; }    // Unless 0, that of the occupant which the spot follows.
+  // A flag: it has an exact place, as two reals.
+  [[nodiscard]] Reg is_point() const { return parts[5]; }
+  [[nodiscard]] Reg point_x() const { return parts[6]; }
+  [[nodiscard]] Reg point_y() const { return parts[7]; }
+};
+
+// The parts of `within` and `cone`. All but the layer are reals.
+struct Region {
+  explicit Region(const Value& value)
+      : x(value.x()),
+        y(value.y()),
+        layer(value.layer()),
+        radius(value.parts[3]),
+        axis_x(value.parts[4]),
+        axis_y(value.parts[5]),
+        least_cosine(value.parts[6]) {}
+
+  Reg x;
+  Reg y;
+  Reg layer;
+  Reg radius;
+  Reg axis_x;  // Of length 1.
+  Reg axis_y;
+  Reg least_cosine;  // Of the angle to the axis; -2 for a whole circle.
 };
 
 // That a query's candidate lacks a field, where `flag` is 1.
@@ -81,7 +117,8 @@ struct Local {
   std::optional<Value> value;  // Empty if its expression had a mistake.
   std::vector<Lack> lacks;     // That made it nil. They are noted when the name is read.
   Locals outer;
-  int count = 1;  // With the outer ones.
+  int count = 1;                       // With the outer ones.
+  std::shared_ptr<Settable> settable;  // If a `set` changes it. It then holds the value.
 };
 
 // A place in a list, which holds its value only if `present`.
@@ -95,7 +132,7 @@ struct ItemLayout;
 
 struct List {
   enum class Form : std::uint8_t {
-    fixed,     // `items`, in registers
+    fixed,     // `items`, in registers; if there is an `item_at` too, it is the quicker way to one of them
     computed,  // `item_at` gives each place's item with no effect
     stored,    // in the frame's scratch memory, as `shape` describes
   };
@@ -109,9 +146,14 @@ struct List {
   Reg handle = Reg::none;
   std::shared_ptr<const ItemLayout> shape;
   std::optional<ir::LayerId> whole_layer;  // It is `anywhere`.
+  std::shared_ptr<const Value> region;     // It stands for one, in a query.
+  // Unless empty, its items are read from this variable as they are needed, so a change to that would show.
+  std::string live;
+  bool loses_the_dead = false;
 };
 
 std::size_t part_count(Kind kind);
+bool is_real_part(Kind kind, std::size_t part);
 // "a number"
 std::string describe(Kind kind);
 

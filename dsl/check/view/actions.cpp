@@ -5,18 +5,15 @@
 #include <algorithm>
 
 #include "dsl/check/lower/tracing.hpp"
+#include "dsl/check/values/convert.hpp"
+#include "dsl/check/values/locals.hpp"
+#include "dsl/check/view/claims.hpp"
+#include "dsl/check/view/points.hpp"
 
 namespace gridrule::check {
 namespace {
 
 using ir::Service;
-
-void require_own_cell(const Lowering& low, bool stays_in_own_cell, const Span& asked,
-                      std::string_view what = "another cell") {
-  if (!low.pending || stays_in_own_cell) return;
-  refuse(asked, fmt::format("'{}' changes {}, which a sync layer cannot", low.asker, what),
-         "all its cells act at once; give the world or the layer 'update: random' or 'update: scan'");
-}
 
 // The occupant whose action it is, as it stands.
 struct Subject {
@@ -95,7 +92,8 @@ LayerSpecies on_layer(Lowering& low, const Value& species, const ir::Layer& laye
 
 void change_in_sync(Lowering& low, const Subject& subject, const Newborn& newborn) {
   ir::Builder& code = low.code;
-  set_pending(low, subject.layer.species, newborn.species);
+  const Reg vanishes = subject.layer.crowd ? code.equal(newborn.species, subject.layer.background) : code.flag(false);
+  set_pending(low, subject.layer.species, code.select(vanishes, code.whole(ir::outside), newborn.species));
   start_fields(low, newborn);
   // With what it no longer has cleared, equal cells are equal bit for bit.
   for (const FieldInfo& field : low.model.species[*subject.view.species].fields) {
@@ -137,23 +135,51 @@ Reg is_reachable(Lowering& low, const Value& spot) {
   return low.code.both(is_present(low.code, spot), low.code.on_grid(spot.x(), spot.y()));
 }
 
-Value spawn_on(Lowering& low, ir::LayerId id, const Value& species, const Value& spot,
+void place_exactly(Lowering& low, Reg layer, Reg slot, Point position) {
+  low.code.call(Service::crowd_place, {layer, slot, position.x, position.y});
+}
+
+void move_in_crowd(Lowering& low, const Subject& subject, Reg slot, Point cell, Point position) {
+  if (low.pending) {
+    const std::array words{cell.x, cell.y, position.x, position.y};
+    const std::vector<ir::ColumnId> columns = subject.layer.position_columns();
+    for (std::size_t i = 0; i < columns.size(); ++i) set_pending(low, columns[i], words.at(i));
+  } else if (subject.layer.is_exact()) {
+    place_exactly(low, subject.id, slot, position);
+  } else {
+    low.code.call(Service::crowd_move, {subject.id, slot, cell.x, cell.y});
+  }
+}
+
+Value spawn_on(Lowering& low, ir::LayerId id, const Value& species, const Value& place,
                const std::vector<Assignment>& given, const Expr& written) {
   ir::Builder& code = low.code;
   const ir::Layer& layer = low.program.layers[id];
+  const Value spot = layer.is_exact() ? point_at(low, place, written) : convert(low, place, Kind::spot, written);
   warn_if_never_free(low, spot, id);
   const LayerSpecies born = on_layer(low, species, layer, code.equal(spot.layer(), id));
-  const Reg has_room = layer.crowd
-                           ? code.both(is_reachable(low, spot), code.invert(code.equal(born.species, layer.background)))
-                           : code.both(is_present(code, spot),
-                                       code.equal(code.load(layer.species, {spot.x(), spot.y()}), layer.background));
+  Reg has_room = layer.crowd
+                     ? code.both(is_reachable(low, spot), code.invert(code.equal(born.species, layer.background)))
+                     : code.both(is_present(code, spot),
+                                 code.equal(code.load(layer.species, {spot.x(), spot.y()}), layer.background));
+  if (low.pending && !layer.crowd)
+    has_room = code.both(has_room, may_bear_at(low, id, {spot.x(), spot.y()}, written.span));
   return guarded(
       low, code.both(born.belongs, has_room),
       [&] {
         const Point at = on_the_grid(low, {spot.x(), spot.y()});
         Reg slot = code.whole(0);
+        if (low.pending) {
+          return plan_birth(low, {.layer = id,
+                                  .point = at,
+                                  .slot = slot,
+                                  .species = born.species,
+                                  .given = given,
+                                  .position = place_of_spot(low, spot)});
+        }
         if (layer.crowd) {
           slot = code.call(Service::crowd_add, {at.x, at.y, born.species}, {.range = {1, ir::slot_range.hi}});
+          if (layer.is_exact()) place_exactly(low, code.whole(id), slot, place_of_spot(low, spot));
         } else {
           code.call(Service::put, {at.x, at.y, born.species});
         }
@@ -166,17 +192,33 @@ Value spawn_on(Lowering& low, ir::LayerId id, const Value& species, const Value&
 
 }  // namespace
 
+void require_own(const Lowering& low, bool is_own, const Span& asked, std::string_view what) {
+  if (!low.pending || is_own) return;
+  refuse(asked, fmt::format("'{}' changes {}, which a sync pass cannot", low.asker, what),
+         "all act at once, and each changes only itself; give the world, the layer or the item of 'schedule' 'update: "
+         "random'");
+}
+
+void require_own_variable(const Lowering& low, const std::string& name, const Span& asked) {
+  if (settable_named(low, name) != nullptr) return;
+  require_own(low, low.model.find(name, Declaration::What::global) == nullptr, asked, "a global");
+  require_own(low, low.view == low.actor, asked);
+}
+
 Reg set_variable(Lowering& low, const Assignment& stored, const Span& asked) {
-  require_own_cell(low, low.model.find(stored.name.text, Declaration::What::global) == nullptr, asked, "a global");
-  require_own_cell(low, low.view == low.actor, asked);
+  require_own_variable(low, stored.name.text, asked);
+
   trace(low, {ir::TracePoint::Kind::action, asked, "set " + stored.name.text}, dense_list(low.code, {stored.value}),
         *stored.written);
-  return assign(low, stored);
+  Settable* local = settable_named(low, stored.name.text);
+  if (local == nullptr) return assign(low, stored);
+  local->set(stored.value, *stored.written);
+  return low.code.flag(true);
 }
 
 Reg become(Lowering& low, const Value& species, const std::vector<Assignment>& given, const Span& asked) {
   ir::Builder& code = low.code;
-  require_own_cell(low, low.view == low.actor, asked);
+  require_own(low, low.view == low.actor, asked);
   const Subject subject(low, asked);
   const LayerSpecies next = on_layer(low, species, subject.layer, code.flag(true));
   const Reg possible = code.both(subject.exists, next.belongs);
@@ -200,7 +242,7 @@ Reg become(Lowering& low, const Value& species, const std::vector<Assignment>& g
 
 Reg die(Lowering& low, const Span& asked) {
   ir::Builder& code = low.code;
-  require_own_cell(low, low.view == low.actor, asked);
+  require_own(low, low.view == low.actor, asked);
   const Subject subject(low, asked);
   const Reg background = code.whole(subject.layer.background);
   if (!low.pending) warn_of_erasing(low, subject, asked);
@@ -218,19 +260,35 @@ Reg die(Lowering& low, const Span& asked) {
   return subject.exists;
 }
 
+Value destination_of(Lowering& low, const Value& value, const Expr& written) {
+  const ir::Layer& layer = low.program.layers[low.viewer(written.span, low.asker).layer];
+  // In a sync turn moves add up, as changes to a field do.
+  const std::optional<Point> from = low.pending && low.view == low.actor ? after_earlier_moves(low) : std::nullopt;
+  if (layer.is_exact()) return point_at(low, value, written, from);
+  if (!from || (value.kind != Kind::direction && value.kind != Kind::vector && value.kind != Kind::text))
+    return convert(low, value, Kind::spot, written);
+  const Value way = convert(low, value, Kind::direction, written);
+  return nil_with(low.code, way,
+                  spot_at(low, {low.code.add(from->x, way.x()), low.code.add(from->y, way.y())}, low.view->layer));
+}
+
 Reg move(Lowering& low, const Value& spot, const Span& asked) {
   ir::Builder& code = low.code;
-  require_own_cell(low, false, asked);
+  require_own(low, low.view == low.actor, asked);
   const Subject subject(low, asked);
   const ir::LayerId layer = subject.view.layer;
   const Reg possible = code.both(subject.exists, is_reachable(low, spot));
   const Point to = on_the_grid(low, {spot.x(), spot.y()});
   if (subject.layer.crowd) {
-    code.when(possible, [&] { code.call(Service::crowd_move, {subject.id, subject.view.slot, to.x, to.y}); });
+    code.when(possible, [&] { move_in_crowd(low, subject, subject.view.slot, to, place_of_spot(low, spot)); });
     return possible;
   }
   warn_of_erasing(low, subject, asked);
   warn_if_never_free(low, spot, layer);
+  if (low.pending) {
+    const Reg is_somebody = code.invert(code.equal(subject.species, subject.layer.background));
+    return claim_to_move(low, {spot.x(), spot.y()}, code.both(possible, is_somebody), asked);
+  }
   const Reg stays = same_cell(low, subject.at, to);
   const Reg has_room = code.equal(code.load(subject.layer.species, {to.x, to.y}), subject.layer.background);
   code.when(code.both(possible, code.both(has_room, code.invert(stays))), [&] {
@@ -243,7 +301,7 @@ Reg move(Lowering& low, const Value& spot, const Span& asked) {
 
 Reg swap(Lowering& low, const Value& spot, const Span& asked) {
   ir::Builder& code = low.code;
-  require_own_cell(low, false, asked);
+  require_own(low, false, asked);
   const Subject subject(low, asked);
   const Reg possible = code.both(subject.exists, is_reachable(low, spot));
   code.when(possible, [&] {
@@ -254,26 +312,29 @@ Reg swap(Lowering& low, const Value& spot, const Span& asked) {
       return;
     }
     const Reg other = view_from(low, spot, subject.view.layer).slot;
-    code.when(code.invert(code.equal(other, 0)),
-              [&] { code.call(Service::crowd_move, {subject.id, other, subject.at.x, subject.at.y}); });
-    code.call(Service::crowd_move, {subject.id, subject.view.slot, to.x, to.y});
+    const Point own = position_of(low, subject.view);
+    const Point theirs = position_of(low, view_from(low, spot, subject.view.layer));
+    code.when(code.invert(code.equal(other, 0)), [&] { move_in_crowd(low, subject, other, subject.at, own); });
+    move_in_crowd(low, subject, subject.view.slot, to, theirs);
   });
   return possible;
 }
 
-Value spawn(Lowering& low, const Value& species, const Value& spot, const std::vector<Assignment>& given,
+Value spawn(Lowering& low, const Value& species, const Value& place, const std::vector<Assignment>& given,
             const Expr& written) {
   ir::Builder& code = low.code;
-  require_own_cell(low, false, written.operator_span);
+  require_own(low, low.view == low.actor, written.operator_span);
+  const Value spot = convert(low, place, Kind::spot, written);
   const Range ids = code.range(species.reg());
   Value born = missing(code, Kind::spot);
   for (ir::LayerId id = 0; id < std::ssize(low.program.layers); ++id) {
     const ir::Layer& layer = low.program.layers[id];
     const bool by_name = ids.hi >= layer.background && ids.lo <= layer.last_species;
     if (!by_name && (ids.lo > ir::any_background || !code.range(spot.layer()).holds(id))) continue;
-    const Value here = spawn_on(low, id, species, spot, given, written);
+    const Value here = spawn_on(low, id, species, place, given, written);
     born = code.is(born.absent, 1) ? here : either(low, is_present(code, here), here, born, written);
   }
+  born.meant = Meant::occupant;
   return born;
 }
 

@@ -138,9 +138,9 @@ Value anywhere(Lowering& low, ir::LayerId layer) {
                           .whole_layer = layer});
   }
   const auto item_at = [&low, &code, layer](Reg place) {
-    const Reg width = code.whole(low.program.grid.width);
-    return Item{spot_at(low, {code.pure(Op::mod, place, width), code.pure(Op::div, place, width)}, layer),
-                code.flag(true)};
+    Value spot = spot_at(low, cell_at(low, place), layer);
+    spot.meant = Meant::place;
+    return Item{spot, code.flag(true)};
   };
   return list_of(code, {.form = List::Form::computed,
                         .places = code.whole(low.program.grid.cells()),

@@ -7,6 +7,8 @@
 #include "dsl/check/values/convert.hpp"
 #include "dsl/check/values/stored.hpp"
 #include "dsl/check/view/geometry.hpp"
+#include "dsl/check/view/occupants.hpp"
+#include "dsl/check/view/regions.hpp"
 #include "dsl/check/view/views.hpp"
 
 namespace gridrule::check {
@@ -46,6 +48,12 @@ Reg is_unnamed_background(Lowering& low, const Value& spot) {
   return code.equal(species_of(low, {.layer = id, .x = spot.x(), .y = spot.y(), .slot = spot.slot()}), background);
 }
 
+bool passes_over_background(const Lowering& low, const Value& test, const Value& where) {
+  const std::optional<ir::LayerId> layer = where.list->whole_layer;
+  return layer && !low.program.species[low.program.layers[*layer].background].declared &&
+         !mentions_self(low.model, *test.origin);
+}
+
 // What `where` or `around` sees in a candidate's View, which is not present if they pass the candidate over.
 Item examined(Lowering& low, const Item& candidate, bool from_anywhere, const Producer& body, const Expr& written) {
   ir::Builder& code = low.code;
@@ -64,6 +72,7 @@ Item examined(Lowering& low, const Item& candidate, bool from_anywhere, const Pr
 
 // The layers that the places are on, which is where everything but a named species is sought.
 Range layers_of(Lowering& low, const Value& where, const Expr& written) {
+  if (where.list->region) return low.code.range(where.list->region->layer());
   std::optional<Range> layers;
   low.code.arm([&] {
     const List& list = *where.list;
@@ -79,6 +88,16 @@ Range layers_of(Lowering& low, const Value& where, const Expr& written) {
   return layers.value_or(Range{viewers, viewers});
 }
 
+// By itself, WHERE gives directions, places or occupants.
+Meant meant_by(Lowering& low, const Value& where, const Expr& written) {
+  if (where.list->region)
+    return low.program.layers[low.code.range(where.list->region->layer()).lo].crowd ? Meant::occupant
+                                                                                    : Meant::direction;
+  Meant meant = Meant::direction;
+  low.code.arm([&] { meant = item_in_place(low, *where.list, low.code.whole(0), written).value.meant; });
+  return meant;
+}
+
 // One query: which layers it searches, and how it tests an occupant.
 class Search {
  public:
@@ -88,7 +107,9 @@ class Search {
         what_(std::move(what)),
         written_(written),
         from_anywhere_(where.list->whole_layer.has_value()),
-        default_layers_(layers_of(low, where, written)) {
+        default_layers_(layers_of(low, where, written)),
+        meant_(seeks_somebody(where) ? Meant::occupant : meant_by(low, where, written)) {
+    what_.without_viewer = what_.without_viewer || where.list->region;
     for (ir::LayerId id = 0; id < std::ssize(low.program.layers); ++id) {
       const ir::Layer& layer = low.program.layers[id];
       const auto may_be_here = [&](const Item& item) {
@@ -101,6 +122,7 @@ class Search {
     }
   }
 
+  [[nodiscard]] Meant meant() const { return meant_; }
   [[nodiscard]] Word layer_count() const { return std::ssize(layers_); }
   [[nodiscard]] bool has_crowd() const {
     return std::ranges::any_of(layers_, [&](ir::LayerId id) { return low_.program.layers[id].crowd.has_value(); });
@@ -134,20 +156,19 @@ class Search {
   void visit_cell(const Item& place, const Visitor& visit) const {
     const Value spot = convert(low_, place.value, Kind::spot, written_);
     const Reg exists = code_.both(place.present, is_present(code_, spot));
+    for (const ir::LayerId id : layers_)
+      visit_on(id, {spot, exists}, place.value.kind == Kind::nil ? code_.flag(true) : code_.equal(spot.layer(), id),
+               visit);
+  }
+
+  void visit_region(const Value& region, const Visitor& visit) const {
     for (const ir::LayerId id : layers_) {
-      const Reg is_default = place.value.kind == Kind::nil ? code_.flag(true) : code_.equal(spot.layer(), id);
-      const Reg searched = what_.species ? exists : code_.both(exists, is_default);
-      const auto offer = [&](Reg slot, Reg present) {
-        const Item occupant{spot_at(low_, {spot.x(), spot.y()}, id, slot), present};
-        visit({occupant.value, matches(occupant, id, is_default)});
-      };
-      if (!low_.program.layers[id].crowd) {
-        offer(code_.whole(0), searched);
-        continue;
-      }
-      const Reg alone = code_.select(is_default, spot.slot(), code_.whole(0));
-      each_in_crowd(*low_.program.layers[id].crowd, spot, alone, searched,
-                    [&](Reg slot) { offer(slot, code_.flag(true)); });
+      const Reg is_default = code_.equal(region.layer(), id);
+      for_each_in_region(low_, region, id, [&](const Item& inside) {
+        if (!low_.program.layers[id].is_exact()) return visit_on(id, inside, is_default, visit);
+        offer(id, {inside.value, what_.species ? inside.present : code_.both(inside.present, is_default)}, is_default,
+              visit);
+      });
     }
   }
 
@@ -178,6 +199,37 @@ class Search {
   }
 
  private:
+  [[nodiscard]] bool seeks_somebody(const Value& where) const {
+    const ir::Program& program = low_.program;
+    const auto is_nobody = [&](const Item& item) {
+      const auto known = code_.known(item.value.reg());
+      return known && (*known <= ir::outside || program.layers[program.species[*known].layer].background == *known);
+    };
+    if (what_.species) return std::ranges::none_of(*what_.species, is_nobody);
+    return what_.where && passes_over_background(low_, *what_.where, where);
+  }
+
+  void offer(ir::LayerId id, Item occupant, Reg is_default, const Visitor& visit) const {
+    occupant.value.meant = meant_;
+    if (what_.without_viewer && low_.view != nullptr && low_.view->layer == id)
+      occupant.present = code_.both(occupant.present, code_.invert(is_viewer(low_, occupant.value, *low_.view)));
+    visit({occupant.value, matches(occupant, id, is_default)});
+  }
+
+  void visit_on(ir::LayerId id, const Item& place, Reg is_default, const Visitor& visit) const {
+    const Value& spot = place.value;
+    const Reg searched = what_.species ? place.present : code_.both(place.present, is_default);
+    const auto& crowd = low_.program.layers[id].crowd;
+    if (!crowd) {
+      Value occupant = spot_at(low_, {spot.x(), spot.y()}, id);
+      occupant.parts[4] = code_.select(is_default, spot.id(), code_.whole(0));
+      return offer(id, {occupant, searched}, is_default, visit);
+    }
+    each_in_crowd(*crowd, spot, code_.select(is_default, spot.slot(), code_.whole(0)), searched, [&](Reg slot) {
+      offer(id, {spot_at(low_, {spot.x(), spot.y()}, id, slot), code_.flag(true)}, is_default, visit);
+    });
+  }
+
   void refuse_endless() const {
     const ir::SpeciesId background = low_.program.layers[0].background;
     const auto is_background = [&](const Item& item) {
@@ -238,6 +290,7 @@ class Search {
   const Expr& written_;
   bool from_anywhere_;
   Range default_layers_;
+  Meant meant_;
   std::vector<ir::LayerId> layers_;
 };
 
@@ -263,6 +316,17 @@ Value random_member(Lowering& low, const Search::Member& member, Reg bits) {
   return followed(low, spot_at(low, {code.whole(0), code.whole(0)}, member.layer, slot));
 }
 
+// A flag: whether the viewer is among those whom the census counts.
+Reg counts_viewer(Lowering& low, const std::vector<Search::Member>& members) {
+  ir::Builder& code = low.code;
+  Reg counted = code.flag(false);
+  for (const Search::Member& member : members) {
+    if (low.view != nullptr && !low.view->is_unborn)
+      counted = code.either(counted, code.both(member.wanted, code.equal(member.species, species_of(low, *low.view))));
+  }
+  return counted;
+}
+
 // Each species is chosen as often as its share of them all.
 Value find_by_census(Lowering& low, const std::vector<Search::Member>& members, const Expr& written) {
   ir::Builder& code = low.code;
@@ -280,12 +344,37 @@ Value find_by_census(Lowering& low, const std::vector<Search::Member>& members, 
   return found;
 }
 
+// It draws again for as long as it finds the viewer.
+Value find_other_by_census(Lowering& low, const std::vector<Search::Member>& members, const Expr& written) {
+  ir::Builder& code = low.code;
+  Reg all = code.whole(0);
+  for (const Search::Member& member : members) all = code.add(all, population(low, member));
+  Holder found(low, written);
+  code.scope([&](ir::Label end) {
+    const Reg are_others = code.less(counts_viewer(low, members), all);
+    repeat(low, code.select(are_others, code.whole(ir::until_left), code.whole(0)), [&](Reg) {
+      const Value drawn = find_by_census(low, members, written);
+      code.when(code.invert(code.both(code.equal(drawn.layer(), low.view->layer), is_viewer(low, drawn, *low.view))),
+                [&] {
+                  found.put(drawn);
+                  code.leave(end);
+                });
+    });
+  });
+  return convert(low, found.take(), Kind::spot, written);
+}
+
 }  // namespace
 
 Sought sought(Lowering& low, const Expr& what) {
   ir::Builder& code = low.code;
-  const Value value = low.lower(what);
-  if (value.kind == Kind::where) return {.where = value};
+  Value value = low.lower(what);
+  bool without_viewer = false;
+  while (value.kind == Kind::where && value.list) {
+    without_viewer = true;
+    value = Value(value.list->items[0].value);
+  }
+  if (value.kind == Kind::where) return {.where = value, .without_viewer = without_viewer};
   const auto is_species = [](Kind kind) {
     return common_kind(kind, Kind::species) == Kind::species && kind != Kind::never;
   };
@@ -315,7 +404,7 @@ Sought sought(Lowering& low, const Expr& what) {
     item.value = convert(low, item.value, Kind::species, what);
     item.present = code.both(code.both(item.present, is_present(code, value)), is_present(code, item.value));
   }
-  return {.species = items};
+  return {.species = items, .without_viewer = without_viewer};
 }
 
 Value where_from(Lowering& low, const Value& value, const Expr& written) {
@@ -327,6 +416,7 @@ Value places(Lowering& low, const Expr* where, const Span& span) {
   if (where == nullptr) return neighbourhood(low, low.viewer(span, low.asker).layer);
   Value value = where_from(low, low.lower(*where), *where);
   if (value.kind == Kind::list) return value;
+  if (value.kind == Kind::region) return as_where(low, value);
   return dense_list(low.code, {convert(low, value, value.kind == Kind::nil ? Kind::nil : Kind::spot, *where)});
 }
 
@@ -335,12 +425,14 @@ Stream candidates(Lowering& low, const Sought& what, const Value& where, const E
   const Stream cells = items_of(low, where, written);
   const auto each = [search, cells, where](const Visitor& visit) {
     if (where.list->whole_layer) return search.visit_everywhere(where, visit);
+    if (where.list->region) return search.visit_region(*where.list->region, visit);
     cells.each([&](const Item& place) { search.visit_cell(place, visit); });
   };
   return {.source = dense_list(low.code, {}),
-          .unrolled = cells.unrolled && !search.has_crowd(),
-          .most = search.has_crowd() || cells.most > ir::slot_range.hi ? exact_numbers.hi
-                                                                       : cells.most * search.layer_count(),
+          .unrolled = cells.unrolled && !search.has_crowd() && !where.list->region,
+          .most = search.has_crowd() || where.list->region || cells.most > ir::slot_range.hi
+                      ? exact_numbers.hi
+                      : cells.most * search.layer_count(),
           .each = each};
 }
 
@@ -350,7 +442,7 @@ Value count_candidates(Lowering& low, const Sought& what, const Value& where, co
   if (!members) return number(code, count_of(low, candidates(low, what, where, written)));
   Value total = number(code, code.whole(0));
   for (const Search::Member& member : *members) total = add(code, total, number(code, population(low, member)));
-  return total;
+  return what.without_viewer ? subtract(code, total, number(code, counts_viewer(low, *members))) : total;
 }
 
 namespace {
@@ -362,7 +454,10 @@ Value any_candidate(Lowering& low, const Sought& what, const Value& where, const
   };
   if (!where.list->whole_layer || low.program.grid.open) return among_all();
   const Search search(low, what, where, written);
-  if (const auto members = search.members()) return find_by_census(low, *members, written);
+  if (const auto members = search.members()) {
+    return what.without_viewer && low.view != nullptr ? find_other_by_census(low, *members, written)
+                                                      : find_by_census(low, *members, written);
+  }
   // Uniform cells give uniform candidates only where a cell has at most one.
   const auto is_empty = [&](const Item& item) {
     return code.is(item.value.reg(), ir::any_background) ||
@@ -391,10 +486,9 @@ Value any_candidate(Lowering& low, const Sought& what, const Value& where, const
 
 Value find_candidate(Lowering& low, const Sought& what, const Value& where, const Expr& written) {
   Value found = any_candidate(low, what, where, written);
-  const std::optional<ir::LayerId> layer = where.list->whole_layer;
-  if (what.where && layer && !low.program.species[low.program.layers[*layer].background].declared &&
-      !mentions_self(low.model, *what.where->origin))
-    found.origin = what.where->origin;
+  if (what.where && passes_over_background(low, *what.where, where)) found.origin = what.where->origin;
+  found.meant = Search(low, what, where, written).meant();
+
   return found;
 }
 

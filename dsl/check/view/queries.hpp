@@ -13,6 +13,7 @@ namespace gridrule::check {
 struct Sought {
   std::optional<Value> where;
   std::optional<std::vector<Item>> species;
+  bool without_viewer = false;
 };
 Sought sought(Lowering& low, const Expr& what);
 

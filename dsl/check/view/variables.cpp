@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "dsl/check/values/convert.hpp"
 #include "dsl/check/values/lists.hpp"
+#include "dsl/check/values/locals.hpp"
+#include "dsl/check/view/columns.hpp"
 #include "dsl/check/view/lacks.hpp"
 #include "dsl/source/limits.hpp"
 
@@ -14,80 +15,6 @@ namespace gridrule::check {
 namespace {
 
 using What = Declaration::What;
-using Reader = std::function<Reg(ir::ColumnId)>;
-
-Value decode(Lowering& low, const ir::Variable& variable, const Reader& read) {
-  ir::Builder& code = low.code;
-  const Kind kind = low.model.types[variable.name].kind;
-  if (kind == Kind::nil) {
-    low.model.used_without_type.insert(variable.name);
-    return nil(code);
-  }
-  std::vector<Value> numbers;
-  numbers.reserve(variable.columns.size());
-  for (const ir::ColumnId column : variable.columns) numbers.push_back(number(code, read(column)));
-  if (kind == Kind::list) return dense_list(code, numbers);
-  if (kind == Kind::number) return numbers[0];
-
-  const Reg first = numbers[0].reg();
-  const Range range = low.program.columns[variable.columns[0]].range;
-  Value value = make(code, kind, {first});
-  if (variable.kind != ir::Variable::Kind::datum) value.parts[0] = code.clamp(first, {range.lo + 1, range.hi});
-  if (kind == Kind::truth) value.parts[0] = code.equal(first, ir::DataPool::true_handle);
-  if (kind == Kind::direction) value.parts[1] = numbers[1].reg();
-  value.absent = code.equal(first, range.lo);
-  value.optional = true;
-  return value;
-}
-
-Reg finite(Lowering& low, const Assignment& stored, const Value& value) {
-  ir::Builder& code = low.code;
-  Reg fit = is_present(code, value);
-  if (code.is_real(value.reg()) && !code[value.reg()].finite) {
-    fit = code.pure(Op::real_less, code.pure(Op::abs, real_of(code, value)),
-                    code.real(std::numeric_limits<double>::infinity()));
-  }
-  low.fail_if(code.invert(fit),
-              {stored.written->span, fmt::format("'{}' cannot hold {{}}", stored.name.text),
-               "give it a finite number; (or X 0) puts 0 in place of nil"},
-              real_of(code, value));
-  return code.to_real(value.reg());
-}
-
-// The words for the variable's columns, once the value has passed the checks of its type.
-std::vector<Reg> encode(Lowering& low, const ir::Variable& variable, const Assignment& stored) {
-  ir::Builder& code = low.code;
-  const Value& value = stored.value;
-  if (value.kind == Kind::nil) return {};
-  if (value.kind == Kind::list) {
-    const Word length = std::ssize(variable.columns);
-    const Value found = nil_with(code, value, number(code, length_of(low, value, *stored.written)));
-    low.fail_if(code.either(value.absent, code.invert(code.equal(found.reg(), length))),
-                {stored.written->span,
-                 fmt::format("'{}' holds {} numbers, and the length of this is {{}}", variable.name, length)},
-                real_of(code, found));
-    std::vector<Reg> words;
-    for (Word i = 0; i < length; ++i) {
-      const Value item = item_by_index(low, value, code.whole(i), *stored.written);
-      words.push_back(finite(low, stored, convert(low, item, Kind::number, *stored.written)));
-    }
-    return words;
-  }
-  const ir::Column& column = low.program.columns[variable.columns[0]];
-  if (value.kind == Kind::number) {
-    return {column.type == ir::Type::real ? finite(low, stored, value) : floored(low, value, column.range)};
-  }
-  if (variable.kind == ir::Variable::Kind::datum) {
-    const Reg handle = to_handle(low, value, *stored.written);
-    return {value.kind == Kind::truth || value.kind == Kind::any
-                ? handle
-                : code.select(value.absent, code.whole(ir::DataPool::nil_handle), handle)};
-  }
-  std::vector<Reg> words{code.select(value.absent, code.whole(column.range.lo), value.reg())};
-  if (value.kind == Kind::direction) words.push_back(code.select(value.absent, code.whole(0), value.y()));
-  return words;
-}
-
 Reg is_one_of(Lowering& low, Reg species, ir::LayerId id, const std::function<bool(const SpeciesInfo&)>& test) {
   ir::Builder& code = low.code;
   const ir::Layer& layer = low.program.layers[id];
@@ -143,28 +70,48 @@ std::optional<int> field_in_view(Lowering& low, const View& view, std::string_vi
          fmt::format("it is on the layer '{0}'; reach that with (on {0} here) or (on {0} anywhere)", home));
 }
 
+Kind kind_to_hold(const Lowering& low, const Value& value, Kind so_far) {
+  // Nothing moves on an open plane, and its cells are too small for more than a direction.
+  const bool is_reference = value.meant != Meant::direction && !low.program.grid.open && so_far != Kind::text;
+  if (value.kind == Kind::spot) return is_reference ? Kind::spot : Kind::direction;
+  if (value.kind == Kind::region) return Kind::list;
+  if (value.kind != Kind::nil) return value.kind;
+  if (value.is_false != Reg::none) return Kind::truth;
+  return is_reference ? Kind::spot : Kind::nil;
+}
+
+Word fixed_length(const Lowering& low, const std::string& name, const Value& list, const Expr& written) {
+  const auto length = list.list && list.list->dense ? low.code.known(list.list->places) : std::nullopt;
+  if (length > max_field_length) {
+    refuse(written.span, fmt::format("a list of fixed length has at most {} numbers", max_field_length),
+           fmt::format("let it be of any length: {}: {{start: ..., holds: numbers}}", name));
+  }
+  if (length.value_or(0) == 0) {
+    refuse(written.span, fmt::format("'{}' is a list of no fixed length, so it must say what it holds", name),
+           fmt::format("write {}: {{start: [], holds: numbers}}; or 'places', or 'occupants'", name));
+  }
+  return *length;
+}
+
 void decide_type(Lowering& low, const std::string& name, const Value& value, const Expr& written) {
   StoredType& type = low.model.types[name];
-  Kind kind = value.kind == Kind::spot ? Kind::direction : value.kind;
-  if (kind == Kind::nil && value.is_false != Reg::none) kind = Kind::truth;
+  const Kind kind = kind_to_hold(low, value, type.kind);
   if (kind >= Kind::where) refuse_kind(low, value, "a value", written);
   // In the list spelling a direction, species or colour starts out as a text.
   const bool sharper = type.kind == Kind::text && kind < Kind::text && common_kind(kind, Kind::text) == kind;
   if (kind == Kind::nil || (type.kind != Kind::nil && !sharper)) return;
 
-  Word length = 0;
-  if (kind == Kind::list) {
-    length = value.list->dense ? low.code.known(value.list->places).value_or(0) : 0;
-    if (length < 1 || length > max_field_length) {
-      refuse(written.span,
-             fmt::format("a list in a field or global has a fixed length, from 1 to {}", max_field_length),
-             "start it with a list such as [0 0 0], or (collect [i (range 10)] 0)");
-    }
-  }
-  type = {kind, length, written.span};
+  type = {kind, kind == Kind::list ? fixed_length(low, name, value, written) : 0, written.span};
+  if (kind == Kind::spot)
+    type.holds = value.meant == Meant::place ? ir::Variable::Kind::place : ir::Variable::Kind::occupant;
   low.model.stale = low.model.stale || sharper || low.pending || low.model.used_without_type.contains(name);
   low.model.add_columns(name);
   if (low.pending) give_up();  // The turn has no room for the new columns; the next pass will.
+}
+
+std::string describe_type(const StoredType& type) {
+  if (type.kind != Kind::spot) return describe(type.kind);
+  return type.holds == ir::Variable::Kind::place ? "a place" : "an occupant";
 }
 
 // A column that an earlier rule of this turn added is missing until the next pass.
@@ -188,7 +135,9 @@ void start_fields_of(Lowering& low, const Newborn& newborn, ir::SpeciesId specie
             .slot = newborn.slot,
             .species = species,
             .started = std::set<int>{},
-            .layers = {newborn.layer, newborn.layer}};
+            .layers = {newborn.layer, newborn.layer},
+            .point = newborn.position,
+            .is_unborn = newborn.position.has_value()};
   const Temporarily entered(low.view, &view);
   const Temporarily acting(low.actor, &view);
   const Temporarily own_names(low.locals, nullptr);
@@ -240,10 +189,14 @@ Value read_field(Lowering& low, std::string_view name, const Span& span) {
     refuse(span, fmt::format("'{}' has no value yet", name),
            "fields start in the order written, so declare it earlier");
   }
-  const Value value = decode(low, low.program.layers[view.layer].fields[*field], [&](ir::ColumnId column) {
-    return reads_latest(low, view, name, column) ? code.get(pending_column(low, column))
+  const ir::Variable& variable = low.program.layers[view.layer].fields[*field];
+  const auto read = [&](ir::ColumnId column) {
+    return reads_latest(low, view, name, column) ? get_pending(low, column)
                                                  : code.load(column, place_of(low, view, false));
-  });
+  };
+  const bool latest = variable.holds && reads_latest(low, view, name, variable.columns[0]);
+  const Value value = decode(low, variable, {read, has, latest});
+
   return view.species && code.is(has, 1) ? value : nil_if(code, code.invert(has), value);
 }
 
@@ -254,22 +207,33 @@ Value read_global(Lowering& low, int index, const Span& span) {
     refuse(span, fmt::format("'{}' has no value yet", global.name),
            "globals start in the order written, so declare it earlier");
   }
-  return decode(low, global, [&](ir::ColumnId column) { return low.code.load(column, {}); });
+  return decode(low, global, {[&](ir::ColumnId column) { return low.code.load(column, {}); }, low.code.flag(true)});
+}
+
+void require_variable(const Lowering& low, const document::Name& name) {
+  const Model& model = low.model;
+  if (model.find(name.text, What::field) != nullptr || model.find(name.text, What::global) != nullptr) return;
+  for (const Local* local = low.locals.get(); local != nullptr; local = local->outer.get()) {
+    if (local->name != name.text) continue;
+    refuse(name.span, fmt::format("'{}' is an argument or the item of a loop, so it cannot be changed", name.text),
+           "give its value another name with 'let', and change that");
+  }
+  if (model.find(name.text, What::param) != nullptr) {
+    refuse(name.span, fmt::format("'{}' is a param, which stays the same through a run", name.text),
+           "declare it under 'globals' to change it");
+  }
+  std::vector<std::string> names = model.names_of(What::field);
+  std::ranges::copy(model.names_of(What::global), std::back_inserter(names));
+  refuse(undeclared(name.span, "there is no field or global", name.text,
+                    did_you_mean(name.text, names, "declare it under the species' 'fields', or under 'globals'")));
 }
 
 Assignment assignment(Lowering& low, const document::Name& name, const Value& value, const Expr& written) {
   Model& model = low.model;
   Lowering::require_reachable(value, name.span);
-  if (model.find(name.text, What::field) == nullptr && model.find(name.text, What::global) == nullptr) {
-    if (model.find(name.text, What::param) != nullptr) {
-      refuse(name.span, fmt::format("'{}' is a param, which stays the same through a run", name.text),
-             "declare it under 'globals' to change it");
-    }
-    std::vector<std::string> names = model.names_of(What::field);
-    std::ranges::copy(model.names_of(What::global), std::back_inserter(names));
-    refuse(undeclared(name.span, "there is no field or global", name.text,
-                      did_you_mean(name.text, names, "declare it under the species' 'fields', or under 'globals'")));
-  }
+  if (settable_named(low, name.text) != nullptr) return {name, value, &written};
+  require_variable(low, name);
+
   decide_type(low, name.text, value, written);
   const StoredType& type = model.types[name.text];
   if (type.kind == Kind::nil) {
@@ -277,19 +241,25 @@ Assignment assignment(Lowering& low, const document::Name& name, const Value& va
     return {name, nil(low.code), &written};
   }
   const bool is_false_alone = value.kind == Kind::truth && type.kind != Kind::any && type.kind != Kind::truth;
-  const bool suits = value.kind == Kind::any || (common_kind(type.kind, value.kind) == type.kind && !is_false_alone);
+  const bool is_spot = type.kind == Kind::spot &&
+                       (value.kind == Kind::vector || (value.kind != Kind::any && common_kind(Kind::spot, value.kind)));
+  const bool suits =
+      is_spot || value.kind == Kind::any || (common_kind(type.kind, value.kind) == type.kind && !is_false_alone);
   if (!suits) {
     throw InputError(
         {{written.span,
-          fmt::format("'{}' holds {}, and this is {}", name.text, describe(type.kind), describe(value.kind)),
+          fmt::format("'{}' holds {}, and this is {}", name.text, describe_type(type), describe(value.kind)),
           "a field or global has one type throughout a world",
           {{type.decided_at, "it gets its type here"}}}});
   }
+  if (type.kind == Kind::spot) return {name, as_held(low, name.text, value, written), &written};
   const Value converted = convert(low, value, type.kind, written);
+  if (type.kind == Kind::list && type.length == 0)
+    return {name, converted, &written, new_field_list(low, name, converted, written)};
   const auto length = value.kind == Kind::list && value.list->dense ? low.code.known(value.list->places) : std::nullopt;
   if (type.kind == Kind::list && length && *length != type.length) {
     refuse(written.span, fmt::format("'{}' holds {} numbers, and this has {}", name.text, type.length, *length),
-           "(push LIST X) adds a number and keeps the length");
+           "(push LIST X) adds a number and keeps the length; with 'holds: numbers' a list has any length");
   }
   return {name, converted, &written};
 }
@@ -300,29 +270,43 @@ void set_pending(Lowering& low, ir::ColumnId column, Reg value) {
   low.pending->changed.insert(column);
 }
 
-Reg assign(Lowering& low, const Assignment& assignment) {
-  ir::Builder& code = low.code;
-  const document::Name& name = assignment.name;
-  if (const Declaration* global = low.model.find(name.text, What::global)) {
-    const ir::Variable& variable = low.program.globals[global->index];
-    const std::vector<Reg> words = encode(low, variable, assignment);
-    for (std::size_t i = 0; i < words.size(); ++i) code.store(variable.columns[i], {}, words[i]);
-    return code.flag(true);
-  }
+Reg get_pending(Lowering& low, ir::ColumnId column) { return low.code.get(pending_column(low, column)); }
+
+Reg Target::latest(Lowering& low, ir::ColumnId column) const {
+  if (view == nullptr) return low.code.load(column, {});
+  return low.pending ? get_pending(low, column) : low.code.load(column, place_of(low, *view, false));
+}
+
+void Target::store(Lowering& low, ir::ColumnId column, Reg word) const {
+  if (view == nullptr) return low.code.store(column, {}, word);
+  low.pending ? set_pending(low, column, word) : low.code.store(column, place_of(low, *view, true), word);
+}
+
+std::optional<Target> target_of(Lowering& low, const document::Name& name) {
+  if (const Declaration* global = low.model.find(name.text, What::global))
+    return Target{.variable = &low.program.globals[global->index], .has = low.code.flag(true)};
   const View& view = low.viewer(name.span, name.text);
   const auto field = field_in_view(low, view, name.text, name.span);
-  if (!field) return code.flag(false);
-  const ir::Variable& variable = low.program.layers[view.layer].fields[*field];
-  const Reg has = has_field(low, species_of(low, view), view.layer, *field);
-  code.when(has, [&] {
-    check_ranges(low, view, *field, assignment);
+  if (!field) return std::nullopt;
+  return Target{&low.program.layers[view.layer].fields[*field], &view, *field,
+                has_field(low, species_of(low, view), view.layer, *field)};
+}
+
+Reg assign(Lowering& low, const Assignment& assignment) {
+  ir::Builder& code = low.code;
+  const auto target = target_of(low, assignment.name);
+  if (!target) return code.flag(false);
+  const ir::Variable& variable = *target->variable;
+  code.when(target->has, [&] {
+    if (target->view != nullptr) check_ranges(low, *target->view, target->field, assignment);
     const std::vector<Reg> words = encode(low, variable, assignment);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      low.pending ? set_pending(low, variable.columns[i], words[i])
-                  : code.store(variable.columns[i], place_of(low, view, true), words[i]);
-    }
+    // At once, since a loop may do this many times. A newborn's handle is stale.
+    if (variable.kind == ir::Variable::Kind::list && !low.pending &&
+        (target->view == nullptr || !target->view->started))
+      code.call(ir::Service::field_list_free, {target->latest(low, variable.columns[0])});
+    for (std::size_t i = 0; i < words.size(); ++i) target->store(low, variable.columns[i], words[i]);
   });
-  return has;
+  return target->has;
 }
 
 void start_fields(Lowering& low, const Newborn& newborn) {

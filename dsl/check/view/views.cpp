@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "dsl/check/view/occupants.hpp"
+#include "dsl/check/view/points.hpp"
+
 namespace gridrule::check {
 namespace {
 
@@ -45,8 +48,37 @@ Value exact_number(ir::Builder& code, Reg whole) {
 }
 
 Value spot_at(Lowering& low, Point point, ir::LayerId layer, Reg slot) {
-  return make(low.code, Kind::spot,
-              {point.x, point.y, low.code.whole(layer), slot != Reg::none ? slot : low.code.whole(0)});
+  ir::Builder& code = low.code;
+  const Reg none = code.whole(0);
+  return make(
+      code, Kind::spot,
+      {point.x, point.y, code.whole(layer), slot != Reg::none ? slot : none, none, none, code.real(0), code.real(0)});
+}
+
+Value spot_of(Lowering& low, const View& view) {
+  const bool in_crowd = low.program.layers[view.layer].crowd && view.slot != Reg::none;
+  return spot_at(low, point_of(low, view), view.layer, in_crowd ? view.slot : Reg::none);
+}
+
+View& outermost_view(Lowering& low, const Span& span) {
+  View* own = low.actor != nullptr ? low.actor : &low.viewer(span, low.asker);
+  while (own->outer != nullptr) own = own->outer;
+  return *own;
+}
+
+Reg cell_index(Lowering& low, Point point) {
+  point = on_the_grid(low, point);
+  return low.code.add(point.x, low.code.mul(point.y, low.code.whole(low.program.grid.width)));
+}
+
+Point cell_at(Lowering& low, Reg index) {
+  const Reg width = low.code.whole(low.program.grid.width);
+  return {low.code.pure(Op::mod, index, width), low.code.pure(Op::div, index, width)};
+}
+
+void require_edges(const Lowering& low, const Span& span) {
+  if (low.program.grid.open)
+    refuse(span, "on an open plane there is no '" + std::string(low.asker) + "'", "choose 'wall' or 'wrap' edges");
 }
 
 Value spot_toward(Lowering& low, const Value& direction, const Span& span) {
@@ -67,7 +99,13 @@ Value direction_to(Lowering& low, const Value& spot, const Span& span) {
 
 Value followed(Lowering& low, Value value) {
   ir::Builder& code = low.code;
-  if (value.kind != Kind::spot || code.is(value.slot(), 0)) return value;
+  if (value.kind != Kind::spot) return value;
+  if (value.follows) {
+    for (std::size_t i = 0; i < 2; ++i) value.parts.at(i) = code.get(value.follows->at(i));
+  }
+  // In a sync turn nobody has moved yet.
+  if (!code.is(value.id(), 0) && !low.pending) value = located_again(low, value);
+  if (code.is(value.slot(), 0)) return value;
   const Range layers = code.range(value.layer());
   for (Word id = layers.lo; id <= layers.hi; ++id) {
     const ir::Layer& layer = low.program.layers[id];
@@ -91,7 +129,11 @@ View view_from(Lowering& low, const Value& spot, ir::LayerId layer) {
             .outer = low.view};
   if (const auto& crowd = low.program.layers[layer].crowd) {
     const Reg slot = code.select(code.equal(spot.layer(), layer), spot.slot(), code.whole(0));
-    view.slot = code.select(code.equal(slot, 0), code.load(crowd->first, {view.x, view.y}), slot);
+    // A point is a place to stand, whoever else is in its cell.
+    const Reg takes_first =
+        code.both(code.equal(slot, 0), code.invert(crowd->exact ? spot.is_point() : code.flag(false)));
+    view.slot = code.select(takes_first, code.load(crowd->first, {view.x, view.y}), slot);
+    if (crowd->exact) view.point = place_of_spot(low, spot);
   }
   return view;
 }
@@ -109,7 +151,7 @@ Point point_of(Lowering& low, const View& view) {
   ir::Builder& code = low.code;
   if (view.position) return {code.get((*view.position)[0]), code.get((*view.position)[1])};
   const auto& crowd = low.program.layers[view.layer].crowd;
-  if (!crowd) return {view.x, view.y};
+  if (!crowd || view.is_unborn) return {view.x, view.y};
   const bool is_background = view.species == low.program.layers[view.layer].background;
   const Reg vacant = view.species ? code.flag(is_background) : code.equal(view.slot, 0);
   return {code.select(vacant, view.x, code.load(crowd->x, {view.slot})),
