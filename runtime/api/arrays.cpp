@@ -90,6 +90,9 @@ OccupantTable Run::occupants(const std::string& species) const {
     if (occupant.species != id) return;
     table.x.push_back(occupant.cell.x);
     table.y.push_back(occupant.cell.y);
+    table.id.push_back(simulation_->id(occupant));
+    table.exact_x.push_back(simulation_->position(occupant)[0]);
+    table.exact_y.push_back(simulation_->position(occupant)[1]);
     for (const auto& [name, value] : simulation_->fields(occupant)) table.fields[name].push_back(public_value(value));
   });
   return table;

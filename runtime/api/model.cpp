@@ -62,9 +62,9 @@ std::vector<std::string> Model::species() const {
 }
 
 std::vector<std::string> Model::measures() const {
-  const std::vector<ir::Measure>& all = parts_->program->measures;
+  const std::vector<ir::NamedFunction>& all = parts_->program->measures;
   std::vector<std::string> names(all.size());
-  std::transform(all.begin(), all.end(), names.begin(), [](const ir::Measure& measure) { return measure.name; });
+  std::transform(all.begin(), all.end(), names.begin(), [](const ir::NamedFunction& measure) { return measure.name; });
   return names;
 }
 

@@ -8,6 +8,7 @@
 #include "dsl/source/text.hpp"
 #include "dsl/syntax/json.hpp"
 #include "runtime/api/parts.hpp"
+#include "runtime/formats/references.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/snapshot.hpp"
 
@@ -51,6 +52,7 @@ Run::Run(const Model& model, const RunOptions& options) : model_(model), options
 Run::Run(const Model& model, const Run& other)
     : model_(model),
       options_(other.options_),
+      tracks_ids_(other.tracks_ids_),
       schedule_(other.schedule_),
       simulation_(std::make_unique<Simulation>(model.parts_->program, sharing_code(options_, model.parts_->code),
                                                other.simulation_->moment())) {}
@@ -64,6 +66,7 @@ void Run::restart() {
   simulation_ =
       formats::start_or_resume(model_.document(), model_.parts_->program, sharing_code(options_, model_.parts_->code));
   if (schedule_) simulation_->schedule(*schedule_);
+  if (tracks_ids_) simulation_->track_ids();
   options_.seed = seed();
 }
 
@@ -103,6 +106,18 @@ void Run::click(std::int64_t x, std::int64_t y) { simulation_->click(cell_in(*si
 
 void Run::press(const std::string& key) { simulation_->press("key " + key); }
 
+void Run::press_button(const std::string& label) {
+  Named<int> buttons;
+  for (const ir::NamedFunction& button : model_.program().buttons) buttons.emplace_back(button.name, 0);
+  entry_named(buttons, label, "button");
+  simulation_->press("button " + label);
+}
+
+void Run::track_ids() {
+  simulation_->track_ids();
+  tracks_ids_ = true;
+}
+
 void Run::put(std::int64_t x, std::int64_t y, const std::string& species) {
   Named<ir::SpeciesId> known;
   for (ir::SpeciesId id = ir::outside + 1; id < std::ssize(model_.program().species); ++id)
@@ -129,7 +144,11 @@ void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, co
       held.push_back({variable->name, {variable, {occupant.cell, occupant.slot}}});
   }
   const auto& found = entry_named(held, field, "occupant in that cell with a field");
-  simulation.change([&](World& world) { formats::store_value(world, *found.first, value, found.second); });
+  simulation.change([&](World& world) {
+    formats::store_value(world, *found.first, value, found.second);
+    if (found.first->kind == ir::Variable::Kind::place || found.first->refers_to_occupants())
+      formats::resolve_references(world);
+  });
 }
 
 const Model& Run::model() const { return model_; }

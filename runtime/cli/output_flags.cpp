@@ -160,7 +160,7 @@ void OutputFlags::declare(Arguments& arguments) {
                   "Write the last state (.txt .rle .cells .mc .png .svg), a snapshot (.yaml .json) or the whole run "
                   "(.gif .csv); repeatable");
   arguments.text("--chart", "FILE.svg", chart, "Draw populations and measures over time");
-  arguments.text("--occupants", "FILE.csv", occupants, "List each occupant's position and fields");
+  arguments.text("--occupants", "FILE.csv", occupants, "List each occupant's position, id and fields");
   arguments.text("--checkpoint", "N", checkpoint, "Rewrite the snapshot every N steps");
   arguments.text("--scale", "N", scale, "Pixels a cell; 1/N averages cells");
   arguments.text("--fps", "N", fps, "Frames a second in a .gif; default: 20");

@@ -60,6 +60,8 @@ ExitStatus run(const RunFlags& flags) {
 
   Run run(model, options);
   run.schedule(events);
+  // Following ids through every step would slow an automaton greatly, and in one table there is nobody to follow.
+  if (flags.outputs.occupants && (recording.every || !program.is_cellular() || program.each_step)) run.track_ids();
   support::catch_interrupts();
   const std::uint64_t memory_left = run.observer().memory_limit() - run.observer().memory_used();
   Outputs outputs = flags.outputs.open(flags.world, model.document(), program, recording, memory_left);

@@ -41,7 +41,7 @@ double count_tiles(const Quadtree& tree) {
 
 }  // namespace
 
-Policy::Policy(Engine& engine, LayerKeys keys, bool single_steps)
+Policy::Policy(Engine& engine, PassKeys keys, bool single_steps)
     : engine_(engine),
       world_(engine.world()),
       keys_(std::move(keys)),
@@ -51,7 +51,7 @@ Policy::Policy(Engine& engine, LayerKeys keys, bool single_steps)
     if (obstacle && forced_) refuse({}, "Hashlife cannot run this world: " + *obstacle, "leave out --engine hashlife");
     may_jump_ = !obstacle && !single_steps;
   }
-  for (const ir::Layer& layer : world_.program().layers) has_turns_ = has_turns_ || layer.turn;
+  has_turns_ = !world_.program().passes.empty();
   has_choice_ = !has_turns_ || forced_ || engine.plan().batching != Batching::none;
 }
 
@@ -70,26 +70,24 @@ double Policy::seconds_compiling() const {
 // Null until compiling pays.
 std::unique_ptr<Executor> Policy::make_batcher() {
   const Plan& plan = engine_.plan();
-  const std::vector<ir::Layer>& layers = world_.program().layers;
+  const std::vector<ir::Pass>& passes = world_.program().passes;
   Routines& routines = engine_.routines();
   if (plan.batching == Batching::none) return nullptr;
   if (plan.batching == Batching::temporal_blocking) {
-    const auto is_ready = [&](const ir::Layer& layer) {
-      return !layer.turn || routines.rows(layer.turn->function).compiled;
-    };
-    return std::ranges::all_of(layers, is_ready) ? std::make_unique<TemporalBlocking>(engine_, keys_) : nullptr;
+    const auto is_ready = [&](const ir::Pass& pass) { return routines.rows(pass.function).compiled; };
+    return std::ranges::all_of(passes, is_ready) ? std::make_unique<TemporalBlocking>(engine_, keys_) : nullptr;
   }
-  const ir::FunctionId turn = layers[0].turn.value().function;
+  const ir::FunctionId turn = passes[0].function;
   const double calls = static_cast<double>(world_.open_grid()->tree().leaf_count()) * calls_for_a_leaf;
   if (!forced_ && !routines.compiling_pays(turn, seconds_interpreting_, calls, engine_.repeats())) return nullptr;
   if (plan.batching == Batching::chunks) return std::make_unique<Chunks>(engine_, routines.footprint(turn), keys_);
-  return std::make_unique<Tiles>(world_, routines.rows(turn, plan.layers[0], always).code,
+  return std::make_unique<Tiles>(world_, routines.rows(turn, plan.passes[0], always).code,
                                  routines.footprint(turn).reach(), engine_.options());
 }
 
 Word Policy::execute(Word steps) try {
   if (!has_turns_) return steps;
-  if (forced_ && !may_jump_ && jump(1, no_deadline) == 1) return 1;
+  if (forced_ && !may_jump() && jump(1, no_deadline) == 1) return 1;
   if (!batcher_) batcher_ = make_batcher();
   return batcher_ ? batcher_->advance(steps, no_deadline) : 0;
 } catch (const std::bad_alloc&) {
@@ -170,7 +168,7 @@ Word Policy::jump_or_walk(Word steps, double steps_to_go, Deadline deadline, con
     walked_ += steps;
     return 0;
   }
-  if (!forced_ && !trial_) trial_.emplace(engine_.plan().layers.front().circuit != nullptr, extent(steps_to_go));
+  if (!forced_ && !trial_) trial_.emplace(engine_.plan().circuit() != nullptr, extent(steps_to_go));
   if (trial_ && !trial_->jumps() && detour_ == 0) {
     trial_->consider_jumping(steps_to_go);
     if (trial_->jumps() && walked_ > 0) trial_->measure(extent(steps_to_go));

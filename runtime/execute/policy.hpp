@@ -21,13 +21,13 @@ class Jumper;
 class Policy {
  public:
   // With `single_steps`, something happens between steps. Throws InputError if the chosen engine cannot run the world.
-  Policy(Engine& engine, LayerKeys keys, bool single_steps);
+  Policy(Engine& engine, PassKeys keys, bool single_steps);
   ~Policy();
 
   // Takes all the turns of up to so many steps. Gives how many; with 0, the next is to be taken turn by turn.
   Word take_turns(Word steps) { return has_choice_ ? execute(steps) : 0; }
 
-  [[nodiscard]] bool may_jump() const { return may_jump_; }
+  [[nodiscard]] bool may_jump() const { return may_jump_ && world_.ids() == nullptr; }
   // Takes some of the steps, by Hashlife or by calling `walk`. Gives how many Hashlife took. Only past the deadline
   // may it do neither.
   Word jump_or_walk(Word steps, double steps_to_go, Deadline deadline, const std::function<void(Word)>& walk);
@@ -47,7 +47,7 @@ class Policy {
 
   Engine& engine_;
   World& world_;
-  LayerKeys keys_;
+  PassKeys keys_;
   bool forced_;  // To use Hashlife.
   bool may_jump_ = false;
   bool has_turns_ = false;

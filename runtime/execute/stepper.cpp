@@ -6,6 +6,7 @@
 #include "dsl/ir/random.hpp"
 #include "dsl/source/limits.hpp"
 #include "runtime/execute/agents/agents.hpp"
+#include "runtime/execute/movers/movers.hpp"
 #include "runtime/execute/rows/rows.hpp"
 #include "runtime/execute/tiles/plain_step.hpp"
 
@@ -14,11 +15,15 @@ namespace {
 
 constexpr double seconds_between_polls = 0.1;
 
-std::uint64_t key_at(std::int64_t seed, std::int64_t step, Phase phase, std::uint64_t index) {
-  // A phase's own number is small, so it shares a word with the index.
-  constexpr int phase_bits = 8;
+std::uint64_t key_at(std::int64_t seed, std::int64_t step, Purpose purpose, std::uint64_t index) {
+  // A purpose's own number is small, so it shares a word with the index.
+  constexpr int purpose_bits = 8;
   const std::uint64_t step_key = ir::child_key(ir::scramble(seed), step);
-  return ir::child_key(step_key, index << phase_bits | static_cast<std::uint64_t>(phase));
+  return ir::child_key(step_key, index << purpose_bits | static_cast<std::uint64_t>(purpose));
+}
+
+void take_worlds_turn(Engine& engine, const ir::Behaviour& behaviour, const PassPlan& /*plan*/, std::uint64_t key) {
+  engine.run(behaviour.function, key);
 }
 
 template <class Work>
@@ -27,6 +32,8 @@ void locating(StepFailed::Where where, const Work& work) {
     work();
   } catch (const FunctionFailed& failed) {
     throw StepFailed(failed.failure, where);
+  } catch (const std::bad_alloc&) {
+    throw StepFailed({.site = Failure::out_of_memory}, where);
   }
 }
 
@@ -36,15 +43,31 @@ Stepper::Stepper(World& world, Plan plan, const EngineOptions& options, std::int
     : world_(world),
       program_(world.program()),
       engine_(world, std::move(plan), options),
-      watches_(watches_for_change(program_)),
-      only_turns_(!program_.each_step && !program_.stop && !watches_),
+      stage_watches_(program_.schedule.size()),
+      only_turns_(!program_.each_step && !program_.stop && !watches_for_change(program_)),
       policy_(
-          engine_, [this](Word step, ir::LayerId layer) { return key_at(at_.seed, step, Phase::layer, layer); },
+          engine_,
+          [this](Word step, const ir::Pass& pass) { return key_at(at_.seed, step, Purpose::pass, pass.number); },
           !only_turns_),
       at_{.seed = seed} {
-  const TakeTurns sync = program_.grid.open ? take_plain_step : take_sync_turns;
-  for (const ir::Layer& layer : program_.layers)
-    take_turns_.push_back(layer.update == ir::Update::sync ? sync : take_agent_turns);
+  if (watches_for_change(program_)) watch_.emplace(world, nullptr);
+  for (std::size_t i = 0; i < program_.schedule.size(); ++i) {
+    if (watches_for_change(program_, program_.schedule[i])) stage_watches_[i].emplace(world, &program_.schedule[i]);
+  }
+  for (const ir::Pass& pass : program_.passes) take_turns_.push_back(way_to_take(pass));
+}
+
+Stepper::TakeTurns Stepper::way_to_take(const ir::Behaviour& behaviour) const {
+  if (behaviour.actors.empty()) return take_worlds_turn;
+  if (behaviour.update != ir::Update::sync) return take_agent_turns;
+  if (program_.grid.open) return take_plain_step;
+  return program_.layers[behaviour.layer].crowd || program_.makes_claims(behaviour) ? take_movers_turns
+                                                                                    : take_sync_turns;
+}
+
+void Stepper::answer(const ir::Behaviour& behaviour, std::uint64_t event_key) {
+  way_to_take(behaviour)(engine_, behaviour, {.strategy = Strategy::scalar}, event_key);
+  world_.forget_actors(behaviour);
 }
 
 Placer Stepper::placer() { return make_placer(engine_); }
@@ -59,19 +82,18 @@ void Stepper::throw_if_cancelled() const {
     throw StepFailed({.site = Failure::cancelled}, StepFailed::Where::between_steps);
 }
 
-bool Stepper::should_stop() { return program_.stop && engine_.observe(*program_.stop, key(Phase::stop)).is_true(); }
+bool Stepper::should_stop() { return program_.stop && engine_.observe(*program_.stop, key(Purpose::stop)).is_true(); }
 
-std::uint64_t Stepper::key(Phase phase, std::uint64_t index) const { return key_at(at_.seed, at_.step, phase, index); }
-
-bool Stepper::has_atomic_steps() const {
-  const auto acts = [](const ir::Layer& layer) { return layer.turn.has_value(); };
-  const auto acts_in_place = [&](const ir::Layer& layer) { return acts(layer) && layer.update != ir::Update::sync; };
-  return !program_.each_step && std::ranges::count_if(program_.layers, acts) <= 1 &&
-         std::ranges::none_of(program_.layers, acts_in_place);
+std::uint64_t Stepper::key(Purpose purpose, std::uint64_t index) const {
+  return key_at(at_.seed, at_.step, purpose, index);
 }
 
-std::uint64_t Stepper::key_by_name(Phase phase, ir::FunctionId function) const {
-  std::uint64_t named = key(phase);
+bool Stepper::has_atomic_steps() const {
+  return !program_.each_step && program_.passes.size() <= 1 && program_.is_cellular();
+}
+
+std::uint64_t Stepper::key_by_name(Purpose purpose, ir::FunctionId function) const {
+  std::uint64_t named = key(purpose);
   for (const unsigned char letter : program_.functions[function].name) named = ir::child_key(named, letter);
   return named;
 }
@@ -80,36 +102,62 @@ void Stepper::start() {
   at_.step = program_.first_step;
   world_.storage().set_element(program_.step_column, 0, at_.step);
   world_.storage().set_element(program_.changed_column, 0, 1);
-  if (program_.start_globals) engine_.run(*program_.start_globals, key(Phase::globals));
+  if (program_.start_globals) engine_.run(*program_.start_globals, key(Purpose::globals));
   const Placer placer = make_placer(engine_);
-  place_backgrounds(world_, placer, key(Phase::backgrounds));
+  place_backgrounds(world_, placer, key(Purpose::backgrounds));
   for (std::size_t i = 0; i < program_.start.size(); ++i)
-    place(world_, program_.start[i], placer, key(Phase::placement, i));
-  if (program_.setup) engine_.run(*program_.setup, key(Phase::setup));
+    place(world_, program_.start[i], placer, key(Purpose::placement, i));
+  if (program_.setup) engine_.run(*program_.setup, key(Purpose::setup));
+}
+
+inline void Stepper::take_round(const ir::Stage& stage, Word round) {
+  for (std::size_t i = stage.first_pass; i < stage.end_pass; ++i) {
+    const ir::Pass& pass = program_.passes[i];
+    // For a lone actor, making the key would be a good part of the step.
+    const bool by_chance =
+        pass.update == ir::Update::random || program_.footprint(pass).draws || take_turns_[i] == take_movers_turns;
+    const std::uint64_t first_key = by_chance ? key(Purpose::pass, pass.number) : 0;
+    take_turns_[i](engine_, pass, engine_.plan().passes[i], round == 0 ? first_key : ir::child_key(~first_key, round));
+  }
+}
+
+void Stepper::repeat_stage(std::size_t index) {
+  // How long an `until` goes on is not known, but it is seldom meant for one round.
+  constexpr double usual_rounds = 8;
+  const ir::Stage& stage = program_.schedule[index];
+  std::optional<ChangeWatch>& watch = stage_watches_[index];
+  const std::uint64_t own_key = key(Purpose::schedule, index);
+  const Word rounds =
+      stage.times ? static_cast<Word>(number_in(engine_.observe(*stage.times, own_key))) : max_until_rounds;
+  const double repeats = engine_.repeats();
+  engine_.expect_repeats(repeats * (stage.until ? usual_rounds : static_cast<double>(rounds)));
+  bool holds = false;
+  for (Word round = 0; round < rounds && !holds; ++round) {
+    if (engine_.frame().poll()) engine_.throw_if_failed();
+    engine_.collect_data();
+    if (watch) watch->remember();
+    take_round(stage, round);
+    if (watch) world_.storage().set_element(program_.pass_changed_column, 0, watch->has_changed() ? 1 : 0);
+    holds = stage.until && engine_.observe(*stage.until, ir::child_key(own_key, round)).is_true();
+  }
+  engine_.expect_repeats(repeats);
+  if (!holds && !stage.times) throw FunctionFailed({.site = stage.endless});
 }
 
 void Stepper::take_step() {
   if (policy_.take_turns(1) == 0) {
-    ir::LayerId id = 0;
-    for (const ir::Layer& layer : program_.layers) {
-      if (layer.turn) {
-        // For a lone actor, making the key would be a good part of the step.
-        const bool by_chance =
-            layer.update == ir::Update::random || engine_.routines().footprint(layer.turn->function).draws;
-        take_turns(id, *layer.turn, by_chance ? key(Phase::layer, id) : 0);
-      }
-      ++id;
+    for (std::size_t i = 0; i < program_.schedule.size(); ++i) {
+      const ir::Stage& stage = program_.schedule[i];
+      stage.times || stage.until ? repeat_stage(i) : take_round(stage, 0);
     }
   }
-  if (program_.each_step) engine_.run(*program_.each_step, key(Phase::each_step));
+  if (program_.each_step) engine_.run(*program_.each_step, key(Purpose::each_step));
 }
 
 void Stepper::take_watched_step() {
-  const std::vector<Word> globals = global_words(world_);
-  world_.domain().remember();
+  watch_.value().remember();
   take_step();
-  const bool changed = global_words(world_) != globals || world_.domain().has_changed();
-  world_.storage().set_element(program_.changed_column, 0, changed ? 1 : 0);
+  world_.storage().set_element(program_.changed_column, 0, watch_.value().has_changed() ? 1 : 0);
 }
 
 void Stepper::count_steps(std::int64_t taken) {
@@ -140,10 +188,10 @@ void Stepper::walk(std::int64_t steps) {
   while (steps > 0 && !at_.stopped) {
     throw_if_cancelled();
     engine_.expect_repeats(steps_expected_);
-    std::int64_t taken = only_turns_ && steps > 1 ? policy_.take_turns(steps) : 0;
+    std::int64_t taken = only_turns_ && steps > 1 && world_.ids() == nullptr ? policy_.take_turns(steps) : 0;
     if (taken == 0) {
       engine_.collect_data();
-      locating(StepFailed::Where::in_step, [this] { watches_ ? take_watched_step() : take_step(); });
+      locating(StepFailed::Where::in_step, [this] { watch_ ? take_watched_step() : take_step(); });
       taken = 1;
     }
     count_steps(taken);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -12,8 +13,8 @@
 namespace gridrule {
 
 // What chance is drawn for. Histories depend on the order.
-enum class Phase : std::uint8_t {
-  layer,
+enum class Purpose : std::uint8_t {
+  pass,
   each_step,
   event,
   stop,
@@ -22,7 +23,8 @@ enum class Phase : std::uint8_t {
   placement,
   setup,
   measure,
-  look
+  look,
+  schedule
 };
 
 // With the world, this is everything that the rest of a history depends on.
@@ -61,16 +63,14 @@ class Stepper {
   [[nodiscard]] bool has_atomic_steps() const;
   bool should_stop();
 
-  [[nodiscard]] std::uint64_t key(Phase phase, std::uint64_t index = 0) const;
+  [[nodiscard]] std::uint64_t key(Purpose purpose, std::uint64_t index = 0) const;
   // Which no other part of the file can change, as a function's number can.
-  [[nodiscard]] std::uint64_t key_by_name(Phase phase, ir::FunctionId function) const;
+  [[nodiscard]] std::uint64_t key_by_name(Purpose purpose, ir::FunctionId function) const;
   // Counts the event.
-  std::uint64_t next_event_key() { return key(Phase::event, at_.events_in_step++); }
+  std::uint64_t next_event_key() { return key(Purpose::event, at_.events_in_step++); }
 
-  // Everyone on the layer, in its order.
-  void take_turns(ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
-    take_turns_[layer](engine_, layer, behaviour, phase_key);
-  }
+  // Everyone on the layer answers an event, in its order.
+  void answer(const ir::Behaviour& behaviour, std::uint64_t event_key);
   Placer placer();
   // For events, measures and looks.
   Engine& engine() { return engine_; }
@@ -80,7 +80,11 @@ class Stepper {
   [[nodiscard]] double seconds_compiling() const { return policy_.seconds_compiling(); }
 
  private:
-  using TakeTurns = void (*)(Engine&, ir::LayerId, const ir::Behaviour&, std::uint64_t phase_key);
+  using TakeTurns = void (*)(Engine&, const ir::Behaviour&, const PassPlan&, std::uint64_t phase_key);
+
+  [[nodiscard]] TakeTurns way_to_take(const ir::Behaviour& behaviour) const;
+  void take_round(const ir::Stage& stage, Word round);
+  void repeat_stage(std::size_t index);
 
   void throw_if_cancelled() const;
   void walk(std::int64_t steps);
@@ -91,10 +95,11 @@ class Stepper {
   World& world_;
   const ir::Program& program_;
   Engine engine_;
-  bool watches_;  // For `(changed)`.
+  std::optional<ChangeWatch> watch_;  // For `(changed)`.
+  std::vector<std::optional<ChangeWatch>> stage_watches_;
   bool only_turns_;
   Policy policy_;
-  std::vector<TakeTurns> take_turns_;  // By layer.
+  std::vector<TakeTurns> take_turns_;  // By pass.
   RunPosition at_;
   double steps_expected_ = 0;
 };

@@ -2,10 +2,26 @@
 #pragma once
 
 #include <algorithm>
+#include <string_view>
 
 #include "dsl/ir/program.hpp"
 
 namespace gridrule::formats {
+
+// As the description of a layer names it.
+inline std::string_view packed_form(const ir::Variable& field) {
+  using Kind = ir::Variable::Kind;
+  switch (field.columns.empty() ? Kind::datum : field.kind) {
+    case Kind::number: return "number";
+    case Kind::numbers:
+    case Kind::vector: return "list";
+    case Kind::occupant: return "occupant";
+    case Kind::place: return "place";
+    case Kind::list:
+      return field.holds == Kind::number ? "numbers" : (field.holds == Kind::place ? "places" : "occupants");
+    default: return "value";
+  }
+}
 
 // Of a crowd or an open plane, so many occupants. Of a grid, as many whole rows as hold no more cells, and at least
 // one.

@@ -9,8 +9,10 @@
 #include "dsl/source/character.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/formats/layers.hpp"
+#include "runtime/formats/references.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/state/crowd.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule::formats {
 namespace {
@@ -68,10 +70,13 @@ LayerView view_of(const World& world, ir::LayerId id) {
   return view;
 }
 
-Word count_values(const ir::Program& program, const LayerView& view) {
+Word count_values(const World& world, const LayerView& view) {
   Word values = std::ssize(view.listed);
   for (const Shown& occupant : view.listed) {
-    for (const ir::Variable* field : fields_of(program, occupant.species)) values += std::ssize(field->columns);
+    for (const ir::Variable* field : fields_of(world.program(), occupant.species)) {
+      const auto handle = [&] { return word_at(world, field->columns[0], occupant.cell, occupant.slot); };
+      values += field->holds ? std::ssize(world.field_lists().contents(handle())) + 1 : std::ssize(field->columns);
+    }
   }
   return values;
 }
@@ -80,6 +85,10 @@ Data occupant_data(const World& world, const Shown& occupant) {
   const ir::Program& program = world.program();
   std::vector<Data> items{text_data(program.species[occupant.species].name), whole_data(occupant.cell.x),
                           whole_data(occupant.cell.y)};
+  if (const ir::LayerId layer = program.species[occupant.species].layer; program.layers[layer].is_exact()) {
+    items[1] = number_data(world.crowd(layer).exact_x(occupant.slot));
+    items[2] = number_data(world.crowd(layer).exact_y(occupant.slot));
+  }
   Mapping fields;
   for (const ir::Variable* field : fields_of(program, occupant.species))
     fields.add(field->name, saved_value(world, *field, {occupant.cell, occupant.slot}));
@@ -100,26 +109,63 @@ std::optional<Data> draw_layer(const Observer& observer, const ir::Layer& layer,
   keys.add("name", text_data(layer.name));
   if (layer.crowd) keys.add("crowd", whole_data(std::ssize(view.listed)));
   const auto occupant = [&](const Shown& shown) { return occupant_data(observer.world(), shown); };
+  std::vector<Word> ids;
+  for (const Shown& shown : layer.crowd ? view.listed : view.cells) {
+    if (const Word id = observer.id(shown); id != 0) ids.push_back(id);
+  }
   return keys.add("legend", legend.data(program))
       .add("map", list_data(rows, text_data))
       .add_if_any("occupants", list_data(view.listed, occupant))
+      .add_if_any("ids", list_data(ids, whole_data))
       .finish();
 }
 
 class LayerReader {
  public:
   LayerReader(World& world, const SavedLayer& saved)
-      : world_(world), program_(world.program()), id_(saved.id), layer_(program_.layers[id_]), data_(*saved.data) {}
+      : world_(world),
+        program_(world.program()),
+        id_(saved.id),
+        layer_(program_.layers[id_]),
+        data_(*saved.data),
+        wants_ids_(saved.wants_ids) {}
 
   void read() {
-    allow_keys(data_, {"name", "crowd", "legend", "map", "occupants"});
+    allow_keys(data_, {"name", "crowd", "legend", "map", "occupants", "ids"});
     read_map(entry(data_, "map"), entry(data_, "legend"));
     layer_.crowd ? read_crowd() : read_grid();
+    if (const Data* ids = data_.find("ids"); ids != nullptr && wants_ids_) read_ids(*ids);
   }
 
  private:
   [[nodiscard]] Word index_of(Cell cell) const { return cell.x + cell.y * program_.grid.width; }
   [[nodiscard]] Cell cell_at(Word index) const { return {index % program_.grid.width, index / program_.grid.width}; }
+
+  void read_ids(const Data& ids) {
+    std::vector<Word> indices;
+    for (Word index = layer_.crowd ? 1 : 0; index < (layer_.crowd ? world_.crowd(id_).end() : std::ssize(drawn_));
+         ++index) {
+      if (layer_.crowd || drawn_[index] != layer_.background) indices.push_back(index);
+    }
+    if (items_of(ids).size() != indices.size())
+      refuse(ids.span, fmt::format("this layer has {} occupants, each of which needs an id", indices.size()),
+             "a new one takes 'next-id', which then goes up by 1");
+    for (std::size_t i = 0; i < indices.size(); ++i)
+      restore_id(world_, id_, indices[i], document::read_whole_number(ids.items()[i], "an id", ir::id_range.hi),
+                 ids.items()[i].span);
+  }
+
+  // Gives its cell.
+  Word read_coordinate(const Data& number, std::size_t axis, Word slot) {
+    const Word side = axis == 0 ? program_.grid.width : program_.grid.height;
+    const char* name = axis == 0 ? "x" : "y";
+    if (!layer_.is_exact()) return document::read_whole_number(number, name, side - 1);
+    const double exact = document::read_number(number);
+    if (exact < 0 || exact >= static_cast<double>(side))
+      refuse(number.span, fmt::format("{} is from 0 to below {}", name, side));
+    world_.storage().set_element(layer_.position_columns()[2 + axis], slot, ir::word_of(exact));
+    return static_cast<Word>(exact);
+  }
 
   void read_map(const Data& map, const Data& legend) {
     std::map<std::string_view, ir::SpeciesId> species;
@@ -143,8 +189,7 @@ class LayerReader {
     if (items.size() != 4) document::refuse_kind(occupant, "an occupant", "write [species, x, y, {field: value, ...}]");
     const document::Name name = document::read_word(items[0]);
     const Shown shown{layer_.crowd ? crowd_species(program_, id_, name) : species_on(program_, id_, name),
-                      {document::read_whole_number(items[1], "x", program_.grid.width - 1),
-                       document::read_whole_number(items[2], "y", program_.grid.height - 1)},
+                      {read_coordinate(items[1], 0, slot), read_coordinate(items[2], 1, slot)},
                       slot};
     store_values(world_, fields_of(program_, shown.species), items[3], {shown.cell, slot}, "field",
                  in_quotes(name.text));
@@ -195,6 +240,7 @@ class LayerReader {
   ir::LayerId id_;
   const ir::Layer& layer_;
   const Data& data_;
+  bool wants_ids_;
   std::vector<ir::SpeciesId> drawn_;
 };
 
@@ -208,7 +254,7 @@ std::optional<Data> draw_layers(const Observer& observer) {
   Word values = 0;
   for (ir::LayerId id = 0; id < std::ssize(program.layers); ++id) {
     if (program.layers[id].crowd && world.crowd(id).end() > most_values) return std::nullopt;
-    values += count_values(program, views.emplace_back(view_of(world, id)));
+    values += count_values(world, views.emplace_back(view_of(world, id)));
     if (values > most_values) return std::nullopt;
   }
   std::vector<Data> layers;

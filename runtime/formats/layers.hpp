@@ -13,6 +13,7 @@ namespace gridrule::formats {
 struct SavedLayer {
   ir::LayerId id = 0;
   const Data* data = nullptr;
+  bool wants_ids = false;
 };
 
 // Nothing, if there is too much to read.

@@ -9,6 +9,7 @@
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/series.hpp"
 #include "runtime/state/crowd.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule::formats {
 namespace {
@@ -18,14 +19,10 @@ using Kind = ir::Variable::Kind;
 constexpr int packing_level = 1;
 constexpr std::size_t line_length = 96;
 
-bool holds_numbers(const ir::Variable& field) {
-  return (field.kind == Kind::number || field.kind == Kind::numbers) && !field.columns.empty();
-}
-
 class LayerPacker {
  public:
   LayerPacker(const World& world, ir::LayerId id, document::Packer& packer)
-      : world_(world), program_(world.program()), layer_(program_.layers[id]), packer_(packer) {
+      : world_(world), program_(world.program()), id_(id), layer_(program_.layers[id]), packer_(packer) {
     if (layer_.crowd) slots_ = living_slots(world.crowd(id));
     for (const ir::Variable& field : layer_.fields)
       fields_.push_back({&field, std::vector<char>(layer_.last_species - layer_.background + 1)});
@@ -39,6 +36,8 @@ class LayerPacker {
     Mapping keys;
     keys.add("name", text_data(layer_.name));
     if (layer_.crowd) keys.add("crowd", whole_data(std::ssize(slots_)));
+    if (layer_.is_exact()) keys.add("exact", truth_data(true));
+    if (world_.ids() != nullptr) keys.add("ids", truth_data(true));
     return keys.add("species", list_data(names_, text_data))
         .add_if_any("fields", list_data(fields_, [this](const Field& field) { return describe(field); }))
         .finish();
@@ -66,11 +65,12 @@ class LayerPacker {
       if (field.owners[species] != 0) owners.push_back(text_data(names_[species]));
     }
     const ir::Variable& variable = *field.variable;
-    const bool is_list = variable.kind == Kind::numbers;
     Mapping keys;
     keys.add("name", text_data(variable.name)).add("of", list_data(std::move(owners)));
-    keys.add("holds", text_data(!holds_numbers(variable) ? "value" : (is_list ? "list" : "number")));
-    if (is_list) keys.add("length", whole_data(std::ssize(variable.columns)));
+    keys.add("holds", text_data(std::string(packed_form(variable))));
+    if (packed_form(variable) == "list")
+      keys.add("length", whole_data(variable.holds ? variable.length : std::ssize(variable.columns)));
+
     return keys.finish();
   }
 
@@ -103,25 +103,69 @@ class LayerPacker {
     for (Word& species : words_) species -= layer_.background;
     if (!fields_.empty()) species_ = words_;
     write_series(packer_, words_);
-    if (layer_.crowd) {
-      for (const ir::ColumnId column : {layer_.crowd->x, layer_.crowd->y}) {
-        read(column, words_);
-        write_series(packer_, words_);
+    const std::vector<ir::ColumnId> positions = layer_.position_columns();
+    for (std::size_t i = layer_.is_exact() ? 2 : 0; i < positions.size(); ++i) {
+      read(positions[i], words_);
+      write_series(packer_, words_, program_.columns[positions[i]].type);
+    }
+    if (world_.ids() != nullptr) pack_ids();
+    for (Field& field : fields_) {
+      if (field.variable->kind == Kind::list) {
+        pack_lists(field);
+      } else {
+        packed_form(*field.variable) == "value" ? pack_values(field) : pack_numbers(field);
       }
     }
-    for (Field& field : fields_) holds_numbers(*field.variable) ? pack_numbers(field) : pack_values(field);
+  }
+
+  void pack_ids() {
+    words_.clear();
+    for (Word index = first_; index < first_ + size_; ++index) {
+      if (const Word id = world_.ids()->at(id_, layer_.crowd ? slots_[index] : index); id != 0) words_.push_back(id);
+    }
+    write_series(packer_, words_);
+  }
+
+  // Of those in the band who have the field.
+  std::vector<Word> words_of_owners(const Field& field, ir::ColumnId column) {
+    read(column, words_);
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      words_[kept] = words_[i];
+      kept += field.owners[species_[i]];
+    }
+    return {words_.begin(), words_.begin() + static_cast<std::ptrdiff_t>(kept)};
   }
 
   void pack_numbers(const Field& field) {
-    for (const ir::ColumnId column : field.variable->columns) {
-      read(column, words_);
-      std::size_t kept = 0;
-      for (std::size_t i = 0; i < words_.size(); ++i) {
-        words_[kept] = words_[i];
-        kept += field.owners[species_[i]];
+    const ir::Variable& variable = *field.variable;
+    for (const ir::ColumnId column : variable.columns) {
+      std::vector<Word> words = words_of_owners(field, column);
+      if (!variable.holds && variable.kind != Kind::occupant) {
+        write_series(packer_, words, program_.columns[column].type);
+        continue;
       }
-      write_series(packer_, std::span(words_).first(kept), program_.columns[column].type);
+      std::vector<Word> meanings(words.size());
+      for (Word item = 0; item < std::max<Word>(variable.length, 1); ++item) {
+        std::ranges::transform(words, meanings.begin(),
+                               [&](Word word) { return meaning_of(world_, variable, word, item); });
+        write_series(packer_, meanings, variable.holds ? ir::Type::real : ir::Type::whole);
+      }
     }
+  }
+
+  void pack_lists(const Field& field) {
+    const ir::Variable& variable = *field.variable;
+    std::vector<Word> lengths = words_of_owners(field, variable.columns[0]);
+    std::vector<std::vector<Word>> parts(variable.item_size());
+    for (Word& handle : lengths) {
+      const std::vector<Word> words = world_.field_lists().contents(handle);
+      for (std::size_t i = 0; i < words.size(); ++i) parts[i % parts.size()].push_back(words[i]);
+      handle = std::ssize(words) / variable.item_size();
+    }
+    write_series(packer_, lengths);
+    for (std::size_t part = 0; part < parts.size(); ++part)
+      write_series(packer_, parts[part], part > 0 || variable.holds == Kind::number ? ir::Type::real : ir::Type::whole);
   }
 
   void pack_values(Field& field) {
@@ -147,6 +191,7 @@ class LayerPacker {
 
   const World& world_;
   const ir::Program& program_;
+  ir::LayerId id_;
   const ir::Layer& layer_;
   document::Packer& packer_;
   std::vector<Word> slots_;

@@ -34,7 +34,7 @@ struct Names {
   explicit Names(document::Document& document) : reader(document::reader_for(document, check::operator_names())) {
     const auto declare = [&](const document::Name& name) { sources[name.text].insert(name.span.source.get()); };
     for (const document::Param& param : document.params) declare(param.name);
-    for (const document::Binding& global : document.globals) declare(global.name);
+    for (const document::Field& global : document.globals) declare(global.name);
     for (const auto& declared : sources) shared.insert(declared.first);
     for (const document::Species& each : document.species) {
       declare(each.name);

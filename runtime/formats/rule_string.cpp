@@ -62,7 +62,7 @@ bool asks_for_place(const document::Document& world) {
 }
 
 int states_of(const ir::Program& program) { return program.layers[0].last_species - program.layers[0].background + 1; }
-const ir::Function& turn_of(const ir::Program& program) { return program.functions[program.layers[0].turn->function]; }
+const ir::Function& turn_of(const ir::Program& program) { return program.functions[program.passes[0].function]; }
 
 bool is_same(const ir::Block& a, const ir::Block& b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const ir::Instruction& x, const ir::Instruction& y) {
@@ -72,7 +72,7 @@ bool is_same(const ir::Block& a, const ir::Block& b) {
 }
 
 bool has_same_turn(const ir::Program& a, const ir::Program& b) {
-  if (states_of(a) != states_of(b) || !a.layers[0].turn || !b.layers[0].turn) return false;
+  if (states_of(a) != states_of(b) || a.passes.empty() || b.passes.empty()) return false;
   const ir::Function& first = turn_of(a);
   const ir::Function& second = turn_of(b);
   const auto same_value = [](const ir::Register& x, const ir::Register& y) { return x.value == y.value; };
@@ -203,8 +203,8 @@ std::optional<RuleString> rule_string_of(const document::Document& world,
   if (asks_for_place(world) || !Diagnostics().attempt([&] { program = on_probing_grid(world, has_wall); }))
     return std::nullopt;
   const ir::Layer& layer = program->layers[0];
-  if (program->layers.size() != 1 || layer.update != ir::Update::sync || !layer.fields.empty() ||
-      !world.each_step.empty() || states_of(*program) < 2) {
+  if (program->layers.size() != 1 || layer.update != ir::Update::sync || layer.crowd || !program->is_cellular() ||
+      !layer.fields.empty() || !world.each_step.empty() || states_of(*program) < 2) {
     return std::nullopt;
   }
   for (const std::string& claim : claimed_rules(world)) {
@@ -220,7 +220,7 @@ std::optional<RuleString> rule_string_of(const document::Document& world,
     });
     if (proven) return proven;
   }
-  if (layer.turn && !Sight(*program).is_narrow()) return std::nullopt;
+  if (!program->passes.empty() && !Sight(*program).is_narrow()) return std::nullopt;
   const std::optional<golly::LifeLike> rule = probe(program);
   if (!rule) return std::nullopt;
   const golly::LifeLike simple = golly::simplest(*rule);

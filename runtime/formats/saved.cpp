@@ -10,6 +10,7 @@
 #include "dsl/ir/colour.hpp"
 #include "dsl/ir/compass.hpp"
 #include "dsl/source/text.hpp"
+#include "runtime/formats/references.hpp"
 #include "runtime/state/crowd.hpp"
 #include "runtime/state/state.hpp"
 
@@ -59,11 +60,37 @@ std::optional<Word> species_value(const ir::Program& program, const Data& value)
   return found != program.species.end() ? std::optional(found - program.species.begin()) : std::nullopt;
 }
 
+// Nothing, if it is no list of the variable's items.
+std::optional<std::vector<Word>> item_words(const ir::Program& program, const ir::Variable& variable,
+                                            const Data& value) {
+  if (value.kind != Data::Kind::list || (variable.length > 0 && std::ssize(value.items()) != variable.length))
+    return std::nullopt;
+  std::vector<Word> words;
+  for (const Data& item : value.items()) {
+    if (variable.holds == Kind::number) {
+      if (item.kind != Data::Kind::number || !std::isfinite(item.number)) return std::nullopt;
+      words.push_back(ir::word_of(item.number));
+      continue;
+    }
+    const auto reference = reference_words(program, variable.holds.value(), item);
+    if (!reference || reference->front() < 0) return std::nullopt;
+    words.insert(words.end(), reference->begin(), reference->end());
+  }
+  return words;
+}
+
 // Nothing, if the value is of another type.
 std::optional<std::vector<Word>> encode(World& world, const ir::Variable& variable, const Data& value,
                                         const Span& span) {
   const ir::Program& program = world.program();
   const auto one = [](std::optional<Word> word) { return word ? std::optional(std::vector{*word}) : std::nullopt; };
+  if (variable.holds) {
+    const auto words = item_words(program, variable, value);
+    return words ? one(words->empty() ? 0 : world.field_lists().make(*words, variable.refers_to_occupants()))
+                 : std::nullopt;
+  }
+  if (variable.kind == Kind::place || variable.kind == Kind::occupant)
+    return reference_words(program, variable.kind, value);
   if (variable.kind == Kind::datum) return one(world.data().intern(datum_of(value)));
   if (variable.kind == Kind::species) return one(species_value(program, value));
   if (variable.kind == Kind::colour) return one(ir::parse_colour(value.text));
@@ -87,9 +114,18 @@ std::optional<std::vector<Word>> encode(World& world, const ir::Variable& variab
 
 Data saved_value(const World& world, const ir::Variable& variable, Place place) {
   const ir::Program& program = world.program();
+  const auto word = [&](std::size_t part) { return word_at(world, variable.columns[part], place.cell, place.slot); };
+  if (variable.kind == Kind::place) return place_data(program, std::array{word(0), word(1), word(2)});
+  if (variable.holds == Kind::place) {
+    const std::vector<Word> words = world.field_lists().contents(word(0));
+    std::vector<Data> places;
+    for (std::size_t i = 0; i < words.size(); i += variable.item_size())
+      places.push_back(place_data(program, std::span(words).subspan(i)));
+    return list_data(std::move(places));
+  }
   const Datum value = value_of(world, variable, place.cell, place.slot);
   if (variable.kind != Kind::species || value.text != "empty" || program.layers.size() == 1) return data_of(value);
-  const Word species = word_at(world, variable.columns[0], place.cell, place.slot);
+  const Word species = word(0);
   if (species == ir::any_background) return data_of(value);
   return Mapping().add("empty", text_data(program.layers[program.species[species].layer].name)).finish();
 }
@@ -171,26 +207,21 @@ std::vector<Word> words_for(World& world, const ir::Variable& variable, const Da
   if (words.empty() && value.is_nothing()) return words;
   if (words.empty()) refuse_value(variable, value, span);
   const ir::Column& first = world.program().columns[variable.columns[0]];
-  if (value.is_nothing() && variable.kind != Kind::number && variable.kind != Kind::numbers) {
+  const bool is_reference = variable.kind == Kind::place || variable.kind == Kind::occupant;
+  if (value.is_nothing() && first.type == ir::Type::whole && variable.kind != Kind::number && !variable.holds) {
     words[0] = first.range.lo;
     return words;
   }
   const auto encoded = encode(world, variable, value, span);
-  if (!encoded || (first.type == ir::Type::whole && !first.range.holds(encoded->front())))
+  if (!encoded || (first.type == ir::Type::whole && !is_reference && !first.range.holds(encoded->front())))
     refuse_value(variable, value, span);
   return *encoded;
 }
 
 void store_value(World& world, const ir::Variable& variable, const Data& value, Place place) {
   const std::vector<Word> words = words_for(world, variable, value, value.span);
-  for (std::size_t part = 0; part < words.size(); ++part) {
-    const ir::ColumnId column = variable.columns[part];
-    if (world.program().columns[column].place == ir::Column::Place::grid) {
-      world.set_cell(column, place.cell, words[part]);
-    } else {
-      world.storage().set_element(column, place.slot, words[part]);
-    }
-  }
+  for (std::size_t part = 0; part < words.size(); ++part)
+    set_word_at(world, variable.columns[part], place.cell, place.slot, words[part]);
 }
 
 void store_values(World& world, const std::vector<const ir::Variable*>& variables, const Data& mapping, Place place,

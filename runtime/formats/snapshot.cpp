@@ -8,6 +8,7 @@
 #include "dsl/pattern/pattern.hpp"
 #include "dsl/source/limits.hpp"
 #include "runtime/formats/layers.hpp"
+#include "runtime/formats/references.hpp"
 #include "runtime/formats/saved.hpp"
 
 namespace gridrule::formats {
@@ -28,6 +29,7 @@ Data state_of(const Observer& observer) {
       .add("changed", truth_data(world.storage().element(program.changed_column) != 0))
       .add("stopped", truth_data(observer.stopped()))
       .add_if_any("globals", globals.finish());
+  if (world.ids() != nullptr) state.add("next-id", whole_data(world.ids()->next()));
   if (std::optional<Data> layers = grid.open ? std::nullopt : draw_layers(observer))
     return state.add("layers", *std::move(layers)).finish();
   PackedLayers packed = pack_layers(world);
@@ -84,8 +86,10 @@ std::vector<SavedLayer> match_layers(const Data& list, const ir::Program& progra
   return layers;
 }
 
-void fill(World& world, const Data& state, const std::vector<SavedLayer>& layers) {
+void fill(World& world, const Data& state, std::vector<SavedLayer> layers) try {
   const ir::Program& program = world.program();
+  const bool wants_ids = expect_ids(world, state.find("next-id"));
+  for (SavedLayer& layer : layers) layer.wants_ids = wants_ids;
   world.storage().set_element(program.changed_column, 0, read_truth(entry(state, "changed")) ? 1 : 0);
   std::vector<const ir::Variable*> globals;
   globals.reserve(program.globals.size());
@@ -94,6 +98,11 @@ void fill(World& world, const Data& state, const std::vector<SavedLayer>& layers
   store_values(world, globals, saved != nullptr ? *saved : Data{.span = state.span}, {}, "global", "the world");
   const Data* packed = program.grid.open ? &entry(state, "packed") : state.find("packed");
   packed != nullptr ? unpack_layers(world, layers, *packed) : read_drawn_layers(world, layers);
+  resolve_references(world);
+} catch (const std::bad_alloc&) {
+  refuse(state.span,
+         fmt::format("this state needs more than the memory limit of {}", size_text(world.budget().limit())),
+         "raise --max-memory", DiagnosticCode::memory_limit);
 }
 
 }  // namespace
@@ -109,7 +118,7 @@ std::unique_ptr<Simulation> start_or_resume(const document::Document& document, 
                                             const SimulationOptions& options) {
   if (!document.state) return std::make_unique<Simulation>(program, options);
   const Data& state = *document.state->contents;
-  allow_keys(state, {"size", "events", "changed", "stopped", "globals", "layers", "packed"});
+  allow_keys(state, {"size", "events", "changed", "stopped", "globals", "next-id", "layers", "packed"});
   check_size(entry(state, "size"), program->grid);
   const std::vector<SavedLayer> layers = match_layers(entry(state, "layers"), *program);
   const Simulation::Saved saved{.step = document.state->step,

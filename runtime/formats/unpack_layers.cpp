@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "dsl/document/values.hpp"
@@ -11,6 +13,7 @@
 #include "runtime/formats/bands.hpp"
 #include "runtime/formats/layers.hpp"
 #include "runtime/formats/packed_tree.hpp"
+#include "runtime/formats/references.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/formats/series.hpp"
 
@@ -22,14 +25,18 @@ using Kind = ir::Variable::Kind;
 // A species or field is looked for in the world only once an occupant has it, so one that has died out may be removed.
 class LayerUnpacker {
  public:
-  LayerUnpacker(World& world, const SavedLayer& saved, document::Unpacker& unpacker)
+  LayerUnpacker(World& world, const std::vector<SavedLayer>& all, const SavedLayer& saved, document::Unpacker& unpacker)
       : world_(world),
         program_(world.program()),
         id_(saved.id),
         layer_(program_.layers[id_]),
         data_(*saved.data),
-        unpacker_(unpacker) {
-    allow_keys(data_, {"name", "crowd", "species", "fields"});
+        unpacker_(unpacker),
+        all_(all),
+        wants_ids_(saved.wants_ids) {
+    allow_keys(data_, {"name", "crowd", "exact", "ids", "species", "fields"});
+    if (layer_.is_exact() != (data_.find("exact") != nullptr))
+      refuse_misfit(data_.span, fmt::format("the layer '{}' has other positions now", layer_.name));
     for (const Data& name : items_of(entry(data_, "species"))) names_.push_back(document::read_word(name));
     ids_.resize(names_.size(), ir::outside);
     for (const Data& field : items_under(data_, "fields")) fields_.push_back(read_field(field));
@@ -52,7 +59,7 @@ class LayerUnpacker {
   struct Field {
     document::Name name;
     std::vector<char> owners;  // By saved species.
-    Kind holds = Kind::number;
+    std::string form;
     Word length = 1;
     const ir::Variable* variable = nullptr;
     std::vector<std::vector<Word>> values;  // Those read so far, as words.
@@ -60,11 +67,11 @@ class LayerUnpacker {
 
   [[nodiscard]] Field read_field(const Data& data) const {
     allow_keys(data, {"name", "of", "holds", "length"});
-    constexpr std::array kinds{Kind::number, Kind::numbers, Kind::datum};
-    const document::Name holds = document::read_word(entry(data, "holds"));
-    Field field{.name = document::read_word(entry(data, "name")),
-                .holds = kinds.at(document::read_choice(holds, "what a field holds", {"number", "list", "value"}))};
-    if (field.holds == Kind::numbers)
+    Field field{.name = document::read_word(entry(data, "name")), .form = entry(data, "holds").text};
+    document::read_choice(document::read_word(entry(data, "holds")), "what a field holds",
+                          {"number", "list", "value", "occupant", "place", "numbers", "places", "occupants"});
+    if (field.form == "list")
+
       field.length = document::read_whole_number(entry(data, "length"), "length", max_field_length);
     const std::span<const Data> owners = items_of(entry(data, "of"));
     for (const document::Name& species : names_)
@@ -108,16 +115,98 @@ class LayerUnpacker {
       return ids_[saved];
     });
     write(layer_.species, words_);
-    if (layer_.crowd) {
-      for (const ir::ColumnId column : {layer_.crowd->x, layer_.crowd->y}) {
-        read_indices(unpacker_, words_, program_.columns[column].range.hi + 1);
-        write(column, words_);
-      }
-    }
+    for (std::size_t axis = 0; layer_.crowd && axis < 2; ++axis) unpack_coordinates(axis);
+    if (data_.find("ids") != nullptr) unpack_ids();
     for (Field& field : fields_) {
       series_.resize(std::ranges::count_if(species_, [&](Word saved) { return field.owners[saved] != 0; }));
-      if (!series_.empty()) field.holds == Kind::datum ? unpack_values(field) : unpack_numbers(field);
+      if (series_.empty()) continue;
+      const ir::Variable& variable = *field.variable;
+      if (field.form == "value") {
+        unpack_values(field);
+      } else if (field.form != packed_form(variable) ||
+                 (field.form == "list" &&
+                  field.length != (variable.holds ? variable.length : std::ssize(variable.columns)))) {
+        refuse_misfit(field.name.span, fmt::format("the field '{}' has another type now", variable.name));
+      } else {
+        variable.holds ? unpack_lists(field) : unpack_numbers(field);
+      }
     }
+  }
+
+  // As the bits of finite reals.
+  void read_reals(std::span<Word> words) {
+    const bool are_real = read_series(unpacker_, words) == ir::Type::real;
+    for (Word& word : words) {
+      if (!are_real) word = ir::word_of(static_cast<double>(word));
+      if (!std::isfinite(ir::real_of(word))) unpacker_.refuse_damage();
+    }
+  }
+
+  // They are numbered as the snapshot lists them.
+  void read_layers(std::span<Word> words, bool may_be_nil) {
+    if (read_series(unpacker_, words) != ir::Type::whole) unpacker_.refuse_damage();
+    for (Word& layer : words) {
+      if (layer < (may_be_nil ? -1 : 0) || layer >= std::ssize(all_)) unpacker_.refuse_damage();
+      if (layer >= 0) layer = all_[layer].id;
+    }
+  }
+
+  void unpack_coordinates(std::size_t axis) {
+    const std::vector<ir::ColumnId> columns = layer_.position_columns();
+    const Word side = program_.columns[columns[axis]].range.hi + 1;
+    if (layer_.is_exact()) {
+      read_reals(words_);
+      write(columns[2 + axis], words_);
+      for (Word& word : words_) {
+        if (ir::real_of(word) < 0 || ir::real_of(word) >= static_cast<double>(side)) unpacker_.refuse_damage();
+        word = static_cast<Word>(ir::real_of(word));
+      }
+    } else {
+      read_indices(unpacker_, words_, side);
+    }
+    write(columns[axis], words_);
+  }
+
+  // Of all but the background.
+  void unpack_ids() {
+    const auto is_somebody = [](Word saved) { return saved != 0; };
+    series_.resize(std::ranges::count_if(species_, is_somebody));
+    read_indices(unpacker_, series_, ir::id_range.hi);
+    auto next = series_.begin();
+    for (Word i = 0; wants_ids_ && i < std::ssize(species_); ++i) {
+      if (is_somebody(species_[i])) restore_id(world_, id_, first_ + i + (layer_.crowd ? 1 : 0), *next++, data_.span);
+    }
+  }
+
+  void unpack_lists(const Field& field) {
+    const ir::Variable& variable = *field.variable;
+    const bool is_fixed = variable.kind == Kind::numbers;
+    if (is_fixed) {
+      std::ranges::fill(series_, 1);
+    } else {
+      read_indices(unpacker_, series_, ir::slot_range.hi);
+    }
+    // A list of fixed length is like one item of many parts.
+    const Word items = std::accumulate(series_.begin(), series_.end(), Word{0});
+    std::vector<std::vector<Word>> parts(is_fixed ? variable.length : variable.item_size());
+    require_room(world_.budget(), Count{2} * items * parts.size() * sizeof(Word));
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      parts[part].resize(items);
+      if (variable.holds == Kind::occupant) {
+        read_indices(unpacker_, parts[part], ir::id_range.hi);
+      } else {
+        variable.holds == Kind::place&& part == 0 ? read_layers(parts[part], false) : read_reals(parts[part]);
+      }
+    }
+    Word item = 0;
+    std::vector<Word> words;
+    write_field(field, 0, [&](Word length) {
+      words.clear();
+      for (const Word end = item + length; item < end; ++item) {
+        for (const std::vector<Word>& part : parts) words.push_back(part[item]);
+      }
+      return words.empty() ? 0 : world_.field_lists().make(words, variable.refers_to_occupants());
+    });
   }
 
   // `word_of` turns each item of the series into what the column stores.
@@ -134,9 +223,12 @@ class LayerUnpacker {
 
   void unpack_numbers(const Field& field) {
     const ir::Variable& variable = *field.variable;
-    if (variable.kind != field.holds || std::ssize(variable.columns) != field.length)
-      refuse_misfit(field.name.span, fmt::format("the field '{}' has another type now", variable.name));
     for (std::size_t part = 0; part < variable.columns.size(); ++part) {
+      if (variable.kind == Kind::place && part == 0) {
+        read_layers(series_, true);
+        write_field(field, part, [](Word layer) { return layer; });
+        continue;
+      }
       const bool is_real = read_series(unpacker_, series_) == ir::Type::real;
       const ir::Column& column = program_.columns[variable.columns[part]];
       write_field(field, part, [&](Word word) {
@@ -178,6 +270,8 @@ class LayerUnpacker {
   const ir::Layer& layer_;
   const Data& data_;
   document::Unpacker& unpacker_;
+  const std::vector<SavedLayer>& all_;
+  bool wants_ids_;
   std::vector<document::Name> names_;
   std::vector<ir::SpeciesId> ids_;  // `outside` until it has been looked for.
   std::vector<Field> fields_;
@@ -195,7 +289,7 @@ void unpack_layers(World& world, const std::vector<SavedLayer>& layers, const Da
                           "this packed state is damaged or cut short",
                           "get a whole copy of the snapshot"};
   document::Unpacker unpacker(document::from_base64(text.text), damage);
-  for (const SavedLayer& layer : layers) LayerUnpacker(world, layer, unpacker).unpack();
+  for (const SavedLayer& layer : layers) LayerUnpacker(world, layers, layer, unpacker).unpack();
   unpacker.finish();
 }
 

@@ -17,8 +17,8 @@ bool only_offers(const document::Document& file) {
   const document::Settings& world = file.world;
   const bool sets_up_world = world.size || world.edges || world.layer_defaults.update ||
                              world.layer_defaults.background || !file.layers.empty() || !file.start.empty();
-  const bool runs = !file.setup.empty() || !file.each_step.empty() || file.stop || !file.measures.empty() ||
-                    !file.tests.empty() || file.state;
+  const bool runs = !file.setup.empty() || !file.each_step.empty() || file.schedule || file.stop ||
+                    !file.measures.empty() || !file.tests.empty() || file.state;
   // Species alone, or with what another library defines, are a small world.
   const auto is_own = [&](const auto& entry) { return entry.name.span.source == file.source; };
   const bool offers = std::ranges::any_of(file.functions, is_own) || (file.species.empty() && !file.params.empty());
@@ -37,7 +37,9 @@ double work_of_start(const ir::Program& program) {
     const bool has_amounts =
         placement.kind == ir::Placement::Kind::fill || placement.kind == ir::Placement::Kind::scatter;
     for (const ir::Placement::Entry& entry : placement.entries)
-      work += has_amounts ? work_of(program, entry.amount) : 0;
+      work += has_amounts ? work_of(program, entry.amount) +
+                                work_of(program, entry.where) * static_cast<double>(program.grid.cells())
+                          : 0;
   }
   return work;
 }
@@ -47,7 +49,8 @@ void keep_plain_placements(ir::Program& program) {
   const bool is_large = program.grid.cells() > most_cells_tried;
   const auto is_plain = [&](const ir::Placement::Entry& entry) {
     const ir::Footprint& footprint = program.functions[entry.amount].footprint;
-    return footprint.loaded.empty() && !footprint.reads_census() && work_of(program, entry.amount) < most_work_tried;
+    return !entry.where && footprint.loaded.empty() && !footprint.reads_census() &&
+           work_of(program, entry.amount) < most_work_tried;
   };
   std::erase_if(program.start, [&](const ir::Placement& placement) {
     if (placement.kind == ir::Placement::Kind::map || placement.kind == ir::Placement::Kind::pattern) return is_large;

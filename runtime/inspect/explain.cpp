@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "dsl/check/check.hpp"
+#include "dsl/document/values.hpp"
 #include "dsl/ir/print.hpp"
 #include "dsl/source/text.hpp"
 #include "runtime/execute/hashlife/fitness.hpp"
@@ -31,7 +33,6 @@ std::string value_text(const ir::Datum& value) {
 
 std::string_view strategy_text(Strategy strategy) {
   switch (strategy) {
-    case Strategy::idle: return "nothing to run: no species here has rules";
     case Strategy::turns: return "turns: one actor after another";
     case Strategy::scalar: return "scalar: one cell after another";
     case Strategy::lanes: return "vector lanes: many cells an instruction";
@@ -47,6 +48,47 @@ std::string hashlife_text(const ir::Program& program, EngineChoice engine) {
   if (program.each_step || program.stop || watches_for_change(program))
     return "could run it, but only a step at a time, as something happens between steps";
   return "takes over a long run wherever it proves quicker";
+}
+
+std::string layer_title(const ir::Layer& layer, ir::Update update) {
+  const char* capacity = layer.is_exact() ? ", exact positions" : (layer.crowd ? ", many to a cell" : "");
+  return fmt::format("layer {} ({}{})", printable(layer.name),
+                     document::update_names.at(static_cast<std::size_t>(update)), capacity);
+}
+
+std::string pass_title(const ir::Program& program, const ir::Stage& stage, const ir::Pass& pass) {
+  std::string title =
+      pass.is_of_world() ? "the world's own rules" : layer_title(program.layers[pass.layer], pass.update);
+  if (pass.is_of_world() || stage.name != program.layers[pass.layer].name)
+    title = fmt::format("phase {}: {}", printable(stage.name), title);
+  return title + (stage.times || stage.until ? ", repeated\n" : "\n");
+}
+
+std::string pass_text(const ir::Program& program, const Plan& plan, std::size_t index, EngineChoice engine) {
+  const ir::Pass& pass = program.passes[index];
+  const PassPlan& chosen = plan.passes[index];
+  const bool native = has_native_engine() && engine != EngineChoice::reference;
+  const char* once_it_pays = "native, once the run is long enough to repay compiling; else reference";
+  std::string text =
+      fmt::format("  engine: {}\n", !native ? "reference" : (engine == EngineChoice::native ? "native" : once_it_pays));
+  if (pass.is_of_world()) return text;
+  const bool in_crowd = program.layers[pass.layer].crowd && pass.update == ir::Update::sync;
+  text += fmt::format("  shape: {}\n", in_crowd ? "scalar: one occupant after another, on any number of threads"
+                                                : strategy_text(chosen.strategy));
+  if (program.grid.open && native) {
+    constexpr std::array<std::string_view, 4> batchings{"cell by cell, by the reference engine", "", "in tiles",
+                                                        "in blocks"};
+    text += fmt::format("  on the open plane: {}{}\n", batchings.at(static_cast<std::size_t>(plan.batching)),
+                        is_timeless(program, program.footprint(pass)) ? "" : "; still cells take their turns too");
+  }
+  if (chosen.summed) text += "  wide counts: running sums, carried from row to row\n";
+  if (program.footprint(pass).services.contains(ir::Service::is_denied))
+    text += "  claims: those who lose a cell take their turns again\n";
+  if (chosen.strategy == Strategy::turns)
+    text += "  not in planes or lanes: those need 'update: sync', where no turn waits for another\n";
+  for (std::size_t i = 0; i < chosen.obstacles.size(); ++i)
+    text += fmt::format("  not in {}: {}\n", i == 0 ? "bit planes" : "vector lanes", printable(chosen.obstacles[i]));
+  return text;
 }
 
 std::string line_for(const Simulation::Note& note) {
@@ -78,36 +120,16 @@ std::string describe_value(const Simulation::Note& note) {
 
 std::string explain_layers(const ir::Program& program, const RunOptions& options) {
   const EngineChoice engine = engine_named(options.engine);
-  constexpr std::array<std::string_view, 4> updates{"sync", "scan", "scan-up", "random"};
-  const bool native = has_native_engine() && engine != EngineChoice::reference;
-  const Plan plan = make_plan(program, native);
+  const Plan plan = make_plan(program, has_native_engine() && engine != EngineChoice::reference);
   std::string text;
-  for (std::size_t id = 0; id < program.layers.size(); ++id) {
-    const ir::Layer& layer = program.layers[id];
-    const LayerPlan& chosen = plan.layers[id];
-    text += fmt::format("layer {} ({}{})\n", printable(layer.name), updates.at(static_cast<std::size_t>(layer.update)),
-                        layer.crowd ? ", many to a cell" : "");
-    if (chosen.strategy != Strategy::idle) {
-      const bool at_once = engine == EngineChoice::native;
-      text += fmt::format(
-          "  engine: {}\n",
-          !native ? "reference"
-                  : (at_once ? "native" : "native, once the run is long enough to repay compiling; else reference"));
-    }
-    text += fmt::format("  shape: {}\n", strategy_text(chosen.strategy));
-    if (program.grid.open && native && layer.turn) {
-      constexpr std::array<std::string_view, 4> batchings{"cell by cell, by the reference engine", "", "in tiles",
-                                                          "in blocks"};
-      const bool timeless = is_timeless(program, program.functions[layer.turn->function].footprint);
-      text += fmt::format("  on the open plane: {}{}\n", batchings.at(static_cast<std::size_t>(plan.batching)),
-                          timeless ? "" : "; still cells take their turns too");
-    }
-    if (chosen.summed) text += "  wide counts: running sums, carried from row to row\n";
-    if (chosen.strategy == Strategy::turns)
-      text += "  not in planes or lanes: those need 'update: sync', where no turn waits for another\n";
-    for (std::size_t i = 0; i < chosen.obstacles.size(); ++i) {
-      text += fmt::format("  not in {}: {}\n", i == 0 ? "bit planes" : "vector lanes", printable(chosen.obstacles[i]));
-    }
+  for (const ir::Stage& stage : program.schedule) {
+    for (std::size_t i = stage.first_pass; i < stage.end_pass; ++i)
+      text += pass_title(program, stage, program.passes[i]) + pass_text(program, plan, i, engine);
+  }
+  for (ir::LayerId id = 0; id < std::ssize(program.layers); ++id) {
+    if (std::ranges::count(program.passes, id, &ir::Pass::layer) == 0)
+      text += layer_title(program.layers[id], program.layers[id].update) +
+              "\n  shape: nothing to run: no species here has rules\n";
   }
   return text + fmt::format("Hashlife {}\n", hashlife_text(program, engine));
 }

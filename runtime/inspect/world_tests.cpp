@@ -35,6 +35,8 @@ PreparedTest prepare(document::Document document, const document::Test& test) {
   const document::LayerKeys& given = test.world.layer_defaults;
   override_with(keys.update, given.update);
   override_with(keys.many, given.many);
+  override_with(keys.exact, given.exact);
+  if (given.exact) keys.positions_span = given.positions_span;
   override_with(keys.neighbourhood, given.neighbourhood);
   override_with(keys.background, given.background);
   if (given.many) keys.capacity_span = given.capacity_span;

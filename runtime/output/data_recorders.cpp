@@ -39,7 +39,7 @@ class TableRecorder final : public StreamRecorder {
     CsvLine heading;
     heading.add("step");
     for (const ir::SpeciesId species : program.counted_species()) heading.add(program.species[species].name);
-    for (const ir::Measure& measure : program.measures) heading.add(measure.name);
+    for (const ir::NamedFunction& measure : program.measures) heading.add(measure.name);
     write(heading.take());
   }
 
@@ -55,7 +55,7 @@ class TableRecorder final : public StreamRecorder {
 class OccupantsRecorder final : public StreamRecorder {
  public:
   OccupantsRecorder(const fs::path& path, const ir::Program& program) : StreamRecorder(path) {
-    const std::vector<std::string> fixed{"step", "species", "x", "y"};
+    const std::vector<std::string> fixed{"step", "species", "x", "y", "id"};
     CsvLine heading;
     for (const std::string& name : fixed) heading.add(name);
     for (const ir::Layer& layer : program.layers) {
@@ -69,6 +69,7 @@ class OccupantsRecorder final : public StreamRecorder {
   }
 
   void record(Observer& observer) override {
+    observer.track_ids();
     observer.for_each_occupant([&](const Observer::Shown& occupant) { write_occupant(observer, occupant); });
   }
 
@@ -79,8 +80,14 @@ class OccupantsRecorder final : public StreamRecorder {
     CsvLine line;
     line.add(observer.step());
     line.add(species.name);
-    line.add(occupant.cell.x);
-    line.add(occupant.cell.y);
+    if (observer.has_exact_position(occupant)) {
+      for (const double part : observer.position(occupant)) line.add(ir::Datum::of_number(part));
+    } else {
+      line.add(occupant.cell.x);
+      line.add(occupant.cell.y);
+    }
+    const Word id = observer.id(occupant);
+    id != 0 ? line.add(id) : line.add(ir::Datum{});
     const Named<ir::Datum> own = observer.fields(occupant);
     for (const std::string& name : fields_) {
       const auto found = std::ranges::find(own, name, &Named<ir::Datum>::value_type::first);

@@ -35,7 +35,7 @@ std::vector<std::string> Appeared::counts(const document::Document& document, co
 }
 
 Controls controls_of(const ir::Program& program) {
-  Controls controls{.moves = program.each_step.has_value()};
+  Controls controls{.moves = program.each_step || !program.passes.empty()};
   for (const ir::SpeciesId id : program.declared_species) {
     const ir::Species& species = program.species[id];
     if (program.layers[species.layer].background != id) controls.brushes.emplace_back(species.name, id);
@@ -45,7 +45,7 @@ Controls controls_of(const ir::Program& program) {
     const ir::Species& background = program.species[layer.background];
     const std::string empty = program.layers.size() > 1 ? fmt::format("empty on {}", layer.name) : "empty";
     controls.brushes.emplace_back(background.declared ? background.name : empty, layer.background);
-    controls.moves = controls.moves || layer.turn;
+
     controls.answers_clicks = controls.answers_clicks || layer.events.contains("click");
     for (const auto& event : layer.events) {
       if (event.first.starts_with(key)) controls.keys.insert(event.first.substr(key.size()));

@@ -95,7 +95,7 @@ Chart::Chart(const ir::Program& program) : title_(program.name) {
     const ir::Species& described = program.species[species];
     populations_.push_back({described.name, colour, program.layers[described.layer].background == species});
   }
-  for (const ir::Measure& measure : program.measures)
+  for (const ir::NamedFunction& measure : program.measures)
     measures_.push_back({measure.name, mix(default_colour(measures_.size()), 0, 0.3)});
 }
 

@@ -25,18 +25,19 @@ ScheduledEvent read_event(const Span& text, const ir::Program& program) {
   const std::size_t first = written.find(':');
   const std::string_view rest = first != std::string_view::npos ? written.substr(first + 1) : "";
 
-  const std::string_view key = "key:";
+  const std::string_view kind = rest.substr(0, rest.find(':'));
   const std::string_view click = "click:";
-  const bool is_key = rest.starts_with(key) && rest != key;
-  if (!is_key && !rest.starts_with(click)) {
-    refuse(text, "an event is STEP:click:X,Y or STEP:key:NAME", "for example 0:click:3,4 or 10:key:space");
+  const bool is_named = (kind == "key" || kind == "button") && rest.size() > kind.size() + 1;
+  if (!is_named && !rest.starts_with(click)) {
+    refuse(text, "an event is STEP:click:X,Y, STEP:key:NAME or STEP:button:LABEL",
+           "for example 0:click:3,4 or 10:key:space");
   }
   ScheduledEvent event{
       .step = read_whole_number({text.source, text.begin, text.begin + first}, "an event's step", 0, max_steps),
       .name = "click",
       .span = text};
-  if (is_key) {
-    event.name = fmt::format("key {}", rest.substr(key.size()));
+  if (is_named) {
+    event.name = fmt::format("{} {}", kind, rest.substr(kind.size() + 1));
     return event;
   }
   event.cell = read_cell({text.source, text.begin + first + 1 + click.size(), text.end}, program.grid);
@@ -49,12 +50,16 @@ std::vector<ScheduledEvent> read_events(const std::vector<std::string>& texts, c
   for (const ir::Layer& layer : program.layers) {
     for (const auto& answer : layer.events) answered.push_back(answer.first);
   }
+  for (const ir::NamedFunction& button : program.buttons) answered.push_back("button " + button.name);
   std::vector<ScheduledEvent> within;
   for (const std::string& text : texts) {
     const ScheduledEvent event = read_event(flag_text("--event", text), program);
     if (std::ranges::count(answered, event.name) == 0) {
-      warnings.warn(event.span, fmt::format("no species answers {}", in_quotes(event.name)),
-                    did_you_mean(event.name, answered, "add it under a species' 'events'"));
+      const bool is_button = event.name.starts_with("button ");
+      warnings.warn(event.span,
+                    fmt::format("{} {}", is_button ? "there is no" : "no species answers", in_quotes(event.name)),
+                    did_you_mean(event.name, answered,
+                                 is_button ? "add it under 'buttons'" : "add it under a species' 'events'"));
     }
     if (event.step > last) {
       warnings.warn(event.span, fmt::format("this event comes after the last step, {}", last));

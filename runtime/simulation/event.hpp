@@ -1,4 +1,4 @@
-// Clicks and keys.
+// Clicks, keys and buttons.
 #pragma once
 
 #include <cstdint>
@@ -12,14 +12,14 @@ namespace gridrule {
 
 struct ScheduledEvent {
   std::int64_t step = 0;  // It fires once so many steps are done.
-  std::string name;       // "click" or "key NAME", as in the world's file.
+  std::string name;       // "click", "key NAME" or "button LABEL".
   Cell cell;              // Of a click.
   Span span;
 };
 
 // "X,Y". Throws InputError, also for a cell off the grid.
 Cell read_cell(const Span& text, const ir::Grid& grid);
-// "STEP:click:X,Y" or "STEP:key:NAME". Throws InputError.
+// "STEP:click:X,Y", "STEP:key:NAME" or "STEP:button:LABEL". Throws InputError.
 ScheduledEvent read_event(const Span& text, const ir::Program& program);
 // Of those that --event gives, the ones from the first step to the last. It warns of the rest, and of any that no
 // species answers.

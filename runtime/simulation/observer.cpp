@@ -78,6 +78,38 @@ Named<ir::Datum> Observer::fields(const Shown& occupant) const {
   return all;
 }
 
+Named<ir::Datum> Observer::particulars(const Shown& occupant) const {
+  Named<ir::Datum> all;
+  if (id(occupant) != 0) all.emplace_back("(id)", ir::Datum::of_number(static_cast<double>(id(occupant))));
+  if (has_exact_position(occupant)) {
+    all.emplace_back("(x)", ir::Datum::of_number(position(occupant)[0]));
+    all.emplace_back("(y)", ir::Datum::of_number(position(occupant)[1]));
+  }
+  for (auto& field : fields(occupant)) all.push_back(std::move(field));
+  return all;
+}
+
+void Observer::track_ids() try { world_.track_ids(); } catch (const std::bad_alloc&) {
+  throw_explained({.site = Failure::out_of_memory}, fmt::format("step {}, giving ids", step()));
+}
+
+Word Observer::id(const Shown& occupant) const {
+  const ir::LayerId layer = program_->species[occupant.species].layer;
+  if (world_.ids() == nullptr) return 0;
+  return world_.ids()->at(layer, program_->layers[layer].crowd ? occupant.slot : world_.index_of(occupant.cell));
+}
+
+bool Observer::has_exact_position(const Shown& occupant) const {
+  return occupant.slot != 0 && program_->layers[program_->species[occupant.species].layer].is_exact();
+}
+
+std::array<double, 2> Observer::position(const Shown& occupant) const {
+  if (!has_exact_position(occupant))
+    return {static_cast<double>(occupant.cell.x) + 0.5, static_cast<double>(occupant.cell.y) + 0.5};
+  const Crowd& crowd = world_.crowd(program_->species[occupant.species].layer);
+  return {crowd.exact_x(occupant.slot), crowd.exact_y(occupant.slot)};
+}
+
 Box Observer::bounds() const { return world_.domain().bounds(); }
 
 Named<Count> Observer::populations() {
@@ -97,7 +129,7 @@ Named<ir::Datum> Observer::globals() const {
 ir::Datum Observer::measure(std::size_t index) {
   const ir::FunctionId function = program_->measures[index].function;
   return explaining("in a measure", [&] {
-    return stepper_.engine().observe(function, stepper_.key_by_name(Phase::measure, function));
+    return stepper_.engine().observe(function, stepper_.key_by_name(Purpose::measure, function));
   });
 }
 
@@ -110,6 +142,17 @@ Named<ir::Datum> Observer::measures() {
       throw_explained({.site = Failure::out_of_memory}, fmt::format("step {}, in a measure", step()));
   }
   return all;
+}
+
+std::vector<ir::Datum> Observer::chart_values(const ir::Chart& chart) {
+  std::vector<ir::Datum> values;
+  values.reserve(chart.values.size());
+  for (const ir::FunctionId function : chart.values) {
+    values.push_back(explaining("in a chart", [&] {
+      return stepper_.engine().observe(function, stepper_.key_by_name(Purpose::measure, function));
+    }));
+  }
+  return values;
 }
 
 std::vector<Observer::Note> Observer::take_notes() {
@@ -137,7 +180,7 @@ const std::string& Observer::glyph(const Shown& shown) const {
 ir::Datum Observer::look(const ir::Look& how, const Shown& shown) {
   if (how.fixed) return *how.fixed;
   const ir::FunctionId function = how.function;
-  const std::uint64_t cell_key = cell_key_in(program_->grid, stepper_.key_by_name(Phase::look, function), shown.cell);
+  const std::uint64_t cell_key = cell_key_in(program_->grid, stepper_.key_by_name(Purpose::look, function), shown.cell);
   return explaining("while drawing",
                     [&] { return stepper_.engine().observe(function, cell_key, shown.cell, shown.slot); });
 }
@@ -156,7 +199,7 @@ std::optional<ir::Colour> Observer::colour(const Shown& shown) {
 std::vector<double> Observer::colours(ir::SpeciesId species, std::span<const Cell> cells) {
   const ir::FunctionId function = program_->species[species].colour.value().function;
   return explaining("while drawing", [&] {
-    return stepper_.engine().observe_numbers(function, stepper_.key_by_name(Phase::look, function), cells);
+    return stepper_.engine().observe_numbers(function, stepper_.key_by_name(Purpose::look, function), cells);
   });
 }
 

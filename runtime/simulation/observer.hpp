@@ -1,6 +1,7 @@
 // The side of a run that can only be read. Nothing here changes its history, though a measure or a look may throw.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -66,6 +67,8 @@ class Observer {
   [[nodiscard]] Named<ir::Datum> globals() const;
   ir::Datum measure(std::size_t index);
   Named<ir::Datum> measures();
+  // One for each of the chart's labels.
+  std::vector<ir::Datum> chart_values(const ir::Chart& chart);
   [[nodiscard]] std::string hash() const { return hash_of(world_); }
 
   struct Note {
@@ -92,6 +95,15 @@ class Observer {
     return word_at(world_, column, occupant.cell, occupant.slot);
   }
   [[nodiscard]] Named<ir::Datum> fields(const Shown& occupant) const;
+  // The same with its id and its exact position first, if it has them.
+  [[nodiscard]] Named<ir::Datum> particulars(const Shown& occupant) const;
+  // From now on everyone but a background has an id, even if the rules use none. Not on an open plane.
+  void track_ids();
+  // 0 if it has none.
+  [[nodiscard]] Word id(const Shown& occupant) const;
+  [[nodiscard]] bool has_exact_position(const Shown& occupant) const;
+  // Without one, the centre of its cell.
+  [[nodiscard]] std::array<double, 2> position(const Shown& occupant) const;
   [[nodiscard]] const std::string& glyph(const Shown& shown) const;
   // The species' `display` and `colour`, if it has them.
   std::optional<std::string> display(const Shown& shown);

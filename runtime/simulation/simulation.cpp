@@ -141,12 +141,15 @@ void Simulation::click(Cell cell) {
 
 void Simulation::press(const std::string& event) {
   const std::uint64_t event_key = stepper_.next_event_key();
+  for (const ir::NamedFunction& button : program_->buttons) {
+    if (event == "button " + button.name)
+      changing(Unfinished::event, "on a button", [&] { stepper_.engine().run(button.function, event_key); });
+  }
   for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) {
     const auto& events = program_->layers[id].events;
     const auto answer = events.find(event);
     if (answer != events.end())
-      changing(Unfinished::event, "on a key",
-               [&] { stepper_.take_turns(id, answer->second, ir::child_key(event_key, id)); });
+      changing(Unfinished::event, "on a key", [&] { stepper_.answer(answer->second, ir::child_key(event_key, id)); });
   }
 }
 

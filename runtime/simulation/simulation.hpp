@@ -46,7 +46,7 @@ class Simulation : public Observer {
   void advance(std::int64_t steps, Deadline deadline = no_deadline);
   // For the topmost occupant of the cell that answers clicks.
   void click(Cell cell);
-  // `event` is "key NAME".
+  // `event` is "key NAME" or "button LABEL".
   void press(const std::string& event);
   // As a map would place it. It counts as an event.
   void paint(Cell cell, ir::SpeciesId species);

@@ -16,7 +16,8 @@ std::size_t words_in(const ir::Grid& grid) { return (grid.height << row_shift(gr
 
 Actors::Actors(const ir::Program& program, const Storage& storage, ir::LayerId layer, const ir::Behaviour& behaviour)
     : grid_(program.grid),
-      update_(program.layers[layer].update),
+      function_(behaviour.function),
+      update_(behaviour.update),
       row_shift_(row_shift(grid_)),
       row_flip_(update_ == ir::Update::scan_up ? -1 : 0),
       row_offset_(update_ == ir::Update::scan_up ? grid_.height : 0),

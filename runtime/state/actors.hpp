@@ -19,6 +19,7 @@ class Actors {
   static std::uint64_t bytes_needed(const ir::Grid& grid, ir::Update update);
 
   Word count();
+  [[nodiscard]] ir::FunctionId function() const { return function_; }
 
   // Calls turn(x, y, key) for each actor in the layer's order, for as long as it gives true.
   template <class Turn>
@@ -121,6 +122,7 @@ class Actors {
   void seat(Cell cell, std::size_t place);
 
   ir::Grid grid_;
+  ir::FunctionId function_;
   ir::Update update_;
   int row_shift_;
   // Going up, ~y + height counts from the bottom.

@@ -33,6 +33,11 @@ inline void require_room(const Budget& budget, Count bytes) {
   if (bytes > budget.limit() || !budget.allows(static_cast<std::uint64_t>(bytes))) throw std::bad_alloc();
 }
 
+// The same, but it takes them.
+inline void take_room(Budget& budget, std::uint64_t bytes) {
+  if (!budget.take(bytes)) throw std::bad_alloc();
+}
+
 // "1.5 GB"
 std::string size_text(std::uint64_t bytes);
 

@@ -14,7 +14,10 @@ Crowd::Crowd(const ir::Program& program, ir::LayerId layer, Storage& storage, Bu
       species_(program.layers[layer].species),
       state_columns_(program.layers[layer].occupant_columns()),
       stride_(storage.layout().stride) {
-  state_columns_.insert(state_columns_.end(), {columns_.x, columns_.y});
+  for (const ir::ColumnId column : program.layers[layer].position_columns()) state_columns_.push_back(column);
+  if (columns_.exact) bins_ = std::make_unique<Bins>(program.grid);
+  for (const ir::Pass& pass : program.passes)
+    copies_ = pass.layer == layer && pass.update == ir::Update::sync ? 2 : copies_;
   storage.set_element(species_, 0, program.layers[layer].background);
   find_columns();
 }
@@ -24,12 +27,62 @@ void Crowd::find_columns() {
   y_ = storage_->elements<std::int32_t>(columns_.y);
   next_ = storage_->elements<std::int32_t>(columns_.next);
   first_ = storage_->elements<std::int32_t>(columns_.first);
+  if (!columns_.exact) return;
+  exact_x_ = storage_->elements<double>((*columns_.exact)[0]);
+  exact_y_ = storage_->elements<double>((*columns_.exact)[1]);
+}
+
+void Crowd::put_at_centre(Word slot) {
+  exact_x_[slot] = x_[slot] + 0.5;
+  exact_y_[slot] = y_[slot] + 0.5;
+  if (binned_) bins_->add(slot, exact_x_[slot], exact_y_[slot]);
+}
+
+void Crowd::place(Word slot, double x, double y) {
+  const auto column = static_cast<Word>(x);
+  const auto row = static_cast<Word>(y);
+  if (!indexed_ || column != x_[slot] || row != y_[slot]) move(slot, column, row);
+  exact_x_[slot] = x;
+  exact_y_[slot] = y;
+  if (binned_) bins_->move(slot, x, y);
+}
+
+void Crowd::sort_into_bins() {
+  if (!bins_ || (binned_ && bins_->suits(end_))) return;
+  bins_->lay_out(end_);
+  for (Word slot = 1; slot < end_; ++slot) {
+    if (!has_dead_ || species(slot) != ir::outside) bins_->add(slot, exact_x_[slot], exact_y_[slot]);
+  }
+  binned_ = true;
+}
+
+void Crowd::find_near(double x, double y, double radius, std::vector<std::int32_t>& found) const {
+  constexpr Word most_slots_in_cache = 20'000;
+  bins_->find(x, y, radius, found);
+  if (end_ <= most_slots_in_cache) return;
+  for (const ir::ColumnId column : state_columns_) {
+    storage_->with_elements(column, [&](const auto* elements) {
+      for (const std::int32_t slot : found) __builtin_prefetch(elements + slot);
+    });
+  }
+}
+
+void Crowd::fetch_bins(Word later, Word sooner) const {
+  bins_->fetch_bins(exact_x_[later], exact_y_[later]);
+  bins_->fetch_entries(exact_x_[sooner], exact_y_[sooner]);
+}
+
+void Crowd::expect_rewriting() {
+  drop_index();
+  binned_ = false;
+  has_dead_ = true;
 }
 
 bool Crowd::grow() {
   const Word more = std::max<Word>(capacity_, 255);
   std::uint64_t bytes = storage_->bytes_needed(columns_.next, more) + 2 * more * sizeof(order_[0]);
-  for (const ir::ColumnId column : state_columns_) bytes += storage_->bytes_needed(column, more);
+  for (const ir::ColumnId column : state_columns_) bytes += copies_ * storage_->bytes_needed(column, more);
+  if (bins_) bytes += more * Bins::bytes_for_a_slot;
   if (capacity_ + more > ir::slot_range.hi || !budget_->take(bytes)) return false;
   capacity_ += more;
   previous_.resize(capacity_);
@@ -48,6 +101,7 @@ bool Crowd::reserve(Word end) {
 
 void Crowd::reset(Word end) {
   drop_index();
+  binned_ = false;
   end_ = end;
 }
 
@@ -120,6 +174,8 @@ void Crowd::forget_the_dead() {
     }
     return found;
   });
+  if (static_cast<Word>(count) == end_) return;
+  binned_ = false;
   for (const ir::ColumnId column : state_columns_) {
     storage_->with_elements(column, [count, living](auto* elements) {
 #pragma GCC unroll 4

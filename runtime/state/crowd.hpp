@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "dsl/ir/random.hpp"
+#include "runtime/state/bins.hpp"
 #include "runtime/state/budget.hpp"
 #include "runtime/state/lookahead.hpp"
 #include "runtime/state/storage.hpp"
@@ -21,6 +23,9 @@ class Crowd {
   [[nodiscard]] Word species(Word slot) const { return storage_->element(species_, slot); }
   [[nodiscard]] Word x(Word slot) const { return x_[slot]; }
   [[nodiscard]] Word y(Word slot) const { return y_[slot]; }
+  // On a layer of cells, the centre.
+  [[nodiscard]] double exact_x(Word slot) const { return exact_x_ != nullptr ? exact_x_[slot] : x_[slot] + 0.5; }
+  [[nodiscard]] double exact_y(Word slot) const { return exact_y_ != nullptr ? exact_y_[slot] : y_[slot] + 0.5; }
 
   // Gives the slot, or 0 when the memory limit allows no more.
   Word add(Word x, Word y, Word species) {
@@ -29,12 +34,16 @@ class Crowd {
     x_[slot] = static_cast<std::int32_t>(x);
     y_[slot] = static_cast<std::int32_t>(y);
     if (indexed_) link(slot);
+    if (bins_) put_at_centre(slot);
     storage_->set_element(species_, slot, species);
     return slot;
   }
   void move(Word slot, Word x, Word y);
+  // On a layer with exact positions.
+  void place(Word slot, double x, double y);
   void remove(Word slot) {
     if (indexed_) unlink(slot);
+    if (binned_) bins_->remove(slot);
     has_dead_ = true;
     storage_->set_element(species_, slot, ir::outside);
   }
@@ -45,10 +54,16 @@ class Crowd {
   // Forgets the dead, and the order in which others came to their cells. It renumbers the slots, so it waits for the
   // end of a whole layer's turn.
   void tidy();
+  [[nodiscard]] bool has_dead() const { return has_dead_; }
+  // Before its columns are written as a whole, which may kill.
+  void expect_rewriting();
 
   // The chains by cell cost time to keep up, so they exist only while something looks into the layer.
   void index();
   void drop_index();
+  // So do the bins, which `find_near` needs.
+  void sort_into_bins();
+  void find_near(double x, double y, double radius, std::vector<std::int32_t>& found) const;
   [[nodiscard]] std::int32_t& first_at(Word x, Word y) const { return first_[x + y * stride_]; }
 
   // Calls turn(x, y, slot, key) for everyone now present, in a fresh shuffle, for as long as it gives true.
@@ -63,6 +78,7 @@ class Crowd {
       if (now + 2 * Lookahead::turns < far_end) {
         lookahead.fetch_slot(order[now + 2 * Lookahead::turns]);
         lookahead.fetch_cell(x(order[now + Lookahead::turns]), y(order[now + Lookahead::turns]));
+        if (binned_) fetch_bins(order[now + Lookahead::turns], order[now + Lookahead::turns / 2]);
       }
       const Word slot = order[now];
       if (!turn(x(slot), y(slot), slot, ir::actor_key(phase_key, now))) return;
@@ -72,6 +88,8 @@ class Crowd {
  private:
   void draw_order(std::uint64_t key);
   void find_columns();
+  void put_at_centre(Word slot);
+  void fetch_bins(Word later, Word sooner) const;
   void forget_the_dead();
   bool grow();
   void link(Word slot);
@@ -87,12 +105,17 @@ class Crowd {
   std::int32_t* y_ = nullptr;
   std::int32_t* next_ = nullptr;
   std::int32_t* first_ = nullptr;
+  double* exact_x_ = nullptr;
+  double* exact_y_ = nullptr;
   Word stride_;
   Word end_ = 1;
   Word capacity_ = 1;
   bool has_dead_ = false;
   bool indexed_ = false;
   bool out_of_order_ = false;
+  bool binned_ = false;
+  int copies_ = 1;                      // Of its columns, with those that a sync pass writes.
+  std::unique_ptr<Bins> bins_;          // On a layer with exact positions.
   std::vector<std::int32_t> previous_;  // By slot, for all but the first in a cell.
   std::vector<std::int32_t> order_;
 };

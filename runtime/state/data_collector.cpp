@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/state/crowd.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule {
 namespace {
@@ -20,13 +21,13 @@ void for_each_word(const World& world, ir::ColumnId id, const Visit& visit) {
 
 }  // namespace
 
-DataCollector::DataCollector(World& world) : world_(world), spared_(world.data().count()) { set_due(0); }
+DataCollector::DataCollector(World& world)
+    : world_(world), spared_(world.data().count()), due_at_bytes_(due_after(world.data().bytes(), 0)) {}
 
 // A search waits for as much new data as it has to go through, unless memory is short.
-void DataCollector::set_due(std::size_t words_searched) {
-  const std::uint64_t used = world_.data().bytes();
+std::uint64_t DataCollector::due_after(std::uint64_t used, std::size_t words_searched) const {
   const std::uint64_t room = world_.budget().left() - std::min(world_.budget().left(), used);
-  due_at_bytes_ = used + std::min(std::max<std::uint64_t>(least_bytes_collected, used + 4 * words_searched), room / 4);
+  return used + std::min(std::max<std::uint64_t>(least_bytes_collected, used + 4 * words_searched), room / 4);
 }
 
 void DataCollector::collect() {
@@ -48,7 +49,20 @@ void DataCollector::collect() {
   search(program.globals);
   for (const ir::Layer& layer : program.layers) search(layer.fields);
   world_.data().forget_since(spared_, held);
-  set_due(words);
+  due_at_bytes_ = due_after(world_.data().bytes(), words);
+}
+
+void DataCollector::collect_lists() {
+  FieldLists& lists = world_.field_lists();
+  std::vector<bool> held(lists.end());
+  for_each_holder(
+      world_, [](const ir::Variable& variable) { return variable.holds.has_value(); },
+      [&](const ir::Variable& variable, Cell cell, Word slot) {
+        if (const Word handle = word_at(world_, variable.columns[0], cell, slot); handle < lists.end())
+          held[handle] = true;
+      });
+  lists.keep_only(held);
+  lists_due_at_bytes_ = due_after(lists.bytes(), world_.program().grid.cells());
 }
 
 }  // namespace gridrule

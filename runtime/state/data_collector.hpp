@@ -1,4 +1,4 @@
-// Frees the texts and records that rules have made, and that no field or global holds.
+// Frees the texts, records and field lists that rules have made, and that no field or global holds.
 #pragma once
 
 #include <cstddef>
@@ -16,14 +16,20 @@ class DataCollector {
   void collect_if_due() {
     if (world_.data().bytes() > due_at_bytes_) collect();
   }
+  // The same, but not within a sync pass.
+  void collect_lists_if_due() {
+    if (world_.field_lists().bytes() > lists_due_at_bytes_) collect_lists();
+  }
 
  private:
   void collect();
-  void set_due(std::size_t words_searched);
+  void collect_lists();
+  [[nodiscard]] std::uint64_t due_after(std::uint64_t used, std::size_t words_searched) const;
 
   World& world_;
   std::size_t spared_;
-  std::size_t due_at_bytes_ = 0;
+  std::uint64_t due_at_bytes_ = 0;
+  std::uint64_t lists_due_at_bytes_ = 0;
 };
 
 }  // namespace gridrule

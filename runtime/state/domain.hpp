@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -36,9 +37,16 @@ class Domain {
   [[nodiscard]] virtual std::uint64_t hash(std::span<const Word> content_hashes) const = 0;
   // Every value that a grid's column may hold, some perhaps twice.
   virtual void for_each_value(ir::ColumnId column, const std::function<void(Word)>& visit) const = 0;
-  // Before a step, and after it.
-  virtual void remember() = 0;
-  [[nodiscard]] virtual bool has_changed() const = 0;
+  class Watch {
+   public:
+    virtual ~Watch() = default;
+
+    // Before a step or a pass, and after it.
+    virtual void remember() = 0;
+    [[nodiscard]] virtual bool has_changed() = 0;
+  };
+  // `only_writers` are given if nothing else changes a cell, and each leaves the earlier columns as the next ones.
+  [[nodiscard]] virtual std::unique_ptr<Watch> watch(std::optional<std::span<const ir::Pass>> only_writers) = 0;
 
   // These are for placing, within the start's area. They throw std::bad_alloc rather than pass the memory limit.
   [[nodiscard]] virtual Cell wrapped(Cell cell) const = 0;

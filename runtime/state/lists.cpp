@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <new>
+#include <unordered_set>
 #include <utility>
+
+#include "dsl/ir/random.hpp"
 
 namespace gridrule {
 
@@ -32,13 +35,39 @@ void Lists::reorder(std::size_t handle, const std::vector<std::size_t>& order) {
     std::copy_n(&before[order[item] * list.parts], list.parts, &list.words[item * list.parts]);
 }
 
-void Lists::clear(std::size_t handle) {
+void Lists::shorten(List& list, std::size_t length) {
+  std::fill_n(list.words.data() + length * list.parts, (std::exchange(list.length, length) - length) * list.parts, 0);
+}
+
+void Lists::replace_by_last(std::size_t handle, std::size_t item) {
   List& list = lists_[handle];
-  std::fill_n(list.words.begin(), std::exchange(list.length, 0) * list.parts, 0);
+  std::copy_n(item_of(list, list.length - 1), list.parts, item_of(list, item));
+  shorten(list, list.length - 1);
+}
+
+void Lists::sample(std::size_t handle, std::uint64_t count, std::uint64_t bits) {
+  List& list = lists_[handle];
+  const auto kept = static_cast<std::size_t>(std::min<std::uint64_t>(count, list.length));
+  for (std::size_t item = 0; item < kept; ++item) {
+    const auto other = static_cast<std::size_t>(item + ir::below(ir::child_key(bits, item), list.length - item));
+    if (other != item) std::swap_ranges(item_of(list, item), item_of(list, item) + list.parts, item_of(list, other));
+  }
+  shorten(list, kept);
+}
+
+void Lists::keep_distinct(std::size_t handle, std::size_t part) {
+  List& list = lists_[handle];
+  std::unordered_set<Word> seen;
+  std::size_t kept = 0;
+  for (std::size_t item = 0; item < list.length; ++item) {
+    if (seen.insert(word(handle, item, part)).second && kept++ != item)
+      std::copy_n(item_of(list, item), list.parts, item_of(list, kept - 1));
+  }
+  shorten(list, kept);
 }
 
 void Lists::release(std::size_t handle) {
-  while (in_use_ > handle) clear(--in_use_);
+  while (in_use_ > handle) shorten(lists_[--in_use_], 0);
 }
 
 }  // namespace gridrule

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "dsl/ir/function.hpp"
@@ -41,7 +42,10 @@ class Lists {
   }
   // `order` has the former place of each item.
   void reorder(std::size_t handle, const std::vector<std::size_t>& order);
-  void clear(std::size_t handle);
+  void replace_by_last(std::size_t handle, std::size_t item);
+  void exchange(std::size_t a, std::size_t b) { std::swap(lists_[a], lists_[b]); }
+  void sample(std::size_t handle, std::uint64_t count, std::uint64_t bits);
+  void keep_distinct(std::size_t handle, std::size_t part);
   // And every newer one.
   void release(std::size_t handle);
 
@@ -54,6 +58,8 @@ class Lists {
     std::size_t parts = 1;
   };
 
+  static Word* item_of(List& list, std::size_t item) { return &list.words[item * list.parts]; }
+  static void shorten(List& list, std::size_t length);
   // To at least so many parts, and room for another item.
   void grow(List& list, std::size_t parts, const Budget& budget);
 

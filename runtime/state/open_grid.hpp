@@ -47,8 +47,7 @@ class OpenGrid final : public Domain {
   [[nodiscard]] Count population(Word species) const override;
   [[nodiscard]] std::uint64_t hash(std::span<const Word> content_hashes) const override;
   void for_each_value(ir::ColumnId column, const std::function<void(Word)>& visit) const override;
-  void remember() override { earlier_ = tree(); }
-  [[nodiscard]] bool has_changed() const override;
+  [[nodiscard]] std::unique_ptr<Watch> watch(std::optional<std::span<const ir::Pass>> only_writers) override;
   [[nodiscard]] Cell wrapped(Cell cell) const override { return cell; }
   [[nodiscard]] Word room(const ir::Layer& layer) const override;
   [[nodiscard]] Word vacant_cell(const ir::Layer& layer, std::uint64_t bits) const override;
@@ -73,7 +72,7 @@ class OpenGrid final : public Domain {
   CellCode code_;
   Form* form_ = nullptr;
   mutable std::optional<Quadtree> tree_;
-  std::optional<Quadtree> earlier_;
+
   // What has been worked out since the last change.
   std::uint64_t edition_ = 1;
   mutable std::array<Seen, 256> seen_;

@@ -76,17 +76,31 @@ std::uint64_t OpenGrid::hash(std::span<const Word> content_hashes) const {
                       1);
 }
 
-// The leaves of both have the same corners, as one was stepped from the other.
-bool OpenGrid::has_changed() const {
-  const Quadtree& a = earlier_.value();
-  const Quadtree& b = tree();
-  bool same = count_cells(a) == count_cells(b);
-  if (!same) return true;
-  a.for_each_leaf([&](const Quadtree::Square& square) {
-    const Quadtree::Leaf leaf = a.leaf(square.id);
-    same = same && std::equal(leaf.begin(), leaf.end(), b.leaf(b.leaf_at(square.corner)).begin());
-  });
-  return !same;
+std::unique_ptr<Domain::Watch> OpenGrid::watch(std::optional<std::span<const ir::Pass>> /*only_writers*/) {
+  class TreeWatch final : public Watch {
+   public:
+    explicit TreeWatch(const OpenGrid& grid) : grid_(grid) {}
+
+    void remember() override { earlier_ = grid_.tree(); }
+
+    // The leaves of both have the same corners, as one was stepped from the other.
+    bool has_changed() override {
+      const Quadtree& a = earlier_.value();
+      const Quadtree& b = grid_.tree();
+      bool same = count_cells(a) == count_cells(b);
+      if (!same) return true;
+      a.for_each_leaf([&](const Quadtree::Square& square) {
+        const Quadtree::Leaf leaf = a.leaf(square.id);
+        same = same && std::equal(leaf.begin(), leaf.end(), b.leaf(b.leaf_at(square.corner)).begin());
+      });
+      return !same;
+    }
+
+   private:
+    const OpenGrid& grid_;
+    std::optional<Quadtree> earlier_;
+  };
+  return std::make_unique<TreeWatch>(*this);
 }
 
 Quadtree respelled(const Quadtree& cells, std::span<const CellCode::Part> parts, const ir::Program& program,

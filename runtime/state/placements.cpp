@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <new>
 
 #include "dsl/ir/random.hpp"
 #include "dsl/source/text.hpp"
+#include "runtime/state/crowd.hpp"
 
 namespace gridrule {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 using Entry = ir::Placement::Entry;
 
 // The separate uses of one placement's key.
-enum Purpose : std::uint8_t { amounts, births, choices };
+enum KeyUse : std::uint8_t { amounts, births, choices, conditions, fractions };
 
 [[noreturn]] void refuse_for_memory(const World& world, const Span& span) {
   refuse(span,
@@ -52,6 +54,7 @@ class Placing {
   }
 
   void fill(const ir::Placement& placement) {
+    find_allowed_cells(placement);
     for (ir::LayerId layer = 0; layer < std::ssize(program_.layers); ++layer) {
       std::vector<const Entry*> entries;
       Shares shares{.key = ir::child_key(ir::child_key(key_, choices), layer)};
@@ -73,12 +76,16 @@ class Placing {
   }
 
   void scatter(const ir::Placement& placement) {
+    find_allowed_cells(placement);
     for (const Entry& entry : placement.entries) {
       const ir::Layer& layer = program_.layers[program_.species[entry.species].layer];
       const Word count = std::llround(amount(entry, "count", 0x1p53));
-      if (layer.crowd) {
-        if (!world_.budget().allows(count * sizeof(Cell))) refuse_for_memory(world_, entry.span);
-      } else if (const Word room = world_.domain().room(layer); count > room) {
+      if (layer.crowd && !world_.budget().allows(count * sizeof(Cell))) refuse_for_memory(world_, entry.span);
+      if (entry.where) {
+        scatter_where_allowed(entry, count);
+        continue;
+      }
+      if (const Word room = layer.crowd ? count : world_.domain().room(layer); count > room) {
         refuse(entry.span, fmt::format("there is room for {} more, not for {}", room, count),
                "lower the count, or make the world larger");
       }
@@ -87,7 +94,7 @@ class Placing {
         const std::uint64_t bits = ir::child_key(ir::child_key(key_, choices), placed_);
         const Word cell =
             layer.crowd ? static_cast<Word>(ir::below(bits, grid_.cells())) : world_.domain().vacant_cell(layer, bits);
-        add(entry, {cell % grid_.width, cell / grid_.width});
+        add(entry, {cell % grid_.width, cell / grid_.width}, true);
       }
     }
   }
@@ -112,6 +119,54 @@ class Placing {
     if (const auto birth = birth_of(program_, entry)) placer_.expect(*birth, newborns);
   }
 
+  // Before anyone is placed.
+  void find_allowed_cells(const ir::Placement& placement) {
+    for (const Entry& entry : placement.entries) {
+      const ir::LayerId layer = program_.species[entry.species].layer;
+      if (!entry.where || allowed_.contains(layer)) continue;
+      require_room(world_.budget(), Count{1} * grid_.cells() * sizeof(Word));
+      std::vector<bool>& allowed = allowed_[layer];
+      std::vector<Cell> row(grid_.width);
+      for (Word y = 0; y < grid_.height; ++y) {
+        for (Word x = 0; x < grid_.width; ++x) row[x] = {x, y};
+        for (const double holds : placer_.test(*entry.where, ir::child_key(key_, conditions), row))
+          allowed.push_back(holds == 1);
+      }
+    }
+  }
+
+  void scatter_where_allowed(const Entry& entry, Word count) {
+    const ir::LayerId id = program_.species[entry.species].layer;
+    const ir::Layer& layer = program_.layers[id];
+    const auto cell_at = [&](Word index) { return Cell{index % grid_.width, index / grid_.width}; };
+    const std::vector<bool>& allowed = allowed_[id];
+    std::vector<Word> cells;
+    for (Word index = 0; index < grid_.cells(); ++index) {
+      if (allowed[index] && (layer.crowd || world_.occupant(id, cell_at(index)).species == layer.background))
+        cells.push_back(index);
+    }
+    if (count > std::ssize(cells) && (!layer.crowd || cells.empty())) {
+      refuse(entry.span,
+             fmt::format("where the condition holds there is room for {} more, not for {}", cells.size(), count),
+             "lower the count, or widen 'where'");
+    }
+    expect(entry, static_cast<double>(count));
+    for (Word i = 0; i < count; ++i) {
+      Word& chosen = cells[ir::below(ir::child_key(ir::child_key(key_, choices), placed_), cells.size())];
+      add(entry, cell_at(chosen), true);
+      if (layer.crowd) continue;
+      chosen = cells.back();
+      cells.pop_back();
+    }
+  }
+
+  void place_within(Crowd& crowd, Word slot, Cell cell) const {
+    // With so few bits, the sum is exact and stays in the cell.
+    const std::uint64_t bits = ir::child_key(ir::child_key(key_, fractions), placed_);
+    const auto fraction = [&](int shift) { return static_cast<double>(bits >> shift & 0xfffffff) * 0x1p-28; };
+    crowd.place(slot, static_cast<double>(cell.x) + fraction(0), static_cast<double>(cell.y) + fraction(32));
+  }
+
   double amount(const Entry& entry, std::string_view what, double most) {
     const double value = placer_.amount(entry.amount, ir::child_key(ir::child_key(key_, amounts), amounts_asked_++));
     if (value >= 0 && value <= most) return value;
@@ -126,7 +181,7 @@ class Placing {
     if (const auto birth = birth_of(program_, entry)) placer_.bear(*birth, cell, slot, key);
   }
 
-  void add(const Entry& entry, Cell cell) {
+  void add(const Entry& entry, Cell cell, bool anywhere_in_it = false) {
     const ir::Species& species = program_.species[entry.species];
     const ir::Layer& layer = program_.layers[species.layer];
     Word slot = 0;
@@ -138,6 +193,7 @@ class Placing {
     } else {
       slot = world_.crowd_add(cell, entry.species);
       if (slot == 0) refuse_for_memory(world_, entry.span);
+      if (anywhere_in_it && layer.is_exact()) place_within(world_.crowd(species.layer), slot, cell);
       if (entry.glyph_value) world_.storage().set_element(*species.glyph_column, slot, *entry.glyph_value);
     }
     bear(entry, cell, slot);
@@ -145,7 +201,7 @@ class Placing {
 
   void fill_layer(ir::LayerId id, const std::vector<const Entry*>& entries, const Shares& shares) {
     const ir::Layer& layer = program_.layers[id];
-    if (!layer.crowd &&
+    if (!layer.crowd && !allowed_.contains(id) &&
         std::ranges::none_of(entries, [&](const Entry* entry) { return birth_of(program_, *entry).has_value(); })) {
       std::vector<Word> species(entries.size());
       std::ranges::transform(entries, species.begin(), &Entry::species);
@@ -158,12 +214,14 @@ class Placing {
 
   void fill_one_by_one(ir::LayerId id, const std::vector<const Entry*>& entries, const Shares& shares) {
     const ir::SpeciesId background = program_.layers[id].background;
+    const auto allowed = allowed_.find(id);
     std::vector<int> chosen(grid_.width);
     for (Word y = 0; y < grid_.height; ++y) {
       shares.choose(y * grid_.width, chosen);
       for (Word x = 0; x < grid_.width; ++x) {
         const std::size_t choice = chosen[x];
-        if (choice < entries.size() && world_.occupant(id, {x, y}).species == background) add(*entries[choice], {x, y});
+        if (choice >= entries.size() || (allowed != allowed_.end() && !allowed->second[x + y * grid_.width])) continue;
+        if (world_.occupant(id, {x, y}).species == background) add(*entries[choice], {x, y}, true);
       }
     }
   }
@@ -176,6 +234,7 @@ class Placing {
   std::uint64_t birth_key_ = ir::child_key(key_, births);
   std::uint64_t placed_ = 0;
   std::uint64_t amounts_asked_ = 0;
+  std::map<ir::LayerId, std::vector<bool>> allowed_;  // By cell, under a `where`.
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
+#include <vector>
 
 #include "runtime/state/world.hpp"
 
@@ -16,6 +18,8 @@ struct Placer {
   // For every cell at once, with keys as a sync layer has them. If it gives false, `bear` must be used.
   std::function<bool(ir::FunctionId birth, std::uint64_t first_key)> bear_everywhere;
   std::function<double(ir::FunctionId amount, std::uint64_t key)> amount;
+  // The function's number for each of the cells.
+  std::function<std::vector<double>(ir::FunctionId where, std::uint64_t key, std::span<const Cell> cells)> test;
 };
 
 // Stores the fields of every cell's background.

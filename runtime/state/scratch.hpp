@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/state/frame.hpp"
+#include "runtime/state/intents.hpp"
 #include "runtime/state/lists.hpp"
 #include "runtime/state/world.hpp"
 
@@ -11,6 +12,9 @@ namespace gridrule {
 
 struct Scratch {
   Lists lists;
+  Intents intents;
+  FieldLists::Drafts drafts;
+  std::vector<std::int32_t> near;  // For Bins::find.
   // Lists being emitted, outermost first. The first only collects the result.
   std::vector<ir::Datum> emitting{1};
   std::uint64_t bytes_emitted = 0;

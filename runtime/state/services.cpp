@@ -4,8 +4,10 @@
 #include <numeric>
 #include <tuple>
 
+#include "dsl/ir/distributions.hpp"
 #include "runtime/state/crowd.hpp"
 #include "runtime/state/scratch.hpp"
+#include "runtime/state/searches.hpp"
 
 namespace gridrule {
 namespace {
@@ -78,13 +80,28 @@ Cell member_at(const World& world, Word index) {
   return index >= 0 && index < std::ssize(members) ? members[index] : Cell{};
 }
 
+Word find_near(World& world, Scratch& scratch, Word list, Word layer, Word x, Word y, Word radius) {
+  world.crowd(layer).find_near(ir::real_of(x), ir::real_of(y), ir::real_of(radius), scratch.near);
+  for (const std::int32_t slot : scratch.near) *scratch.lists.append(list, world.budget()) = slot;
+  return std::ssize(scratch.near);
+}
+
+Word field_list_word(World& world, Word list, bool of_draft, std::size_t index) {
+  const std::span<const Word> words = world.field_lists().words(list, of_draft);
+  return index < words.size() ? words[index] : 0;
+}
+
 // One function for each service, each reduced to its own case.
 template <Service Asked>
 Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
   World& world = *frame->world;
   Scratch& scratch = *frame->scratch;
+  const auto drafts = [&] { return b != 0 ? &scratch.drafts : nullptr; };
   switch (Asked) {
     case Service::data: return apply_data(*frame, static_cast<ir::DataOp>(a), b, c);
+    case Service::poisson: return ir::word_of(ir::poisson(a, ir::real_of(b)));
+    case Service::binomial: return ir::word_of(ir::binomial(a, ir::real_of(b), ir::real_of(c)));
+    case Service::bits_of: return a;
     case Service::list_length: return scratch.lists.length(a);
     case Service::list_word: return scratch.lists.word(a, b, c);
     case Service::population:  // An open plane's may be too large for a whole number.
@@ -95,16 +112,42 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
     case Service::member_count: return std::ssize(world.open_grid()->members());
     case Service::member_x: return member_at(world, a).x;
     case Service::member_y: return member_at(world, a).y;
+    case Service::id_at: return world.ids()->at(a, b);
+    case Service::locate: return world.ids()->locate(a);
+    case Service::find_near: return find_near(world, scratch, a, b, c, d, e);
+    case Service::steps_to: return world.search(a).steps_to(b);
+    case Service::way_to: return world.search(a).way_to(b, c);
+    case Service::cluster: return world.search(a).cluster(b);
+    case Service::cluster_size: return world.search(a).cluster_size(b);
+    case Service::cluster_count: return world.search(a).cluster_count();
+    case Service::ranked_size: return world.search(a).ranked_size(b);
     case Service::list_new: return scratch.lists.open();
     case Service::list_append: scratch.lists.append(a, world.budget()); break;
     case Service::list_put: scratch.lists.put(a, b, c, world.budget()); break;
-    case Service::list_clear: scratch.lists.clear(a); break;
+    case Service::list_replace: scratch.lists.replace_by_last(a, b); break;
+    case Service::list_exchange: scratch.lists.exchange(a, b); break;
+    case Service::list_sample: scratch.lists.sample(a, b, c); break;
+    case Service::list_distinct: scratch.lists.keep_distinct(a, b); break;
     case Service::list_sort: sort_list(world, scratch.lists, a, b, c != 0); break;
     case Service::list_release: scratch.lists.release(a); break;
+    case Service::field_list_length: return world.field_lists().length(a, b != 0);
+    case Service::field_list_word: return field_list_word(world, a, b != 0, c);
+    case Service::field_list_has: return world.field_lists().has(a, b) ? 1 : 0;
+    case Service::field_list_append: return world.field_lists().append(a, drafts(), c, d != 0);
+    case Service::field_list_set: world.field_lists().set(a, drafts(), c, d); break;
+    case Service::field_list_erase: world.field_lists().erase(a, drafts(), c, d); break;
+    case Service::field_list_free: world.field_lists().free(a); break;
     case Service::emit_number: emit(scratch, world, ir::Datum::of_number(ir::real_of(a))); break;
     case Service::emit_datum: emit(scratch, world, world.data()[a]); break;
     case Service::emit_open: open_list(scratch, world); break;
     case Service::emit_close: close_list(scratch); break;
+    case Service::is_denied: return scratch.intents.is_denied(world.program(), a, b, c) ? 1 : 0;
+    case Service::plan_birth:
+      require_room(world.budget(), scratch.intents.bytes());
+      scratch.intents.plan_birth(a, b, c);
+      break;
+    case Service::birth_word: scratch.intents.birth_word(a, b); break;
+    case Service::newborn_id: return scratch.intents.newborn_id();
     case Service::put: world.put({a, b}, c); break;
     case Service::change: world.change({a, b}, c); break;
     case Service::moved: world.moved(a, {b, c}, {d, e}); break;
@@ -115,6 +158,7 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
       break;
     case Service::crowd_change: world.crowd_change(a, b); break;
     case Service::crowd_move: world.crowd(a).move(b, c, d); break;
+    case Service::crowd_place: world.crowd(a).place(b, ir::real_of(c), ir::real_of(d)); break;
     case Service::crowd_remove: world.crowd_remove(a, b); break;
   }
   return 0;
@@ -154,6 +198,9 @@ ir::Datum Scratch::take_result() {
 void Scratch::abandon() {
   lists.release(0);
   emitting.resize(1);
+  intents.births.clear();
+  intents.words.clear();
+  intents.begin();
 }
 
 }  // namespace gridrule

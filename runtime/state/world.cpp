@@ -16,6 +16,10 @@ bool watches_for_change(const ir::Program& program) {
   });
 }
 
+bool watches_for_change(const ir::Program& program, const ir::Stage& stage) {
+  return stage.until && program.functions[*stage.until].footprint.loaded.contains(program.pass_changed_column);
+}
+
 World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory, const CancelFlag& cancel)
     : program_(program),
       layout_(std::move(layout)),
@@ -30,13 +34,17 @@ World::World(const ir::Program& program, Layout layout, std::uint64_t max_memory
     LayerState state{.species = layer.species,
                      .background = layer.background,
                      .columns = layer.occupant_columns(),
-                     .census = Census(layer, storage_)};
+                     .census = Census(layer, storage_),
+                     .id = static_cast<ir::LayerId>(layers_.size())};
     if (layer.crowd)
       state.crowd = std::make_unique<Crowd>(program, static_cast<ir::LayerId>(layers_.size()), storage_, budget_);
     has_crowds_ = has_crowds_ || layer.crowd;
     layers_.push_back(std::move(state));
   }
   for (const ir::Species& species : program.species) layer_by_species_.push_back(&layers_[species.layer]);
+  for (const ir::Search& search : program.searches) searches_.emplace_back(search, program.grid);
+  if (program.uses_ids) track_ids();
+  field_lists_ = std::make_unique<FieldLists>(budget_, ids_.get());
 }
 
 World::~World() = default;
@@ -56,18 +64,23 @@ void World::make_bounded() {
   for (const ir::Function& function : program_.functions)
     doubled.insert(function.footprint.stored_next.begin(), function.footprint.stored_next.end());
   const auto columns = static_cast<ir::ColumnId>(program_.columns.size());
-  const int copies = watches_for_change(program_) ? 2 : 1;
+  int copies = watches_for_change(program_) ? 2 : 1;
+  for (const ir::Stage& stage : program_.schedule) copies += watches_for_change(program_, stage) ? 1 : 0;
 
   double bytes = 0;  // The largest grids would overflow a whole number.
   for (ir::ColumnId column = 0; column < columns; ++column) {
     bytes += static_cast<double>(storage_.bytes_needed(column)) * (copies + (doubled.contains(column) ? 1 : 0));
   }
+  for (const ir::Pass& pass : program_.passes) {
+    if (pass.is_of_world() || program_.layers[pass.layer].crowd || pass.update == ir::Update::sync) continue;
+    bytes += static_cast<double>(Actors::bytes_needed(program_.grid, pass.update));
+  }
+  const auto taken = static_cast<std::uint64_t>(std::min(bytes, 0x1p63));
   for (const ir::Layer& layer : program_.layers) {
-    if (layer.crowd || layer.update == ir::Update::sync) continue;
-    bytes += static_cast<double>(Actors::bytes_needed(program_.grid, layer.update));
+    if (program_.uses_ids && !layer.crowd) bytes += static_cast<double>(program_.grid.cells()) * sizeof(Word);
   }
   const auto needed = static_cast<std::uint64_t>(std::min(bytes, 0x1p63));
-  if (!budget_.take(needed)) {
+  if (!budget_.allows(needed) || !budget_.take(taken)) {
     refuse({},
            fmt::format("a {}x{} world of these species needs {} of memory, and the limit is {}", program_.grid.width,
                        program_.grid.height, size_text(needed), size_text(budget_.limit())),
@@ -79,27 +92,73 @@ void World::make_bounded() {
   domain_ = std::make_unique<BoundedGrid>(*this);
 }
 
-void World::find_actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
-  layers_[layer].actors = std::make_unique<Actors>(program_, storage_, layer, behaviour);
-  layers_[layer].acting = &behaviour;
+void World::track_ids() {
+  if (ids_ || open_grid_ != nullptr) return;
+  ids_ = std::make_unique<Identities>(program_, budget_);
+  for (ir::LayerId layer = 0; layer < std::ssize(layers_); ++layer) identify(layer);
+}
+
+// Gives ids to those who lack one, and takes them from the dead.
+void World::identify(ir::LayerId id) {
+  const LayerState& layer = layers_[id];
+  const auto check = [&](Word index, bool is_somebody) {
+    if (is_somebody != (ids_->at(id, index) != 0)) ids_->put(id, index, is_somebody ? ids_->take() : 0);
+  };
+  for (Word slot = 1; layer.crowd && slot < layer.crowd->end(); ++slot)
+    check(slot, layer.crowd->species(slot) != ir::outside);
+  if (layer.crowd || ids_->by_layer()[id].empty()) return;
+  std::vector<Word> row(program_.grid.width);
+  for (Word y = 0; y < program_.grid.height; ++y) {
+    storage_.read_row(layer.species, y, row);
+    for (Word x = 0; x < program_.grid.width; ++x) check(index_of({x, y}), row[x] != layer.background);
+  }
+}
+
+std::uint32_t* World::holders() {
+  if (holders_.empty()) {
+    const Word targets = program_.grid.cells() * std::ssize(layers_);
+    take_room(budget_, targets * sizeof(std::uint32_t));
+    holders_.resize(targets);
+  }
+  return holders_.data();
+}
+
+Actors& World::actors(const ir::Behaviour& behaviour) {
+  auto& all = layers_[behaviour.layer].actors;
+  for (const auto& known : all) {
+    if (known->function() == behaviour.function) return *known;
+  }
+  return *all.emplace_back(std::make_unique<Actors>(program_, storage_, behaviour.layer, behaviour));
+}
+
+void World::forget_actors(const ir::Behaviour& behaviour) {
+  std::erase_if(layers_[behaviour.layer].actors,
+                [&](const auto& known) { return known->function() == behaviour.function; });
 }
 
 inline void World::replace_species(LayerState& layer, Cell cell, Word species) {
   if (open_grid_) return open_grid_->set_species(cell, species);
+  ++layer.edition;
   layer.census.replaced(cell, storage_.cell(layer.species, cell.x, cell.y), species);
   storage_.set_cell(layer.species, cell.x, cell.y, species);
 }
 
-void World::put(Cell cell, Word species) {
+void World::put(Cell cell, Word species, Word id) {
   LayerState& layer = layer_of(species);
   replace_species(layer, cell, species);
-  if (layer.actors) layer.actors->born(cell, species);
+  for (const auto& actors : layer.actors) actors->born(cell, species);
+  if (!ids_) return;
+  if (id == 0 && species != layer.background) id = ids_->take();
+  ids_->put(layer.id, index_of(cell), id);
 }
 
 void World::change(Cell cell, Word species) {
   LayerState& layer = layer_of(species);
   replace_species(layer, cell, species);
-  if (layer.actors) layer.actors->changed(cell, species);
+  for (const auto& actors : layer.actors) actors->changed(cell, species);
+  const bool is_somebody = species != layer.background;
+  if (ids_ && is_somebody != (ids_->at(layer.id, index_of(cell)) != 0))
+    ids_->put(layer.id, index_of(cell), is_somebody ? ids_->take() : 0);
 }
 
 void World::moved(Word species, Cell from, Cell to) {
@@ -109,7 +168,9 @@ void World::moved(Word species, Cell from, Cell to) {
     return open_grid_->set_species(to, species);
   }
   layer.census.swapped(from, species, to, layer.background);
-  if (layer.actors) layer.actors->moved(from, to, species, layer.background);
+  ++layer.edition;
+  if (ids_) ids_->swap(layer.id, index_of(from), index_of(to));
+  for (const auto& actors : layer.actors) actors->moved(from, to, species, layer.background);
 }
 
 void World::swap(Word layer, Cell a, Cell b) {
@@ -120,12 +181,17 @@ void World::swap(Word layer, Cell a, Cell b) {
     set_cell(column, a, cell(column, b));
     set_cell(column, b, at_a);
   }
-  if (state.actors) state.actors->swapped(a, b);
+  ++state.edition;
+  if (ids_) ids_->swap(layer, index_of(a), index_of(b));
+  for (const auto& actors : state.actors) actors->swapped(a, b);
 }
 
-Word World::crowd_add(Cell cell, Word species) {
-  const Word slot = layer_of(species).crowd->add(cell.x, cell.y, species);
-  if (slot != 0) ++crowd_population_[species];
+Word World::crowd_add(Cell cell, Word species, Word id) {
+  const LayerState& layer = layer_of(species);
+  const Word slot = layer.crowd->add(cell.x, cell.y, species);
+  if (slot == 0) return 0;
+  ++crowd_population_[species];
+  if (ids_) ids_->put(layer.id, slot, id != 0 ? id : ids_->take());
   return slot;
 }
 
@@ -139,6 +205,7 @@ void World::crowd_change(Word slot, Word species) {
 void World::crowd_remove(Word layer, Word slot) {
   --crowd_population_[crowd(layer).species(slot)];
   crowd(layer).remove(slot);
+  if (ids_) ids_->put(layer, slot, 0);
 }
 
 Word World::population(Word species) {
@@ -183,9 +250,14 @@ Word World::next_cell(Word species, Word from) {
 }
 
 void World::rewritten(ir::LayerId layer) {
+  forget_census(layer);
+  if (ids_) identify(layer);
+}
+
+void World::forget_census(ir::LayerId layer) {
   layers_[layer].census.forget();
-  layers_[layer].actors.reset();
-  layers_[layer].acting = nullptr;
+  layers_[layer].actors.clear();
+  ++layers_[layer].edition;
   if (!layers_[layer].crowd) return;
   const ir::Layer& described = program_.layers[layer];
   std::fill(crowd_population_.begin() + described.background, crowd_population_.begin() + described.last_species + 1,
@@ -193,16 +265,23 @@ void World::rewritten(ir::LayerId layer) {
   for (Word slot = 1; slot < crowd(layer).end(); ++slot) ++crowd_population_[crowd(layer).species(slot)];
 }
 
-void World::prepare_to_load(const std::set<ir::ColumnId>& columns) {
+void World::prepare_for(const ir::Footprint& footprint) {
   for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
     const auto& described = program_.layers[layer].crowd;
-    if (described && columns.contains(described->first)) layers_[layer].crowd->index();
+    if (described && footprint.loaded.contains(described->first)) layers_[layer].crowd->index();
+    if (described && footprint.services.contains(ir::Service::find_near)) layers_[layer].crowd->sort_into_bins();
+  }
+  for (const ir::Range indices : footprint.searches) {
+    for (Word index = indices.lo; index <= indices.hi; ++index) searches_[index].look(*this);
   }
 }
 
-void World::tidy_crowds() {
+void World::tidy_crowds(bool may_have_moved) {
   for (LayerState& layer : layers_) {
-    if (layer.crowd) layer.crowd->tidy();
+    if (!layer.crowd) continue;
+    if (may_have_moved) ++layer.edition;
+    if (ids_ && layer.crowd->has_dead()) ids_->close_up(layer.id);
+    layer.crowd->tidy();
   }
 }
 

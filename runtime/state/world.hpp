@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -10,8 +11,10 @@
 #include "dsl/ir/program.hpp"
 #include "runtime/state/budget.hpp"
 #include "runtime/state/census.hpp"
+#include "runtime/state/field_lists.hpp"
 #include "runtime/state/frame.hpp"
 #include "runtime/state/open_grid.hpp"
+#include "runtime/state/searches.hpp"
 #include "runtime/state/storage.hpp"
 
 namespace gridrule {
@@ -32,6 +35,7 @@ class World {
   [[nodiscard]] const ir::Program& program() const { return program_; }
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const Budget& budget() const { return budget_; }
+  Budget& budget() { return budget_; }
   [[nodiscard]] const CancelFlag& cancel() const { return cancel_; }
   Storage& storage() { return storage_; }
   [[nodiscard]] const Storage& storage() const { return storage_; }
@@ -41,6 +45,19 @@ class World {
   ir::DataPool& data() { return data_; }
   [[nodiscard]] const ir::DataPool& data() const { return data_; }
   std::mutex& data_lock() { return data_lock_; }
+  FieldLists& field_lists() { return *field_lists_; }
+  [[nodiscard]] const FieldLists& field_lists() const { return *field_lists_; }
+  // Null unless the program uses ids, or `track_ids` has been called.
+  Identities* ids() { return ids_.get(); }
+  [[nodiscard]] const Identities* ids() const { return ids_.get(); }
+  // From now on. It throws std::bad_alloc if they do not fit, and does nothing on an open plane.
+  void track_ids();
+  GridSearch& search(Word index) { return searches_[index]; }
+  // By Claim::target: 1 + the actor that holds the cell, or 0, as each is between passes.
+  std::uint32_t* holders();
+  // It differs whenever who stands where on the layer may have changed.
+  [[nodiscard]] std::uint64_t edition(ir::LayerId layer) const { return layers_[layer].edition; }
+  [[nodiscard]] Word index_of(Cell cell) const { return cell.x + cell.y * program_.grid.width; }
 
   Domain& domain() { return *domain_; }
   [[nodiscard]] const Domain& domain() const { return *domain_; }
@@ -59,17 +76,17 @@ class World {
   Crowd& crowd(Word layer) { return *layers_[layer].crowd; }
   [[nodiscard]] const Crowd& crowd(Word layer) const { return *layers_[layer].crowd; }
   // Those who act in `behaviour`, on a scan or random layer of capacity 1.
-  Actors& actors(ir::LayerId layer, const ir::Behaviour& behaviour) {
-    if (layers_[layer].acting != &behaviour) find_actors(layer, behaviour);
-    return *layers_[layer].actors;
-  }
+  Actors& actors(const ir::Behaviour& behaviour);
+  // For an event, whose actors are not worth keeping up.
+  void forget_actors(const ir::Behaviour& behaviour);
 
   // As ir::Service describes them.
-  void put(Cell cell, Word species);
+  // A newborn gets the id, if one is given.
+  void put(Cell cell, Word species, Word id = 0);
   void change(Cell cell, Word species);
   void moved(Word species, Cell from, Cell to);
   void swap(Word layer, Cell a, Cell b);
-  Word crowd_add(Cell cell, Word species);
+  Word crowd_add(Cell cell, Word species, Word id = 0);
   void crowd_change(Word slot, Word species);
   void crowd_remove(Word layer, Word slot);
   Word population(Word species);
@@ -78,9 +95,13 @@ class World {
 
   // After a layer's cells were written other than by the functions above.
   void rewritten(ir::LayerId layer);
-  // Before code that loads these columns runs; and after code that may have killed.
-  void prepare_to_load(const std::set<ir::ColumnId>& columns);
-  void tidy_crowds();
+  // The same, but the ids wait for `rewritten`.
+  void forget_census(ir::LayerId layer);
+  // Before such code runs; it may throw std::bad_alloc.
+  void prepare_for(const ir::Footprint& footprint);
+  [[nodiscard]] bool needs_preparing() const { return has_crowds_ || !searches_.empty(); }
+  // After code that may have killed, or moved someone in a crowd.
+  void tidy_crowds(bool may_have_moved = true);
 
   // The species of a cell's occupant; in a crowd, of its first. Gives its slot there too.
   struct Occupant {
@@ -96,13 +117,14 @@ class World {
     std::vector<ir::ColumnId> columns;  // Of its species and all its fields.
     Census census;
     std::unique_ptr<Crowd> crowd;
-    std::unique_ptr<Actors> actors;
-    const ir::Behaviour* acting = nullptr;
+    std::vector<std::unique_ptr<Actors>> actors;
+    ir::LayerId id = 0;
+    std::uint64_t edition = 0;
   };
 
   void make_open();
   void make_bounded();
-  void find_actors(ir::LayerId layer, const ir::Behaviour& behaviour);
+  void identify(ir::LayerId layer);
   LayerState& layer_of(Word species) { return *layer_by_species_[species]; }
   void replace_species(LayerState& layer, Cell cell, Word species);
 
@@ -116,6 +138,10 @@ class World {
   OpenGrid* open_grid_ = nullptr;
   ir::DataPool data_;
   std::mutex data_lock_;
+  std::unique_ptr<Identities> ids_;
+  std::unique_ptr<FieldLists> field_lists_;
+  std::deque<GridSearch> searches_;
+  std::vector<std::uint32_t> holders_;
   std::vector<LayerState> layers_;
   std::vector<LayerState*> layer_by_species_;
   std::vector<Word> crowd_population_;  // By species.
@@ -124,5 +150,6 @@ class World {
 
 // Whether any function asks `(changed)`, which costs a copy of the world.
 bool watches_for_change(const ir::Program& program);
+bool watches_for_change(const ir::Program& program, const ir::Stage& stage);
 
 }  // namespace gridrule

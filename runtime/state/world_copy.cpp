@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/state/crowd.hpp"
+#include "runtime/state/state.hpp"
 
 namespace gridrule {
 namespace {
@@ -23,7 +24,8 @@ struct Transfer {
 void add_variables(std::vector<Transfer>& transfers, const std::vector<ir::Variable>& from,
                    const std::vector<ir::Variable>& to) {
   const auto alike = [](const ir::Variable& a, const ir::Variable& b) {
-    return a.name == b.name && a.kind == b.kind && a.columns.size() == b.columns.size();
+    return a.name == b.name && a.kind == b.kind && a.columns.size() == b.columns.size() && a.holds == b.holds &&
+           a.length == b.length;
   };
   if (!std::ranges::equal(from, to, alike)) refuse_misfit("its fields or globals differ");
   for (std::size_t i = 0; i < from.size(); ++i) {
@@ -46,10 +48,10 @@ std::vector<Transfer> transfers_between(const ir::Program& from, const ir::Progr
   for (std::size_t id = 0; id < from.layers.size(); ++id) {
     const ir::Layer& old = from.layers[id];
     const ir::Layer& layer = to.layers[id];
-    if (old.crowd.has_value() != layer.crowd.has_value()) refuse_misfit("its layers differ");
+    if (old.position_columns().size() != layer.position_columns().size()) refuse_misfit("its layers differ");
     transfers.push_back({old.species, layer.species});
-    if (layer.crowd)
-      transfers.insert(transfers.end(), {{old.crowd->x, layer.crowd->x}, {old.crowd->y, layer.crowd->y}});
+    for (std::size_t i = 0; i < layer.position_columns().size(); ++i)
+      transfers.push_back({old.position_columns()[i], layer.position_columns()[i]});
     add_variables(transfers, old.fields, layer.fields);
   }
   // An open plane's cells go all together.
@@ -86,6 +88,27 @@ void check_fit(const WorldCopy& copy, const Transfer& transfer, const ir::Column
   });
 }
 
+bool holds_list(const ir::Variable& variable) { return variable.holds.has_value(); }
+
+void restore_ids(const WorldCopy& copy, World& world) {
+  if (!copy.ids.empty()) world.track_ids();
+  if (world.ids() == nullptr) return;
+  world.ids()->clear(copy.next_id);
+  for (Word layer = 0; layer < std::ssize(copy.ids); ++layer) {
+    for (Word index = 0; index < std::ssize(copy.ids[layer]); ++index)
+      world.ids()->put(layer, index, copy.ids[layer][index]);
+  }
+}
+
+void restore_lists(const WorldCopy& copy, World& world) {
+  world.field_lists().keep_only({});
+  for_each_holder(world, holds_list, [&](const ir::Variable& variable, Cell cell, Word slot) {
+    const std::vector<Word>& words = copy.lists.at(word_at(world, variable.columns[0], cell, slot));
+    set_word_at(world, variable.columns[0], cell, slot,
+                words.empty() ? 0 : world.field_lists().make(words, variable.refers_to_occupants()));
+  });
+}
+
 }  // namespace
 
 WorldCopy::WorldCopy(std::shared_ptr<const ir::Program> of, const World& world)
@@ -96,6 +119,17 @@ WorldCopy::WorldCopy(std::shared_ptr<const ir::Program> of, const World& world)
       bytes(data.bytes()) {
   for (ir::LayerId layer = 0; layer < std::ssize(program->layers); ++layer) {
     crowd_ends.push_back(program->layers[layer].crowd ? world.crowd(layer).end() : 1);
+  }
+  lists.resize(world.field_lists().end());
+  for_each_holder(world, holds_list, [&](const ir::Variable& variable, Cell cell, Word slot) {
+    const Word handle = word_at(world, variable.columns[0], cell, slot);
+    lists.at(handle) = world.field_lists().contents(handle);
+    bytes += sizeof(lists[handle]) + lists[handle].size() * sizeof(Word);
+  });
+  if (world.ids() != nullptr) {
+    ids = world.ids()->by_layer();
+    next_id = world.ids()->next();
+    for (const std::vector<Word>& layer : ids) bytes += layer.size() * sizeof(Word);
   }
   if (world.open_grid() != nullptr) bytes += tree.emplace(world.open_grid()->tree()).bytes();
   for (const Transfer& transfer : transfers_between(*program, *program)) {
@@ -137,7 +171,13 @@ void WorldCopy::restore_into(World& world) const {
       for (Word i = 0; !on_grid && i < std::ssize(row); ++i) into.set_element(transfer.to, i, row[i]);
     });
   }
-  for (ir::LayerId layer = 0; layer < layers; ++layer) world.rewritten(layer);
+  try {
+    restore_ids(*this, world);
+    restore_lists(*this, world);
+    for (ir::LayerId layer = 0; layer < layers; ++layer) world.rewritten(layer);
+  } catch (const std::bad_alloc&) {
+    refuse_misfit("it passes the memory limit");
+  }
 }
 
 }  // namespace gridrule

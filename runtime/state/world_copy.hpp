@@ -26,6 +26,9 @@ struct WorldCopy {
   std::optional<Quadtree> tree;
   std::vector<Word> crowd_ends;  // By layer.
   ir::DataPool data;
+  std::vector<std::vector<Word>> lists;  // By handle.
+  std::vector<std::vector<Word>> ids;    // By layer, if they are tracked.
+  Word next_id = 1;
   std::uint64_t bytes = 0;
 };
 

@@ -42,7 +42,7 @@ Table::Table(const Experiment& experiment)
   line.add("step");
   for (const ir::SpeciesId species : program.counted_species())
     result_names_.push_back(distinct("species ", program.species[species].name));
-  for (const ir::Measure& measure : program.measures) result_names_.push_back(distinct("measure ", measure.name));
+  for (const ir::NamedFunction& measure : program.measures) result_names_.push_back(distinct("measure ", measure.name));
   for (const std::string& name : result_names_) line.add(name);
   if (has_stop_) line.add("stopped");
   line.add("error");

@@ -35,7 +35,7 @@ std::vector<Series> series_of(const ir::Program& program, const Artist& artist) 
   series.reserve(program.declared_species.size() + program.measures.size());
   for (const ir::SpeciesId id : program.counted_species())
     series.push_back({program.species[id].name, artist.swatch(program, id), artist.ink_of(id)});
-  for (const ir::Measure& measure : program.measures)
+  for (const ir::NamedFunction& measure : program.measures)
     series.push_back({.name = measure.name, .swatch = {"  "}, .is_measure = true});
   return series;
 }
@@ -48,7 +48,7 @@ std::vector<Line> inspect(Observer& observer, const Artist& artist, Cell cell) {
     if (lines.size() > most_lines) break;
     const std::string layer = program.layers.size() > 1 ? " on " + program.layers[species.layer].name : "";
     lines.push_back({artist.swatch(program, occupant.species), {" " + species.name, strong}, {layer, faint}});
-    add_values(lines, observer.fields(occupant));
+    add_values(lines, observer.particulars(occupant));
   }
   if (lines.empty()) lines.push_back({{"empty", faint}});
   if (!program.globals.empty()) lines.push_back({{"   the world", strong}});

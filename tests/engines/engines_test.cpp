@@ -158,7 +158,7 @@ TEST_CASE("species with like rules share their code, and keep their own history"
     }
     INFO(text);
     const ProgramPtr program = sized(text, sizes.at(trial % sizes.size()));
-    const ir::FunctionId turn = program->layers[0].turn->function;
+    const ir::FunctionId turn = program->passes[0].function;
     merged += optimised(*program, program->functions[turn], ir::Target::turn).footprint.size <
                       program->functions[turn].footprint.size * 2 / 3
                   ? 1
@@ -287,7 +287,7 @@ TEST_CASE("a footprint tells which cells a turn reads, and whether it minds wher
     const ProgramPtr program = compile_text(
         fmt::format("world: {{size: [50, 40], edges: {}}}\nspecies: {{a: {{rules: [{{when: '{}', do: (die)}}]}}}}",
                     edges, condition));
-    return program->functions[program->layers[0].turn->function].footprint;
+    return program->functions[program->passes[0].function].footprint;
   };
   for (const char* edges : {"wall", "wrap", "open"}) {
     const ir::Footprint knight = footprint("(= (look (offset 2 -1)) a)", edges);

@@ -86,6 +86,11 @@ struct Handlers {
     return &step + 1;
   }
 
+  static const Step* store_next_slot(const Step& step, Word* r, Machine& machine) {
+    machine.frame.world->next().set_element(column(step), r[2], r[step.operands[0]]);
+    return &step + 1;
+  }
+
   static const Step* load_from_plane(const Step& step, Word* r, Machine& machine) {
     return give(step, r, machine.frame.world->cell(column(step), {r[step.operands[0]], r[step.operands[1]]}));
   }
@@ -177,7 +182,12 @@ void Interpreter::flatten(const ir::Block& block) {
       case Op::lookup: add(Handlers::lookup, step); break;
       case Op::load: add(loads.at(instruction.operands.size()), step); break;
       case Op::store: add(stores.at(instruction.operands.size() - 1), step); break;
-      case Op::store_next: add(open ? Handlers::store_next_for_plane : Handlers::store_next, step); break;
+      case Op::store_next: {
+        const bool in_crowd = program_.columns[instruction.immediate].place == ir::Column::Place::crowd;
+        add(open ? Handlers::store_next_for_plane : (in_crowd ? Handlers::store_next_slot : Handlers::store_next),
+            step);
+        break;
+      }
       case Op::get: add(Handlers::copy, {.result = step.result, .operands = {variable}}); break;
       case Op::set: add(Handlers::copy, {.result = variable, .operands = step.operands}); break;
       case Op::call: add(Handlers::call, step); break;

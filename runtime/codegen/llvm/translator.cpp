@@ -88,7 +88,11 @@ void Translator::write(const ir::Instruction& instruction) {
   switch (instruction.op) {
     case Op::store: columns_.store(column, {operands.begin(), operands.end() - 1}, operands.back()); break;
     case Op::store_next:
-      columns_.store_next(column, std::array{value(ir::Reg::x), value(ir::Reg::y)}, operands[0]);
+      if (subject_.program.columns[column].place == ir::Column::Place::crowd) {
+        columns_.store_next(column, std::array{value(ir::Reg::slot)}, operands[0]);
+      } else {
+        columns_.store_next(column, std::array{value(ir::Reg::x), value(ir::Reg::y)}, operands[0]);
+      }
       break;
     case Op::set: set(instruction, operands[0]); break;
     case Op::fail: fail(instruction.immediate, operands); break;

@@ -1,5 +1,7 @@
 #include "runtime/execute/agents/agents.hpp"
 
+#include <algorithm>
+
 #include "runtime/state/actors.hpp"
 #include "runtime/state/crowd.hpp"
 
@@ -16,24 +18,25 @@ void in_order(World& world, ir::LayerId layer, const ir::Behaviour& behaviour, s
                      Lookahead(program, world.storage(), program.functions[behaviour.function], layer, crowd.end()),
                      turn);
   } else {
-    world.actors(layer, behaviour).take_turns(phase_key, [turn](Word x, Word y, std::uint64_t key) {
-      return turn(x, y, 0, key);
-    });
+    world.actors(behaviour).take_turns(phase_key,
+                                       [turn](Word x, Word y, std::uint64_t key) { return turn(x, y, 0, key); });
   }
 }
 
 }  // namespace
 
-void take_agent_turns(Engine& engine, ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
+void take_agent_turns(Engine& engine, const ir::Behaviour& behaviour, const PassPlan& /*plan*/,
+                      std::uint64_t phase_key) {
+  const ir::LayerId layer = behaviour.layer;
   World& world = engine.world();
   Routines& routines = engine.routines();
   const ir::Layer& described = world.program().layers[layer];
   const ir::Footprint& footprint = routines.footprint(behaviour.function);
   if (described.crowd && !footprint.loaded.contains(described.crowd->first)) world.crowd(layer).drop_index();
-  if (world.has_crowds()) world.prepare_to_load(footprint.loaded);
+  if (world.needs_preparing()) engine.prepare_for(footprint);
 
   if (!routines.turn(behaviour.function).compiled) {
-    const Word actors = described.crowd ? world.crowd(layer).end() - 1 : world.actors(layer, behaviour).count();
+    const Word actors = described.crowd ? world.crowd(layer).end() - 1 : world.actors(behaviour).count();
     routines.turn(behaviour.function, static_cast<double>(actors), engine.repeats());
   }
   const auto turn = [routine = routines.turn(behaviour.function), frame = &engine.frame()](Word x, Word y, Word slot,
@@ -41,17 +44,18 @@ void take_agent_turns(Engine& engine, ir::LayerId layer, const ir::Behaviour& be
     routine.code(frame, x, y, slot, key, routine.context);
     return frame->failure.site == Failure::none && !frame->poll();
   };
-  if (!footprint.services.contains(ir::Service::data)) {
+  if (!footprint.leaves_garbage) {
     in_order(world, layer, behaviour, phase_key, turn);
   } else {
     DataCollector collector(world);
     in_order(world, layer, behaviour, phase_key, [&](Word x, Word y, Word slot, std::uint64_t key) {
       collector.collect_if_due();
+      engine.collect_lists();
       return turn(x, y, slot, key);
     });
   }
-  engine.throw_if_failed();
-  if (world.has_crowds()) world.tidy_crowds();
+  if (engine.frame().failure.site != Failure::none) engine.throw_if_failed();
+  if (world.has_crowds()) world.tidy_crowds(footprint.changes_world);
 }
 
 }  // namespace gridrule

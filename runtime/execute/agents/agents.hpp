@@ -5,7 +5,7 @@
 
 namespace gridrule {
 
-// Everyone who acts in `behaviour`, in the layer's order.
-void take_agent_turns(Engine& engine, ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key);
+// Everyone who acts in `behaviour`, in its order.
+void take_agent_turns(Engine& engine, const ir::Behaviour& behaviour, const PassPlan& plan, std::uint64_t phase_key);
 
 }  // namespace gridrule

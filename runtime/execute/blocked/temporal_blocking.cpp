@@ -22,21 +22,20 @@ constexpr Word least_steps = 2;
 constexpr Word least_block_rows_of_planes = 32;
 constexpr Word least_block_rows = 8;
 
-bool may_fail(const ir::Function& function, const LayerPlan& plan) {
+bool may_fail(const ir::Function& function, const PassPlan& plan) {
   if (plan.circuit) return plan.circuit->fails != circuit::Bdd::never;
   return function.footprint.may_fail;
 }
 
 }  // namespace
 
-TemporalBlocking::TemporalBlocking(Engine& engine, LayerKeys keys)
+TemporalBlocking::TemporalBlocking(Engine& engine, PassKeys keys)
     : world_(engine.world()),
       program_(world_.program()),
       keys_(std::move(keys)),
       wavefront_{.height = program_.grid.height, .wraps = program_.grid.wrap_y} {
-  for (ir::LayerId layer = 0; layer < std::ssize(program_.layers); ++layer) {
-    if (program_.layers[layer].turn) add_turn(engine, layer);
-  }
+  for (std::size_t i = 0; i < program_.passes.size(); ++i)
+    add_turn(engine, program_.passes[i], engine.plan().passes[i]);
   wavefront_.block = block_rows(engine.options().cached_bytes);
   for (Turn& turn : turns_) {
     for (const ir::ColumnId column : turn.footprint->stored_next) {
@@ -45,10 +44,10 @@ TemporalBlocking::TemporalBlocking(Engine& engine, LayerKeys keys)
   }
 }
 
-void TemporalBlocking::add_turn(Engine& engine, ir::LayerId layer) {
-  const ir::FunctionId id = program_.layers[layer].turn.value().function;
+void TemporalBlocking::add_turn(Engine& engine, const ir::Pass& source, const PassPlan& plan) {
+  const ir::FunctionId id = source.function;
   const ir::Function& function = program_.functions[id];
-  const LayerPlan& plan = engine.plan().layers[layer];
+
   const Layout& layout = world_.layout();
   wavefront_.reach = std::max(wavefront_.reach, function.footprint.rows_reached());
   wavefront_.bands = std::max(wavefront_.bands, bands_for(engine, plan.strategy, function.footprint));
@@ -60,8 +59,8 @@ void TemporalBlocking::add_turn(Engine& engine, ir::LayerId layer) {
     const ir::Column::Place place = program_.columns[column].place;
     if (place == ir::Column::Place::grid && plan.strategy == Strategy::lanes) margins_read_.push_back(column);
   }
-  Turn& turn =
-      turns_.emplace_back(Turn{.layer = layer, .footprint = &function.footprint, .rows = engine.routines().rows(id)});
+  Turn& turn = turns_.emplace_back(
+      Turn{.source = &source, .footprint = &function.footprint, .rows = engine.routines().rows(id)});
   for (const ir::ColumnId column : function.footprint.stored_next) {
     const bool packed = world_.storage().is_packed(column);
     const std::size_t size = element_size(layout.encodings[column]);
@@ -120,7 +119,7 @@ void TemporalBlocking::lay_out_passes(Word step, Word count) {
   void** table = addresses_.data();
   for (Word now = step; now < step + count; ++now) {
     for (const Turn& turn : turns_) {
-      *pass = {&turn, now, turn.footprint->draws ? keys_(now, turn.layer) : 0, table, table + columns};
+      *pass = {&turn, now, turn.footprint->draws ? keys_(now, *turn.source) : 0, table, table + columns};
       table = std::copy_n(world_.storage().addresses(), columns, table);
       table = std::copy_n(world_.next().addresses(), columns, table);
       pass->columns[program_.step_column] = &pass->step;
@@ -178,7 +177,7 @@ Word TemporalBlocking::advance(Word count, Deadline /*deadline*/) {
   if (std::min(count, most_steps) < least_steps || (may_fail_ && !has_spare())) return 0;
 
   for (const ir::ColumnId column : margins_read_) wrap_margins(world_.storage(), program_, column);
-  for (const Turn& turn : turns_) world_.rewritten(turn.layer);
+  for (const Turn& turn : turns_) world_.rewritten(turn.source->layer);
   DirtyRows dirty(wavefront_.height, wavefront_.wraps);
   Word taken = 0;
   while (taken < count && !world_.cancel()) {

@@ -17,7 +17,7 @@ namespace gridrule {
 class TemporalBlocking final : public Executor {
  public:
   // Every acting layer's rows have been compiled.
-  TemporalBlocking(Engine& engine, LayerKeys keys);
+  TemporalBlocking(Engine& engine, PassKeys keys);
 
   Word advance(Word count, Deadline deadline) override;
 
@@ -30,7 +30,7 @@ class TemporalBlocking final : public Executor {
     std::size_t length = 0;
   };
   struct Turn {
-    ir::LayerId layer = 0;
+    const ir::Pass* source = nullptr;
     const ir::Footprint* footprint = nullptr;
     Routine<RowsCode> rows;
     std::vector<Sheet> sheets;
@@ -44,7 +44,7 @@ class TemporalBlocking final : public Executor {
     void** next_columns = nullptr;
   };
 
-  void add_turn(Engine& engine, ir::LayerId layer);
+  void add_turn(Engine& engine, const ir::Pass& source, const PassPlan& plan);
   [[nodiscard]] Word block_rows(Word cached_bytes) const;
   [[nodiscard]] Word batch_steps(Word taken) const;
   bool has_spare();
@@ -56,7 +56,7 @@ class TemporalBlocking final : public Executor {
 
   World& world_;
   const ir::Program& program_;
-  LayerKeys keys_;
+  PassKeys keys_;
   std::vector<Turn> turns_;
   std::vector<ir::ColumnId> margins_read_;
   Wavefront wavefront_;

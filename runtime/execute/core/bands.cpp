@@ -17,6 +17,11 @@ constexpr double times_as_long_alone = 20;
 
 }  // namespace
 
+void in_bands(int bands, bool is_compiled, const std::function<void(int)>& work) {
+  if (is_compiled) return in_bands(bands, work);
+  for (int band = 0; band < bands; ++band) work(band);
+}
+
 void in_bands(int bands, const std::function<void(int)>& work) {
   thread_local double seconds_gained = 0;
   thread_local Deadline alone_until;

@@ -1,5 +1,6 @@
 #include "runtime/execute/core/engine.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -18,18 +19,35 @@ Engine::Engine(World& world, Plan plan, const EngineOptions& options)
       collector_(world) {}
 
 void Engine::throw_if_failed() {
-  if (frame_.failure.site == Failure::none) return;
-  frame_.scratch->abandon();
+  const auto has_failed = [](const Workspace& workspace) { return workspace.frame.failure.site != Failure::none; };
+  const auto first = std::find_if(workspaces_.begin(), workspaces_.end(), has_failed);
+  if (first == workspaces_.end()) return;
+  const Failure failure = first->frame.failure;
+  for (Workspace& workspace : workspaces_) {
+    workspace.frame.failure = {};
+    workspace.scratch.abandon();
+  }
+  settle_drafts(false);
   world_.tidy_crowds();
-  throw FunctionFailed(std::exchange(frame_.failure, {}));
+  throw FunctionFailed(failure);
+}
+
+void Engine::prepare_for(const ir::Footprint& footprint) try {
+  if (world_.needs_preparing()) world_.prepare_for(footprint);
+} catch (const std::bad_alloc&) {
+  throw FunctionFailed({.site = Failure::out_of_memory});
+}
+
+void Engine::settle_drafts(bool keeps_changes) {
+  for (Workspace& workspace : workspaces_) world_.field_lists().settle(workspace.scratch.drafts, keeps_changes);
 }
 
 void Engine::run(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {
-  world_.prepare_to_load(routines_.footprint(function).loaded);
+  prepare_for(routines_.footprint(function));
   const Routine<TurnCode>& routine = routines_.turn(function, 1, repeats_);
   routine.code(&frame_, cell.x, cell.y, slot, key, routine.context);
   throw_if_failed();
-  world_.tidy_crowds();
+  if (world_.has_crowds()) world_.tidy_crowds(routines_.footprint(function).changes_world);
 }
 
 ir::Datum Engine::observe(ir::FunctionId function, std::uint64_t key, Cell cell, Word slot) {
@@ -42,7 +60,7 @@ ir::Datum Engine::observe(ir::FunctionId function, std::uint64_t key, Cell cell,
 std::vector<double> Engine::observe_numbers(ir::FunctionId function, std::uint64_t phase_key,
                                             std::span<const Cell> cells) {
   const std::size_t known_data = world_.data().count();
-  world_.prepare_to_load(routines_.footprint(function).loaded);
+  prepare_for(routines_.footprint(function));
   const Routine<TurnCode>& routine = routines_.turn(function, static_cast<double>(cells.size()), repeats_);
   std::vector<double> numbers;
   numbers.reserve(cells.size());

@@ -44,7 +44,16 @@ class Engine {
   // The same for each of some cells, which are in no crowd. A result that is no number becomes NaN.
   std::vector<double> observe_numbers(ir::FunctionId function, std::uint64_t phase_key, std::span<const Cell> cells);
   // Between steps and events.
-  void collect_data() { collector_.collect_if_due(); }
+  void collect_data() {
+    collector_.collect_if_due();
+    collect_lists();
+  }
+  // Between passes, and between the turns of one that is not sync.
+  void collect_lists() { collector_.collect_lists_if_due(); }
+  // Before such code runs.
+  void prepare_for(const ir::Footprint& footprint);
+  // After a sync pass: the changes to field lists are kept or dropped.
+  void settle_drafts(bool keeps_changes);
   // What traced functions have emitted since this was last called.
   std::vector<ir::Datum> take_notes() { return std::exchange(workspaces_.front().scratch.emitting.front().items, {}); }
 
@@ -52,7 +61,7 @@ class Engine {
   Frame& frame() { return frame_; }
   // One for each thread that has been needed.
   std::deque<Workspace>& workspaces() { return workspaces_; }
-  // Throws what the frame has noted.
+  // Throws what the first of the frames to have failed has noted.
   void throw_if_failed();
 
  private:

@@ -9,8 +9,8 @@
 
 namespace gridrule {
 
-// What a layer's draws in a step are made from.
-using LayerKeys = std::function<std::uint64_t(ir::Word step, ir::LayerId layer)>;
+// What a pass's draws in a step are made from.
+using PassKeys = std::function<std::uint64_t(ir::Word step, const ir::Pass& pass)>;
 
 class Executor {
  public:

@@ -48,6 +48,7 @@ void check_states(const ir::Program& program) {
 void check_footprint(const ir::Program& program, const ir::Footprint& footprint) {
   if (footprint.draws) throw Obstacle("its rules use chance");
   if (footprint.reads_census()) throw Obstacle("its rules look at the whole layer");
+  if (!footprint.searches.empty()) throw Obstacle("its rules follow paths or clusters");
   for (const ir::ColumnId id : footprint.loaded) {
     const ir::Column& column = program.columns[id];
     if (program.grid.open && std::ranges::count(program.origin_columns, id) > 0) refuse_position();
@@ -61,11 +62,16 @@ void check_footprint(const ir::Program& program, const ir::Footprint& footprint)
 Fitness fitness_of(const ir::Program& program) {
   if (program.layers.size() != 1) return {.obstacle = "it has more than one layer"};
   const ir::Layer& layer = program.layers.front();
-  if (layer.update != ir::Update::sync) return {.obstacle = "its update is not 'sync'"};
+  const auto is_sync = [](const ir::Pass& pass) { return pass.update == ir::Update::sync; };
+  if (program.passes.empty() ? layer.update != ir::Update::sync : !is_sync(program.passes[0]))
+    return {.obstacle = "its update is not 'sync'"};
+  if (layer.crowd) return {.obstacle = "a cell holds many"};
+  if (!program.is_cellular()) return {.obstacle = "a step is more than one pass in which each cell changes itself"};
+  if (program.uses_ids) return {.obstacle = "it tells occupants apart"};
   try {
     check_states(program);
-    if (!layer.turn) return {.looks_at = 1 << 4};
-    const ir::Function& turn = program.functions[layer.turn->function];
+    if (program.passes.empty()) return {.looks_at = 1 << 4};
+    const ir::Function& turn = program.functions[program.passes[0].function];
     check_footprint(program, turn.footprint);
     return {.looks_at = cells_looked_at(turn.footprint)};
   } catch (const Obstacle& obstacle) {

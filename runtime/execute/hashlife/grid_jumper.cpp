@@ -144,8 +144,8 @@ Word GridJumper::period_at(Square future, Word steps) {
 
 Word GridJumper::land(Square future, Word steps, Word left) {
   // As any sync turn does, it leaves the earlier cells in the next columns, where `(changed)` looks for them.
-  if (const auto& turn = world_.program().layers[0].turn; turn && keeps_earlier_cells_) {
-    for (const ir::ColumnId column : world_.program().functions[turn->function].footprint.stored_next)
+  if (const auto& passes = world_.program().passes; !passes.empty() && keeps_earlier_cells_) {
+    for (const ir::ColumnId column : world_.program().footprint(passes[0]).stored_next)
       world_.next().copy_column(world_.storage(), column);
   }
   write(latest() = future, {0, 0});

@@ -22,7 +22,7 @@ Word growth_after(std::uint64_t work) {
 
 std::unique_ptr<LeafRule> make_rule(Engine& engine, const LeafBits& spelling, double& seconds_compiling) {
   const World& world = engine.world();
-  if (const auto& circuit = engine.plan().layers.front().circuit) {
+  if (const auto circuit = engine.plan().circuit()) {
     const auto start = Clock::now();
     const Kernel kernel{Kernel::Form::leaf_steps, &world.program(), engine.plan().layout, {}, circuit};
     auto rule = make_circuit_rule(spelling, kernel, engine.options().vectors);

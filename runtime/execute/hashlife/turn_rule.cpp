@@ -53,9 +53,9 @@ class Sandbox {
  private:
   static ir::Program cut_down(const ir::Program& whole) {
     ir::Program program = torus_program(whole, 3, 3);
-    const auto& turn = whole.layers.front().turn;
-    program.functions.push_back(turn ? whole.functions[turn->function]
-                                     : ir::Function{.registers = std::vector<ir::Register>(ir::argument_count)});
+    program.functions.push_back(!whole.passes.empty()
+                                    ? whole.functions[whole.passes[0].function]
+                                    : ir::Function{.registers = std::vector<ir::Register>(ir::argument_count)});
     return program;
   }
 

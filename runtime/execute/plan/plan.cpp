@@ -20,6 +20,10 @@ constexpr int most_planes_shared = 2;
 constexpr double most_work_in_a_turn = 8192;
 
 std::optional<std::string> obstacle_to_packing(const ir::Program& program, ir::LayerId id) {
+  for (const ir::Pass& pass : program.passes) {
+    if (pass.layer == id && !program.is_cellular(pass))
+      return pass.update == ir::Update::sync ? "occupants move or give birth" : "another pass on the layer is not sync";
+  }
   int planes = 0;
   for (const ir::Column& column : program.columns) {
     if (column.place != ir::Column::Place::grid || column.layer != id) continue;
@@ -28,10 +32,11 @@ std::optional<std::string> obstacle_to_packing(const ir::Program& program, ir::L
     }
     planes += plane_count(column);
   }
-  for (ir::LayerId other = 0; other < std::ssize(program.layers); ++other) {
-    const ir::Layer& layer = program.layers[other];
-    if (other == id || !layer.turn || (layer.update != ir::Update::sync && planes <= most_planes_shared)) continue;
-    const ir::Footprint& footprint = program.functions[layer.turn->function].footprint;
+  for (const ir::Pass& other : program.passes) {
+    if (other.layer == id || other.is_of_world() || (other.update != ir::Update::sync && planes <= most_planes_shared))
+      continue;
+    const ir::Layer& layer = program.layers[other.layer];
+    const ir::Footprint& footprint = program.footprint(other);
     const auto is_ours = [&](ir::ColumnId column) {
       return program.columns[column].place == ir::Column::Place::grid && program.columns[column].layer == id;
     };
@@ -42,14 +47,10 @@ std::optional<std::string> obstacle_to_packing(const ir::Program& program, ir::L
   return std::nullopt;
 }
 
-LayerPlan plan_sync(const ir::Program& program, ir::LayerId id) {
-  const ir::Function& function = program.functions[program.layers[id].turn->function];
-  const auto packing = obstacle_to_packing(program, id);
-  circuit::Derivation derived =
-      packing ? circuit::Derivation{.obstacle = *packing} : circuit::derive(program, id, function);
-  if (derived.circuit) return {.strategy = Strategy::planes, .circuit = std::move(derived.circuit)};
-  LayerPlan plan{.strategy = Strategy::lanes, .obstacles = {derived.obstacle}};
-  plan.summed = running_sums::find_wide_counts(program, function);
+PassPlan plan_without_planes(const ir::Program& program, const ir::Pass& pass, const std::string& why_not) {
+  const ir::Function& function = program.functions[pass.function];
+  PassPlan plan{.strategy = Strategy::lanes, .obstacles = {why_not}};
+  if (!program.makes_claims(pass)) plan.summed = running_sums::find_wide_counts(program, function);
   if (const auto obstacle = ir::obstacle_to_lanes(program, function.footprint)) {
     plan.strategy = Strategy::scalar;
     plan.obstacles.push_back(*obstacle);
@@ -57,26 +58,45 @@ LayerPlan plan_sync(const ir::Program& program, ir::LayerId id) {
   return plan;
 }
 
-Batching batching_on_grid(const ir::Program& program, const std::vector<LayerPlan>& plans) {
-  for (std::size_t id = 0; id < plans.size(); ++id) {
-    const ir::Layer& layer = program.layers[id];
-    if (layer.crowd) return Batching::none;
-    if (!layer.turn) continue;
-    const ir::Function& turn = program.functions[layer.turn->function];
-    if (plans[id].strategy < Strategy::lanes || plans[id].summed ||
-        turn.footprint.rows_reached() > Layout::max_margin ||
-        (!plans[id].circuit && ir::most_work(turn, turn.body) > most_work_in_a_turn))
+// Gives whether the layer is packed, which takes a circuit for each of its passes.
+bool plan_sync_passes(const ir::Program& program, ir::LayerId id, std::vector<PassPlan>& plans) {
+  std::vector<std::size_t> own;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    if (program.passes[i].layer == id && program.passes[i].update == ir::Update::sync) own.push_back(i);
+  }
+  if (own.empty() || program.layers[id].crowd) return false;
+  std::optional<std::string> obstacle = obstacle_to_packing(program, id);
+  for (auto i = own.begin(); i != own.end() && !obstacle; ++i) {
+    circuit::Derivation derived = circuit::derive(program, id, program.functions[program.passes[*i].function]);
+    if (!derived.circuit) obstacle = derived.obstacle;
+    plans[*i] = {.strategy = Strategy::planes, .circuit = std::move(derived.circuit)};
+  }
+  if (!obstacle) return true;
+  for (const std::size_t i : own) plans[i] = plan_without_planes(program, program.passes[i], *obstacle);
+  return false;
+}
+
+Batching batching_on_grid(const ir::Program& program, const std::vector<PassPlan>& plans) {
+  if (std::ranges::any_of(program.layers, [](const ir::Layer& layer) { return layer.crowd.has_value(); }))
+    return Batching::none;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const ir::Function& turn = program.functions[program.passes[i].function];
+    if (plans[i].strategy < Strategy::lanes || plans[i].summed || turn.footprint.rows_reached() > Layout::max_margin ||
+        (!plans[i].circuit && ir::most_work(turn, turn.body) > most_work_in_a_turn))
       return Batching::none;
   }
   return Batching::temporal_blocking;
 }
 
-Batching batching_when_open(const ir::Program& program, const LayerPlan& plan) {
-  if (!program.layers[0].turn) return Batching::none;
-  const ir::Footprint& turn = program.functions[program.layers[0].turn->function].footprint;
+Batching batching_when_open(const ir::Program& program, const PassPlan& plan) {
+  const ir::Footprint& turn = program.footprint(program.passes[0]);
+
   if (plan.circuit && is_timeless(program, turn) && turn.reach() <= native::TilePlane::rim) return Batching::tiles;
-  // A chunk's window has neither the world's census nor its texts.
-  return turn.reads_census() || turn.services.contains(ir::Service::data) ? Batching::none : Batching::chunks;
+  // A chunk's window has neither the world's census, nor its texts and lists.
+  return turn.reads_census() || turn.services.contains(ir::Service::data) ||
+                 std::ranges::any_of(turn.services, ir::uses_field_list)
+             ? Batching::none
+             : Batching::chunks;
 }
 
 }  // namespace
@@ -90,21 +110,16 @@ bool has_native_engine() { return is_built_with_backend() && support::allows_mac
 
 Plan make_plan(const ir::Program& program, bool native) {
   Plan plan;
+  for (const ir::Pass& pass : program.passes)
+    plan.passes.push_back({.strategy = pass.update == ir::Update::sync ? Strategy::scalar : Strategy::turns});
   std::vector<ir::LayerId> packed;
-  for (ir::LayerId id = 0; id < std::ssize(program.layers); ++id) {
-    const ir::Layer& layer = program.layers[id];
-    if (!layer.turn) {
-      plan.layers.emplace_back();
-    } else if (layer.update != ir::Update::sync) {
-      plan.layers.push_back({.strategy = Strategy::turns});
-    } else {
-      plan.layers.push_back(native ? plan_sync(program, id) : LayerPlan{.strategy = Strategy::scalar});
-      if (plan.layers.back().strategy == Strategy::planes) packed.push_back(id);
-    }
+  for (ir::LayerId id = 0; native && id < std::ssize(program.layers); ++id) {
+    if (plan_sync_passes(program, id, plan.passes)) packed.push_back(id);
   }
-  if (native)
+  if (native && !program.passes.empty() && program.is_cellular())
     plan.batching =
-        program.grid.open ? batching_when_open(program, plan.layers[0]) : batching_on_grid(program, plan.layers);
+        program.grid.open ? batching_when_open(program, plan.passes[0]) : batching_on_grid(program, plan.passes);
+
   plan.layout = make_layout(program, packed);
   return plan;
 }

@@ -1,4 +1,4 @@
-// Which strategy the native engine gives each layer. It decides the layout, so it comes before the world is made.
+// Which strategy the native engine gives each pass. It decides the layout, so it comes before the world is made.
 #pragma once
 
 #include <cstdint>
@@ -16,10 +16,10 @@ namespace running_sums {
 struct Turn;
 }
 
-enum class Strategy : std::uint8_t { idle, turns, scalar, lanes, planes };
+enum class Strategy : std::uint8_t { turns, scalar, lanes, planes };
 
-struct LayerPlan {
-  Strategy strategy = Strategy::idle;
+struct PassPlan {
+  Strategy strategy = Strategy::turns;
   std::vector<std::string> obstacles;  // To the faster strategies, in words for the world's author.
   std::shared_ptr<const circuit::Circuit> circuit;
   std::shared_ptr<const running_sums::Turn>
@@ -32,10 +32,15 @@ enum class Batching : std::uint8_t { none, temporal_blocking, tiles, chunks };
 struct FunctionCode;
 
 struct Plan {
-  std::vector<LayerPlan> layers;
+  std::vector<PassPlan> passes;
   Batching batching = Batching::none;
   Layout layout;
   std::shared_ptr<std::vector<FunctionCode>> code;  // If it is shared with other runs.
+
+  // Of a world that has one pass at most.
+  [[nodiscard]] std::shared_ptr<const circuit::Circuit> circuit() const {
+    return passes.empty() ? nullptr : passes[0].circuit;
+  }
 };
 
 // Not so in a build without a back end, or where the system forbids machine code that is made at run time.
@@ -44,7 +49,7 @@ bool has_native_engine();
 // Whether what a turn does follows from the nearby cells alone.
 bool is_timeless(const ir::Program& program, const ir::Footprint& turn);
 
-// Without `native`, every sync layer is scalar and nothing is packed.
+// Without `native`, every sync pass is scalar and nothing is packed.
 Plan make_plan(const ir::Program& program, bool native);
 
 }  // namespace gridrule

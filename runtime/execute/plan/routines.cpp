@@ -97,26 +97,32 @@ const Routine<TurnCode>& Routines::turn(ir::FunctionId function, double calls, d
 
 Kernel Routines::turn_kernel(ir::FunctionId function) const {
   ir::Function source = program_.functions[function];
-  for (ir::LayerId id = 0; id < std::ssize(program_.layers); ++id) {
-    const ir::Layer& layer = program_.layers[id];
-    if (layer.crowd && layer.turn && layer.turn->function == function) ir::store_moves(source, program_, id);
+  for (const ir::Pass& pass : program_.passes) {
+    if (pass.function == function && !pass.is_of_world() && program_.layers[pass.layer].crowd)
+      ir::store_moves(source, program_, pass.layer);
   }
+
   return make_kernel(Kernel::Form::turn, program_, layout_, std::move(source));
 }
 
-Kernel Routines::rows_kernel(ir::FunctionId function, const LayerPlan& plan) const {
+Kernel Routines::rows_kernel(ir::FunctionId function, const PassPlan& plan) const {
   using Form = Kernel::Form;
   const ir::Function& source = program_.functions[function];
   if (plan.circuit)
     return make_kernel(program_.grid.open ? Form::tile_rows : Form::plane_rows, program_, layout_, source,
                        plan.circuit);
   const Form form = plan.strategy == Strategy::lanes ? Form::lane_rows : Form::scalar_rows;
-  if (!plan.summed) return make_kernel(form, program_, layout_, source);
+  if (!plan.summed) {
+    ir::Function first_round = source;
+    if (form == Form::lane_rows && source.footprint.services.contains(ir::Service::is_denied))
+      ir::grant_claims(first_round);
+    return make_kernel(form, program_, layout_, std::move(first_round));
+  }
   return make_kernel(form, plan.summed->columns, running_sums::with_wide_counts(layout_, *plan.summed),
                      plan.summed->function);
 }
 
-const Routine<RowsCode>& Routines::rows(ir::FunctionId function, const LayerPlan& plan, double repeats) {
+const Routine<RowsCode>& Routines::rows(ir::FunctionId function, const PassPlan& plan, double repeats) {
   Entry& entry = entries_[function];
   if (entry.rows.compiled) return entry.rows;
   compile(entry.rows, function, static_cast<double>(program_.grid.cells()), repeats,

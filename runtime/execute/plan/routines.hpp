@@ -59,7 +59,7 @@ class Routines {
   [[nodiscard]] const Routine<RowsCode>& rows(ir::FunctionId function) const { return entries_[function].rows; }
   // The code for `calls` calls now, when the same is expected `repeats` times in all.
   const Routine<TurnCode>& turn(ir::FunctionId function, double calls, double repeats);
-  const Routine<RowsCode>& rows(ir::FunctionId function, const LayerPlan& plan, double repeats);
+  const Routine<RowsCode>& rows(ir::FunctionId function, const PassPlan& plan, double repeats);
   Routine<RowsCode> interpreted_rows(ir::FunctionId function);
   // Adds the time that these calls would take to `seconds_interpreting`.
   bool compiling_pays(ir::FunctionId function, std::atomic<double>& seconds_interpreting, double calls,
@@ -75,7 +75,7 @@ class Routines {
 
   const reference::Interpreter* interpreter(ir::FunctionId function);
   [[nodiscard]] Kernel turn_kernel(ir::FunctionId function) const;
-  [[nodiscard]] Kernel rows_kernel(ir::FunctionId function, const LayerPlan& plan) const;
+  [[nodiscard]] Kernel rows_kernel(ir::FunctionId function, const PassPlan& plan) const;
   template <class Code, class MakeKernel>
   void compile(Routine<Code>& routine, ir::FunctionId function, double calls, double repeats, const MakeKernel& make);
 

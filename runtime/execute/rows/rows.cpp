@@ -49,7 +49,10 @@ bool run_rows(Engine& engine, const Routine<RowsCode>& rows, const ir::Footprint
   World& world = engine.world();
   while (std::ssize(engine.workspaces()) < bands) engine.workspaces().emplace_back(world);
   const ir::Grid& grid = world.program().grid;
-  const bool makes_data = footprint.services.contains(ir::Service::data);
+  // A claim is known by its band, and a planned birth holds data that no column does.
+  const bool makes_data = footprint.services.contains(ir::Service::data) &&
+                          !footprint.services.contains(ir::Service::is_denied) &&
+                          !footprint.services.contains(ir::Service::plan_birth);
   const Word strip = makes_data ? bands * (1 + cells_between_collections / grid.width) : grid.height;
   const std::size_t known_data = world.data().count();
   DataCollector collector(world);
@@ -57,7 +60,7 @@ bool run_rows(Engine& engine, const Routine<RowsCode>& rows, const ir::Footprint
   for (Word top = 0; top < grid.height && succeeded; top += strip) {
     collector.collect_if_due();
     const Word height = std::min(strip, grid.height - top);
-    in_bands(bands, [&](int band) {
+    in_bands(bands, rows.compiled, [&](int band) {
       Frame* frame = &engine.workspaces()[band].frame;
       if (!rows.code(frame, top + height * band / bands, top + height * (band + 1) / bands, phase_key, rows.context))
         succeeded = false;
@@ -71,12 +74,13 @@ bool run_rows(Engine& engine, const Routine<RowsCode>& rows, const ir::Footprint
     cancelled = std::exchange(workspace.frame.failure, {}).site == Failure::cancelled || cancelled;
     workspace.scratch.abandon();
   }
+  engine.settle_drafts(false);
   if (cancelled) throw FunctionFailed({.site = Failure::cancelled});
   return false;
 }
 
 bool bear_everywhere(Engine& engine, ir::FunctionId birth, std::uint64_t first_key) {
-  static const LayerPlan in_lanes{.strategy = Strategy::lanes};
+  static const PassPlan in_lanes{.strategy = Strategy::lanes};
   if (!keeps_to_own_cell(engine.world().program().functions[birth])) return false;
   const Routine<RowsCode>& rows = engine.routines().rows(birth, in_lanes, 1);
   const ir::Footprint& footprint = engine.routines().footprint(birth);
@@ -93,48 +97,62 @@ int bands_for(Engine& engine, Strategy strategy, const ir::Footprint& footprint)
   return static_cast<int>(std::min<Word>(engine.options().threads_for(seconds), grid.height));
 }
 
-void take_sync_turns(Engine& engine, ir::LayerId layer, const ir::Behaviour& behaviour, std::uint64_t phase_key) {
-  static const LayerPlan event_plan{.strategy = Strategy::scalar};
+SyncRows::SyncRows(Engine& engine, const ir::Behaviour& behaviour, const PassPlan& plan)
+    : engine_(engine), behaviour_(behaviour), footprint_(engine.routines().footprint(behaviour.function)) {
   World& world = engine.world();
   Routines& routines = engine.routines();
   const ir::Program& program = world.program();
-  const auto& turn = program.layers[layer].turn;
-  const LayerPlan& plan = turn && turn->function == behaviour.function ? engine.plan().layers[layer] : event_plan;
-  const ir::Footprint& footprint = routines.footprint(behaviour.function);
-  if (world.has_crowds()) world.prepare_to_load(footprint.loaded);
-  Routine<RowsCode> rows = routines.rows(behaviour.function, plan, engine.repeats());
+  engine.prepare_for(footprint_);
+  world.field_lists().drop_the_dead();
+  rows_ = routines.rows(behaviour.function, plan, engine.repeats());
+
   // The interpreter and a circuit's code wrap for themselves.
-  const bool reads_margins = rows.compiled && plan.strategy != Strategy::planes;
-  for (const ir::ColumnId column : footprint.loaded) {
-    if (reads_margins && program.columns[column].place == ir::Column::Place::grid) {
+  const bool reads_margins = rows_.compiled && plan.strategy != Strategy::planes;
+  for (const ir::ColumnId column : footprint_.loaded) {
+    if (reads_margins && program.columns[column].place == ir::Column::Place::grid)
       wrap_margins(world.storage(), program, column);
-    }
   }
-  int bands = rows.compiled ? bands_for(engine, plan.strategy, footprint) : 1;
-  if (rows.compiled && plan.summed) {
-    const std::uint64_t bands_that_fit =
-        world.budget().left() / running_sums::bytes_for_a_band(*plan.summed, world.layout());
-    // Interpreting is far slower, so it is no answer to a wish for the native engine.
-    if (bands_that_fit == 0 && engine.options().choice == EngineChoice::native)
-      throw FunctionFailed({.site = Failure::out_of_memory});
-    if (bands_that_fit == 0) rows = routines.interpreted_rows(behaviour.function);
-    bands = static_cast<int>(std::clamp<std::uint64_t>(bands_that_fit, 1, bands));
+  if (rows_.compiled) bands_ = bands_for(engine, plan.strategy, footprint_);
+  if (!rows_.compiled || !plan.summed) return;
+  const std::uint64_t bands_that_fit =
+      world.budget().left() / running_sums::bytes_for_a_band(*plan.summed, world.layout());
+  // Interpreting is far slower, so it is no answer to a wish for the native engine.
+  if (bands_that_fit == 0 && engine.options().choice == EngineChoice::native)
+    throw FunctionFailed({.site = Failure::out_of_memory});
+  if (bands_that_fit == 0) rows_ = routines.interpreted_rows(behaviour.function);
+  bands_ = static_cast<int>(std::clamp<std::uint64_t>(bands_that_fit, 1, bands_));
+}
+
+void SyncRows::run(std::uint64_t phase_key) {
+  if (run_rows(engine_, rows_, footprint_, bands_, phase_key)) return;
+  // The current columns are untouched, so the reference engine can find the first cell that fails.
+  run_rows(engine_, engine_.routines().interpreted_rows(behaviour_.function), footprint_, bands_, phase_key);
+  ensure(std::ranges::any_of(footprint_.services, ir::may_fail),
+         "but for want of memory, the native engine fails only where the reference engine does");
+}
+
+void SyncRows::finish() {
+  World& world = engine_.world();
+  for (const ir::ColumnId column : footprint_.stored_next) {
+    if (column != behaviour_.destination) world.storage().swap_column(world.next(), column);
   }
-  if (!run_rows(engine, rows, footprint, bands, phase_key)) {
-    // The current columns are untouched, so the reference engine can find the first cell that fails.
-    run_rows(engine, routines.interpreted_rows(behaviour.function), footprint, 1, phase_key);
-    ensure(std::ranges::any_of(footprint.services, ir::may_fail),
-           "but for want of memory, the native engine fails only where the reference engine does");
-  }
-  for (const ir::ColumnId column : footprint.stored_next) world.storage().swap_column(world.next(), column);
-  world.rewritten(layer);
+  if (!footprint_.services.empty()) engine_.settle_drafts(true);
+}
+
+void take_sync_turns(Engine& engine, const ir::Behaviour& behaviour, const PassPlan& plan, std::uint64_t phase_key) {
+  SyncRows rows(engine, behaviour, plan);
+  rows.run(phase_key);
+  rows.finish();
+  World& world = engine.world();
+  if (world.program().footprint(behaviour).stored_next.contains(world.program().layers[behaviour.layer].species))
+    world.rewritten(behaviour.layer);
 }
 
 Placer make_placer(Engine& engine) {
   return {
       .expect =
           [&engine](ir::FunctionId birth, double newborns) {
-            engine.world().prepare_to_load(engine.routines().footprint(birth).loaded);
+            engine.prepare_for(engine.routines().footprint(birth));
             engine.routines().turn(birth, newborns, 1);
           },
       .bear =
@@ -147,6 +165,8 @@ Placer make_placer(Engine& engine) {
       .bear_everywhere = [&engine](ir::FunctionId birth,
                                    std::uint64_t first_key) { return bear_everywhere(engine, birth, first_key); },
       .amount = [&engine](ir::FunctionId amount, std::uint64_t key) { return number_in(engine.observe(amount, key)); },
+      .test = [&engine](ir::FunctionId where, std::uint64_t key,
+                        std::span<const Cell> cells) { return engine.observe_numbers(where, key, cells); },
   };
 }
 

@@ -24,7 +24,7 @@ bool minds_its_place(const ir::Program& program, const ir::Footprint& footprint)
 
 }  // namespace
 
-Chunks::Chunks(Engine& engine, const ir::Footprint& turn, LayerKeys keys)
+Chunks::Chunks(Engine& engine, const ir::Footprint& turn, PassKeys keys)
     : OpenExecutor(engine.world()),
       timeless_(is_timeless(engine.world().program(), turn)),
       planes_(code_.planes()),
@@ -139,7 +139,8 @@ void Chunks::give_up_step(std::span<const Place> awake) {
 bool Chunks::take_step() {
   const std::vector<Place> awake(woken_.begin(), woken_.end());
   woken_.clear();
-  const std::uint64_t phase_key = keys_(world_.storage().element(world_.program().step_column), 0);
+  const std::uint64_t phase_key =
+      keys_(world_.storage().element(world_.program().step_column), world_.program().passes[0]);
   bool succeeded = true;
   try {
     for (std::size_t first = 0; first < awake.size() && succeeded; first += slots_) {

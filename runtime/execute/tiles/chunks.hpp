@@ -18,7 +18,7 @@ namespace gridrule {
 // sleeps while all that it sees is as it was two steps before. Under any other, only while it sees nothing.
 class Chunks final : public OpenExecutor {
  public:
-  Chunks(Engine& engine, const ir::Footprint& turn, LayerKeys keys);
+  Chunks(Engine& engine, const ir::Footprint& turn, PassKeys keys);
 
   [[nodiscard]] double seconds_compiling() const override { return window_.engine().seconds_compiling(); }
   [[nodiscard]] Quadtree tree() override;
@@ -51,7 +51,7 @@ class Chunks final : public OpenExecutor {
   Word slots_;  // How many chunks the window holds side by side.
   Window window_;
   const World& world_;
-  LayerKeys keys_;
+  PassKeys keys_;
 
   Cell origin_;
   std::map<Place, Chunk> chunks_;

@@ -30,7 +30,7 @@ std::map<Word, std::vector<Stretch>> stretches_to_step(const Quadtree& cells, Wo
 
 }  // namespace
 
-void take_plain_step(Engine& engine, ir::LayerId /*layer*/, const ir::Behaviour& behaviour,
+void take_plain_step(Engine& engine, const ir::Behaviour& behaviour, const PassPlan& /*plan*/,
                      std::uint64_t phase_key) try {
   if (engine.frame().poll()) return engine.throw_if_failed();
   World& world = engine.world();

@@ -25,7 +25,8 @@ ir::Program window_program(const ir::Program& open, Word width, Word height) {
   program.columns.push_back({.name = "phase", .place = ir::Column::Place::world});
   ir::Layer& layer = program.layers[0];
   layer.events.clear();
-  program.functions.push_back(open.functions[std::exchange(layer.turn.value().function, 0)]);
+  program.passes = open.passes;
+  program.functions.push_back(open.functions[std::exchange(program.passes[0].function, 0)]);
   ir::move_onto_torus(program.functions[0], program, phase_column(open));
   return program;
 }
@@ -104,7 +105,7 @@ bool Window::take_turns(Cell origin, std::uint64_t phase_key) {
   storage.set_element(phase_column(open), 0, static_cast<Word>(phase_key));
   world_.rewritten(0);
   try {
-    take_sync_turns(engine_, 0, program_->layers[0].turn.value(), 0);
+    take_sync_turns(engine_, program_->passes[0], plan_.passes[0], 0);
   } catch (const FunctionFailed&) {
     return false;
   }

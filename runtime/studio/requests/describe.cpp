@@ -58,7 +58,7 @@ Data series_data(const ir::Program& program) {
     series.push_back(Mapping().add("name", text_data(name)).add("species", species).finish());
   };
   for (const ir::SpeciesId id : program.counted_species()) add(program.species[id].name, whole_data(id));
-  for (const ir::Measure& measure : program.measures) add(measure.name, null_data());
+  for (const ir::NamedFunction& measure : program.measures) add(measure.name, null_data());
   return list_data(std::move(series));
 }
 
@@ -103,7 +103,7 @@ Data inspection_data(Observer& observer, Cell cell) {
   const auto occupant_data = [&](const Observer::Shown& shown) {
     return Mapping()
         .add("species", whole_data(shown.species))
-        .add("fields", values_data(observer.fields(shown)))
+        .add("fields", values_data(observer.particulars(shown)))
         .finish();
   };
   return Mapping()

@@ -106,6 +106,10 @@ struct OccupantTable {
   std::vector<std::int64_t> x;
   std::vector<std::int64_t> y;
   std::map<std::string, std::vector<Value>> fields;
+  std::vector<std::int64_t> id;  // 0 where there is none.
+  // On a layer of cells, their centres.
+  std::vector<double> exact_x;
+  std::vector<double> exact_y;
 };
 
 // A model being run, by one thread at a time. After a rule has failed, it stays as it was at that moment.
@@ -132,6 +136,9 @@ class Run {
   void click(std::int64_t x, std::int64_t y);
   // `key` is as in a world's events: "space", "left", "a".
   void press(const std::string& key);
+  void press_button(const std::string& label);
+  // From now on everyone but a background has an id, as they do from the start if the rules use any.
+  void track_ids();
   // A newborn, as a map would place it.
   void put(std::int64_t x, std::int64_t y, const std::string& species);
   // Of the cell's topmost occupant that has the field.
@@ -192,6 +199,7 @@ class Run {
  private:
   Model model_;
   RunOptions options_;
+  bool tracks_ids_ = false;
   std::shared_ptr<const std::vector<ScheduledEvent>> schedule_;
   std::unique_ptr<Simulation> simulation_;
 };

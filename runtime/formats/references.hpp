@@ -1,0 +1,26 @@
+// Places, occupants and ids in a snapshot.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "dsl/syntax/data.hpp"
+#include "runtime/state/world.hpp"
+
+namespace gridrule::formats {
+
+// {cell: [X, Y]} or {point: [X, Y]}, with a `layer` if there are several.
+Data place_data(const ir::Program& program, std::span<const Word> words);
+// For a place or an occupant, as `kind` says. Nothing, if the value is of another type.
+std::optional<std::vector<Word>> reference_words(const ir::Program& program, ir::Variable::Kind kind,
+                                                 const Data& value);
+
+// Before the layers are read. Gives whether their ids are wanted.
+bool expect_ids(World& world, const Data* next_id);
+// Throws InputError for one that is taken, or not yet given out.
+void restore_id(World& world, ir::LayerId layer, Word index, Word id, const Span& span);
+// Once all are in place.
+void resolve_references(World& world);
+
+}  // namespace gridrule::formats

@@ -1,0 +1,58 @@
+// What the turns of one thread mean to do beyond their own cells, in a sync pass.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "dsl/ir/program.hpp"
+
+namespace gridrule {
+
+struct Claim {
+  std::uint32_t actor = 0;
+  std::uint32_t target = 0;  // A cell, plus the cells of the layers below its own.
+
+  bool operator==(const Claim&) const = default;
+  bool operator<(const Claim& other) const {
+    return actor != other.actor ? actor < other.actor : target < other.target;
+  }
+};
+
+struct Intents {
+  using Word = ir::Word;
+
+  struct Birth {
+    Word actor = 0;
+    Word species = 0;
+    Word cell = 0;
+    std::size_t first_word = 0;
+    std::size_t end_word = 0;
+  };
+  // Until the births are certain and counted.
+  static constexpr Word provisional_id = Word{1} << 52;
+
+  // As ir::Service describes them. Actors come in ascending order after each `begin`.
+  bool is_denied(const ir::Program& program, Word actor, Word layer, Word cell);
+  void plan_birth(Word actor, Word species, Word cell);
+  void birth_word(Word column, Word word);
+  [[nodiscard]] Word newborn_id() const { return first_id + std::ssize(births) - 1; }
+  void begin() { passed_ = 0; }
+  [[nodiscard]] std::uint64_t bytes() const {
+    return 2 * (births.size() * sizeof(Birth) + words.size() * sizeof(words[0]));
+  }
+
+  std::vector<Claim> lost;  // Sorted.
+  std::vector<Birth> births;
+  std::vector<std::pair<ir::ColumnId, Word>> words;
+  Word first_id = provisional_id;
+
+  // The executor's, kept here so that their memory serves the next pass.
+  std::vector<Claim> claims;
+  std::vector<Claim> losses;
+
+ private:
+  std::size_t passed_ = 0;  // Of `lost`, by earlier actors.
+};
+
+}  // namespace gridrule
