@@ -117,11 +117,14 @@ void check_rest(Reader& reader, Document world, const ReadOptions& options) {
 struct Attempt {
   Document world;
   bool first_release_differed = false;
+  bool met_later_operator = false;
 };
 
-Attempt read_once(const SourcePtr& source, const ReadOptions& options, bool as_first_release) {
+Attempt read_once(const SourcePtr& source, const ReadOptions& options, bool as_first_release,
+                  bool with_later_operators = true) {
   return gathering([&](Diagnostics& mistakes) {
     Reader reader{mistakes, ExpressionReader(options.operators), options.folder, options.max_memory};
+    if (!with_later_operators) reader.expressions.forget_later_operators();
     const std::vector<Data> files = load_files(source, options.folder, mistakes);
     // There is no telling what a library that failed would have declared.
     reader.gaps.spoil_everything = mistakes.has_errors();
@@ -129,22 +132,29 @@ Attempt read_once(const SourcePtr& source, const ReadOptions& options, bool as_f
     world.source = source;
     world.named_files = std::move(reader.named_files);
     if (options.check_rest && mistakes.has_errors()) check_rest(reader, world, options);
-    return Attempt{std::move(world), reader.expressions.first_release_differed()};
+    return Attempt{std::move(world), reader.expressions.first_release_differed(),
+                   reader.expressions.met_later_operator()};
   });
 }
 
 }  // namespace
 
 // The first release exported calls where ruler has data. It exported only sound worlds, so one that is sound only with
-// data there is none of those.
+// data there is none of those. And a world that is sound only without the later operators was written before them.
 Document read(const SourcePtr& source, const ReadOptions& options) {
   Attempt reading = read_once(source, options, true);
   const auto is_sound = [&](const Document& world) {
     return Diagnostics().attempt([&] { options.check_rest(world); });
   };
-  if (reading.first_release_differed && options.check_rest && !is_sound(reading.world)) {
+  if (!options.check_rest || (!reading.first_release_differed && !reading.met_later_operator) ||
+      is_sound(reading.world))
+    return std::move(reading.world);
+  if (reading.first_release_differed) {
     if (Document other = read_once(source, options, false).world; is_sound(other)) return other;
   }
+  std::optional<Document> older;
+  if (reading.met_later_operator) Diagnostics().attempt([&] { older = read_once(source, options, true, false).world; });
+  if (older && is_sound(*older)) return *std::move(older);
   return std::move(reading.world);
 }
 

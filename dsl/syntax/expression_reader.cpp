@@ -23,6 +23,19 @@ bool looks_namespaced(std::string_view head) {
          name.find_first_of(small) != std::string_view::npos;
 }
 
+// The operators of the first release. Ruler's names, which have a dot, have stayed the same.
+constexpr std::string_view first_operators =
+    " != * + - / < <= = > >= abs add and around at at-least at-most atan2 become best between by-table by-tree "
+    "ceil cell chance changed clamp collect concat cond cos count die disc distance div do dx dy equal exp field "
+    "filter find find-all first floor for greater height if in join length less let list log look lower max "
+    "max-by mean min min-by mix mod moore move mul my nearest neighbors neighbours normal not not-equal offset on "
+    "or pi pick pow push ramp random random-int range ray rgb round set shaped sin sort sort-by spawn sqrt step "
+    "sub sum swap toward turn value von-neumann when where width with x y ";
+
+bool is_later_operator(const std::string& name) {
+  return name.find('.') == std::string::npos && first_operators.find(" " + name + " ") == std::string_view::npos;
+}
+
 // Empty unless it is a list that begins with a text.
 std::string_view head_of(const Data& data) {
   if (data.kind != Data::Kind::list || data.items().empty() || data.items().front().kind != Data::Kind::text) return {};
@@ -53,6 +66,8 @@ ExpressionReader::ExpressionReader(const std::vector<std::string>& operators)
     if (looks_namespaced(name)) namespaced_.push_back(name);
   }
 }
+
+void ExpressionReader::forget_later_operators() { std::erase_if(operators_, is_later_operator); }
 
 Expr ExpressionReader::expression(const Data& data) {
   if (data.kind != Data::Kind::text) return spell(data, Place::expression);
@@ -156,6 +171,7 @@ Expr ExpressionReader::spell_call(const Data& call) {
             .span = call.span,
             .text = head.text,
             .operator_span = head.span_of(0, head.text.size())};
+  met_later_operator_ = met_later_operator_ || (!functions_.contains(head.text) && is_later_operator(head.text));
   expr.items.reserve(call.items().size() - 1);
   for (const Data& item : call.items().subspan(1)) expr.items.push_back(spell(item, place_in(call, expr.items.size())));
   return expr;

@@ -31,6 +31,9 @@ class ExpressionReader {
   void add_function(const std::string& name) { functions_.insert(name); }
   // The first release knew no `ruler_data`, and wrote calls there.
   void read_as_first_release(bool wanted) { as_first_release_ = wanted; }
+  // To it, a list that begins with the name of a later operator was data.
+  void forget_later_operators();
+  [[nodiscard]] bool met_later_operator() const { return met_later_operator_; }
   [[nodiscard]] bool first_release_differed() const { return first_release_differed_; }
   // Whether it is a call only for that reason. A call has no other use for its number.
   [[nodiscard]] static bool is_first_release_call(const Expr& call) { return call.number != 0; }
@@ -63,6 +66,7 @@ class ExpressionReader {
   NodeCount count_;
   bool as_first_release_ = false;
   bool first_release_differed_ = false;
+  bool met_later_operator_ = false;
 };
 
 }  // namespace gridrule
