@@ -11,7 +11,7 @@ params:
 
 globals: {delivered: 0}
 
-world: {size: [64, 36]}
+world: {size: [64, 36], pace: 30}
 
 layers:
   ground: {background: soil}
@@ -75,7 +75,7 @@ species:
 setup:
   - do:
       - (with (home) (for [way (join [here] (neighbours))] (spawn nest way)))
-      - (for [k (range colony)] (spawn ant (home)))
+      - (repeat colony (spawn ant (home)))
       - (for [pile [(at-share 0.75 0.3) (at-share 0.2 0.75) (at-share 0.1 0.15)]] (with pile (drop-food)))
 
 each-step:

@@ -6,7 +6,7 @@ description: >
 params:
   density: {value: 0.2, range: [0, 0.6], step: 0.05, doc: share of cells firing at the start}
 
-world: {size: [96, 48], edges: wrap, background: ready}
+world: {size: [96, 48], edges: wrap, background: ready, pace: 30}
 
 species:
   ready:

@@ -6,7 +6,7 @@ description: >
 params:
   colours: {value: 11, range: [4, 16], step: 1, doc: length of the cycle; long ones may freeze before a spiral forms}
 
-world: {size: [96, 48], edges: wrap, neighbourhood: von-neumann, background: patch}
+world: {size: [96, 48], edges: wrap, neighbourhood: von-neumann, background: patch, pace: 30}
 
 define:
   (any-colour): (random-int 0 (- colours 1))

@@ -8,7 +8,7 @@ params:
   density: {value: 0.2, range: [0.06, 0.5], step: 0.02, doc: share of cells with a speck at the start}
   stickiness: {value: 1, range: [0.1, 1], step: 0.1, doc: chance of sticking at a touch; less makes thicker branches}
 
-world: {size: [96, 64], neighbourhood: von-neumann, update: random, background: liquid}
+world: {size: [96, 64], neighbourhood: von-neumann, update: random, background: liquid, pace: 120}
 
 species:
   liquid:
@@ -47,12 +47,12 @@ tests:
     steps: 100
     expect:
       that: (and (= (count speck anywhere) 20) (< (count (where (and (= self speck) (< (x) 5) (< (y) 4))) anywhere) 12))
-  - name: every speck ends in the crystal, touching another part of it
+  - name: every speck ends in one connected crystal
     world: {size: [12, 12]}
     start: [{map: "#"}, {scatter: {speck: 20}}]
     steps: 2000
     expect:
-      that: (= 21 (count (where (and (= self crystal) (> (count crystal) 0))) anywhere))
+      that: (= (cluster-sizes crystal) [21])
   - name: few stick at the first touch when stickiness is low
     world: {size: [20, 3]}
     params: {stickiness: 0.1}

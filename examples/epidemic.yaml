@@ -11,7 +11,7 @@ params:
   immunity: {value: 60, range: [1, 500], step: 1, doc: steps until the recovered can catch it again}
   mobility: {value: 0.6, range: [0, 1], step: 0.05, doc: chance that a person walks in each step}
 
-world: {size: [72, 32], edges: wrap, update: random}
+world: {size: [72, 32], edges: wrap, update: random, pace: 10}
 
 define:
   (stroll): |

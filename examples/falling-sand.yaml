@@ -8,7 +8,7 @@ params:
   water-flow: {value: 0.6, range: [0, 1], step: 0.05, doc: chance that a tap drips in a step}
 
 # Sweeping from the bottom up lets a whole column fall together.
-world: {size: [64, 30], update: scan-up, background: air}
+world: {size: [64, 30], update: scan-up, background: air, pace: 30}
 
 define:
   # Straight down if one of these is there, else down a slope; nil when at rest.

@@ -11,16 +11,15 @@ params:
   gravity: {value: 0.003, range: [0, 0.02], step: 0.001, doc: downward speed gained in each step}
   life: {value: 100, range: [10, 300], step: 10, doc: steps that a spark lasts; it fades over the last tenth}
 
-world: {size: [80, 44], update: random, capacity: many, background: sky}
+world: {size: [80, 44], update: random, positions: exact, background: sky, pace: 60}
 
 define:
   (launch column summit): (spawn rocket (cell column (- (height) 1)) summit summit)
   (launch-anywhere): (launch (* (width) (random 0.15 0.85)) (* (height) (random 0.2 0.5)))
   # Sparks leave evenly over a sphere, which is seen from the side.
   (throw-spark tint): |
-    (let [angle (random 0 (* 2 pi))
-          speed (* power (sqrt (- 1 (pow (random) 2))))]
-      (spawn spark here tint tint vx (* speed (cos angle)) vy (* speed (sin angle))))
+    (spawn spark here tint tint velocity (polar (* power (sqrt (- 1 (pow (random) 2)))) (random 0 (* 2 pi))))
+  (tail way): (point (+ (x) (dx way)) (+ (y) (dy way)))
   (glow): (min 1 (/ (- life age) (/ life 10)))
   (light): (sum (around (glow) (find-all spark anywhere)))
 
@@ -33,28 +32,30 @@ species:
   rocket:
     glyph: "|"
     colour: white
+    shape: dot
+    size: 0.6
+    lines: (tail (vector 0 3))
     fields: {summit: 0}
     rules:
       - name: climb
-        when: (> (y) summit)
+        when: (> (floor (y)) summit)
         do: (move n)
       - name: burst
         do:
-          - (let [tint (mix (ramp "rainbow" (random)) "white" 0.2)] (for [k (range sparks)] (throw-spark tint)))
+          - (let [tint (mix (ramp "rainbow" (random)) "white" 0.2)] (repeat sparks (throw-spark tint)))
           - (die)
   spark:
     glyph: "*"
-    colour: (mix "#05050f" tint (glow))
-    fields: {tint: (rgb 255 255 255), age: 0, px: (+ (x) 0.5), py: (+ (y) 0.5), vx: 0, vy: 0}
+    colour: (mix "#05050f" (mix tint "white" (pow 0.9 age)) (glow))
+    shape: dot
+    size: (- 0.5 (* 0.3 (/ age life)))
+    lines: (tail (* -1 (min age 12) velocity))
+    fields: {tint: (rgb 255 255 255), age: 0, velocity: (vector 0 0)}
     rules:
       - set:
           age: (+ age 1)
-          vx: (* vx drag)
-          vy: (+ (* vy drag) gravity)
-        do:
-          - (set px (+ px vx))
-          - (set py (+ py vy))
-          - (when (or (>= age life) (not (move (cell px py)))) (die))
+          velocity: (+ (* velocity drag) (vector 0 gravity))
+        do: (when (or (>= age life) (not (move velocity))) (die))
 
 setup:
   - when: (> launches 0)
@@ -63,6 +64,9 @@ setup:
 each-step:
   - when: (chance launches)
     do: (launch-anywhere)
+
+buttons:
+  Finale: [(repeat 6 (launch-anywhere))]
 
 measures:
   light: (light)
@@ -75,14 +79,13 @@ tests:
     expect:
       that: |
         (let [tints (around tint (find-all spark (cell 40 20)))]
-          (and (= (count rocket anywhere) 0) (= (length tints) 300)
-               (= (length (filter [other tints] (= other (at tints 0)))) 300)))
+          (and (= (count rocket anywhere) 0) (= (length tints) 300) (= (length (distinct tints)) 1)))
   - name: bursts differ in colour
     params: {launches: 0, sparks: 10}
     events: ["0:click:10,40", "0:click:30,40", "0:click:50,40", "0:click:70,40"]
     steps: 4
     expect:
-      that: (let [tints (around tint (find-all spark anywhere))] (first [other tints] (!= other (at tints 0))))
+      that: (> (length (distinct (around tint anywhere))) 1)
   - name: rockets go up at random
     params: {launches: 0.2, sparks: 10}
     world: {size: [20, 400]}
@@ -94,13 +97,13 @@ tests:
     events: ["0:click:40,20"]
     steps: 26
     expect:
-      that: (with (find spark anywhere) (and (between vy 0.0059549 0.0059551) (between py 20.508954 20.508956)))
+      that: (with (find spark anywhere) (and (between (dy velocity) 0.0059549 0.0059551) (between (y) 20.508954 20.508956)))
   - name: a burst opens no wider than drag allows
     params: {launches: 0, gravity: 0}
     events: ["0:click:40,20"]
     steps: 114
     expect:
-      that: (between (max (around px (find-all spark anywhere))) 53 55.2)
+      that: (between (max (around (x) (find-all spark anywhere))) 53 55.2)
   - name: sparks are half faded five steps from the end
     params: {launches: 0, sparks: 10}
     events: ["0:click:40,15"]

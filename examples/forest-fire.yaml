@@ -8,7 +8,7 @@ params:
   lightning: {value: 0.00005, range: [0, 0.001], step: 0.00001, doc: chance that a tree is struck in a step}
   density: {value: 0.55, range: [0, 1], step: 0.05, doc: share of the ground with a tree at the start}
 
-world: {size: [96, 48], neighbourhood: von-neumann, background: ground}
+world: {size: [96, 48], neighbourhood: von-neumann, background: ground, pace: 30}
 
 species:
   ground:

@@ -9,7 +9,7 @@ params:
   share-up: {value: 0.5, range: [0, 1], step: 0.05, doc: share of spins that start up}
 
 # Under `sync`, neighbours would copy each other at the same moment, and blink as a checkerboard.
-world: {size: [96, 48], edges: wrap, neighbourhood: von-neumann, update: random, background: down}
+world: {size: [96, 48], edges: wrap, neighbourhood: von-neumann, update: random, background: down, pace: 10}
 
 define:
   (spin): (if (= self up) 1 -1)

@@ -11,7 +11,7 @@ params:
   pace: {value: 0.1, range: [0.02, 0.5], step: 0.02, doc: the most that a cell changes in a step (dt)}
   veer: {value: 0, range: [0, 180], step: 5, doc: degrees between the creatures' courses; above 0 they may collide}
 
-world: {size: [(* 8 radius), (* 4 radius)], edges: wrap, background: tissue}
+world: {size: [(* 8 radius), (* 4 radius)], edges: wrap, background: tissue, pace: 30}
 
 define:
   (bell at centre spread): (exp (* -0.5 (pow (/ (- at centre) spread) 2)))
@@ -21,10 +21,9 @@ define:
        (sum (collect [way (disc radius)] (weight way))))
   # Each square four radii wide starts with an egg: a faint shell, and a yolk a little off its centre.
   (in-square at): (- (mod (/ at radius) 4) 2)
-  (hypot a b): (sqrt (+ (* a a) (* b b)))
-  (egg across down angle): |
-    (+ (* 0.3 (bell (hypot across down) 0.8 0.15))
-       (* 1.05 (bell (hypot (- across (* 0.35 (cos angle))) (- down (* 0.35 (sin angle)))) 0 0.2)))
+  (egg at angle): |
+    (+ (* 0.3 (bell (distance at) 0.8 0.15))
+       (* 1.05 (bell (distance (- at (polar 0.35 angle))) 0 0.2)))
   (course): (* (/ pi 180) (+ 30 (* veer (floor (/ (x) radius 4)))))
 
 species:
@@ -32,7 +31,7 @@ species:
     glyphs: {field: mass, chars: " .:-=+*#%@", range: [0, 1]}
     colour: (ramp "inferno" mass)
     fields:
-      mass: (min 1 (egg (in-square (x)) (in-square (y)) (course)))
+      mass: (min 1 (egg (vector (in-square (x)) (in-square (y))) (course)))
     let:
       growth: (- (* 2 (bell (ring-mass) ideal tolerance)) 1)
       grown: (clamp (+ mass (* pace growth)) 0 1)

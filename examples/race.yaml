@@ -10,77 +10,79 @@ params:
   mutation: {value: 0.08, range: [0, 0.5], step: 0.02, doc: how far a child's speed strays from its parent's}
   top-speed: {value: 4, range: [1, 10], step: 1, doc: the most cells that anyone runs in a step}
 
-globals: {rounds: 0, food-x: (- (width) 2), food-y: (floor (/ (height) 2))}
+globals: {rounds: 0, goal: nobody}
 
-world: {size: [60, 20]}
+world: {size: [60, 20], pace: 10}
 
 layers:
   track: {background: turf}
-  runners: {update: random, capacity: many}
+  runners: {update: random, positions: exact}
 
 define:
   (critters): (find-all critter anywhere)
   (speeds): (around speed (critters))
-  (gap): (sqrt (+ (pow (- food-x px) 2) (pow (- food-y py) 2)))
-  (scaled factor): (clamp (* speed factor) 0.1 top-speed)
-  (place-food column row): |
-    (do (with (cell food-x food-y) (die))
-        (set food-x column)
-        (set food-y row)
-        (spawn food (cell column row)))
+  (scaled base factor): (clamp (* base factor) 0.1 top-speed)
+  (place-food spot): (do (with goal (die)) (set goal (spawn food spot)))
   (judge): |
-    (cond fed (set speed (scaled (+ 1 prize)))
-          (> (gap) (* hopeless (width))) (die)
-          (> (gap) (* lagging (width))) (set speed (scaled (- 1 prize))))
-  (line-up): (do (set fed false) (set px 0) (set py lane) (move (cell 0 lane)))
+    (cond (= left 0) (set speed (scaled speed (+ 1 prize)))
+          (> left (* hopeless (width))) (die)
+          (> left (* lagging (width))) (set speed (scaled speed (- 1 prize))))
 
 species:
   turf:
     layer: track
     glyph: " "
-    colour: (if (= (mod (y) 2) 0) "#10240f" "#162e14")
+    colour: (cond (= (x) 0) "#44543f" (= (mod (y) 2) 0) "#10240f" "#162e14")
     events:
-      click: [(place-food (x) (y))]
-  food: {layer: track, glyph: "*", display: 🍎, colour: red}
+      click: [(place-food here)]
+  food: {layer: track, glyph: "*", display: 🍎, colour: red, shape: dot, size: 1.5}
   critter:
     layer: runners
     glyph: ">"
-    display: 🐁
     colour: (mix "deepskyblue" "yellow" (/ speed top-speed))
-    fields: {speed: (random 0.5 1), lane: (y), px: (x), py: (y), fed: false}
-    let:
-      stride: (if (> (gap) speed) (/ speed (gap)) 1)  # A share of the way to the food.
+    shape: arrow
+    size: 1.5
+    facing: (to goal)
+    lines: lane
+    fields:
+      speed: (random 0.5 1)
+      lane: (point (x) (y))
+      left: (width)
     rules:
-      - set:
-          px: (+ px (* stride (- food-x px)))
-          py: (+ py (* stride (- food-y py)))
-        do:
-          - (move (cell (round px) (round py)))
-          - (when (with (find food here) (die)) (set fed true))
+      - name: eat
+        when: (<= (distance goal) speed)
+        set: {left: 0}
+        do: [(move goal), (with goal (die))]
+      - name: run
+        when: goal
+        do: [(move (* speed (unit (to goal)))), (set left (distance goal))]
 
 setup:
   - do:
-      - (place-food food-x food-y)
+      - (place-food (cell (- (width) 2) (/ (height) 2)))
       - (for [row (range (height))] (spawn critter (cell 0 row)))
 
 each-step:
   - name: the food is eaten, so the next round starts
-    when: (= (count food (cell food-x food-y)) 0)
+    when: (not goal)
     do:
       - (for [one (critters)] (with one (judge)))
-      - (for [one (critters)] (with one (line-up)))
+      - (for [one (critters)] (with one (move lane)))
       - |
         (let [parents (speeds)]
           (for [row (range (height))]
-            (when (= (count critter (cell 0 row)) 0)
-              (spawn critter (cell 0 row) speed (clamp (* (pick parents) (normal 1 mutation)) 0.1 top-speed)))))
-      - (place-food (- (width) 2) (random-int 0 (- (height) 1)))
+            (when (not (find critter (cell 0 row)))
+              (spawn critter (cell 0 row) speed (scaled (pick parents) (normal 1 mutation))))))
+      - (place-food (cell (- (width) 2) (random-int 0 (- (height) 1))))
       - (set rounds (+ rounds 1))
 
 measures:
   mean-speed: (mean (speeds))
   fastest: (max (speeds))
   slowest: (min (speeds))
+
+charts:
+  speed: {lines: [fastest, mean-speed, slowest]}
 
 tests:
   - name: nobody wins before the food can be reached

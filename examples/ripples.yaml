@@ -8,7 +8,7 @@ params:
   spacing: {value: 20, range: [0, 40], step: 2, doc: cells between the middles of the slits; 0 makes one slit}
   swing: {value: 1, range: [0, 2], step: 0.1, doc: how far the paddle moves; 0 leaves the tank still}
 
-world: {size: [96, 61], neighbourhood: von-neumann, background: water}
+world: {size: [96, 61], neighbourhood: von-neumann, background: water, pace: 60}
 
 define:
   (wave-speed): 0.5

@@ -8,7 +8,7 @@ params:
   rule: {value: 110, range: [0, 255], step: 1, doc: "Wolfram's number: its bit N is what the pattern N, in binary, becomes"}
   noise: {value: 0, range: [0, 1], step: 0.05, doc: "share of the row that starts on, besides the middle cell"}
 
-world: {size: [96, 48], edges: [wrap, wall], background: site}
+world: {size: [96, 48], edges: [wrap, wall], background: site, pace: 30}
 
 define:
   (present): (= (y) (- (height) 1))

@@ -9,7 +9,7 @@ params:
   full: {value: 70, range: [20, 200], step: 1, doc: energy at which an eater stops eating}
   crowd: {value: 1, range: [1, 25], step: 1, doc: eaters within three cells that put one off breeding}
 
-world: {update: scan}
+world: {update: scan, pace: 10}
 
 species:
   eater: {glyph: e}  # Frees the map's O.

@@ -7,7 +7,7 @@ params:
   humidity: {value: 0.5, range: [0.3, 0.9], step: 0.05, doc: "water in the air, where 1 freezes"}
   frost: {value: 0.001, range: [0, 0.02], step: 0.0005, doc: water that settles on the crystal in a step; more makes plates}
 
-world: {size: [71, 71], neighbourhood: hex, background: air}
+world: {size: [71, 71], neighbourhood: hex, background: air, pace: 60}
 
 define:
   (radius): (floor (/ (- (min (width) (height)) 1) 2))
@@ -61,7 +61,7 @@ tests:
     expect:
       that: |
         (with (cell 15 15)
-          (and (= 6 (length (filter [way (neighbours)] (= (count ice (ray way 15)) (reach)))))
+          (and (all [way (neighbours)] (= (count ice (ray way 15)) (reach)))
                (> (reach) 6)
                (= (look (offset 6 3)) air)))
   - name: frost thickens the crystal

@@ -9,15 +9,14 @@ params:
   best-vision: {value: 6, range: [1, 10], step: 1, doc: the most cells that a forager can see}
   worst-appetite: {value: 4, range: [1, 6], step: 1, doc: the most sugar that a forager burns in a step}
 
-world: {size: [50, 40], edges: wrap}
+world: {size: [50, 40], edges: wrap, pace: 10}
 
 layers:
   land: {background: plot}
   people: {update: random}
 
 define:
-  (hill across down): |
-    (- 5 (* 12 (sqrt (+ (pow (- (/ (x) (width)) across) 2) (pow (- (/ (y) (height)) down) 2)))))
+  (hill across down): (- 5 (* 12 (distance (vector (- (/ (x) (width)) across) (- (/ (y) (height)) down)))))
   (in-sight): (join (ray n vision) (ray e vision) (ray s vision) (ray w vision))
   (sugar-at spot): (with (on land spot) sugar)
   # 0 when all are equally rich, and near 1 when one has everything.

@@ -4,7 +4,7 @@ description: >
   At the top, two clocks feed an exclusive-or gate; below, one diode passes a clock's pulses and one blocks them.
   Brian Silverman's rule. Click to lay a wire, and again to spark it.
 
-world: {size: [60, 24], background: board}
+world: {size: [60, 24], background: board, pace: 10}
 
 species:
   board:

@@ -72,7 +72,7 @@ expect 0 "1 passed, 0 failed" test life.yaml
 sed 's/(count alive) 3/(count alive) 4/' life.yaml >wrong.yaml
 expect 1 "..O..    | .....    <" test wrong.yaml
 sed 's/(count alive) 3/(cuont alive) 3/' life.yaml >broken.yaml
-expect 2 "broken.yaml:16:19: error: unknown operator 'cuont'" check life.yaml broken.yaml
+expect 2 "broken.yaml:17:19: error: unknown operator 'cuont'" check life.yaml broken.yaml
 expect 2 "unknown operator" test broken.yaml
 expect 1 "cannot hold nil (step 3, cell 2,1, species fox)" run "$repository/tests/language/messages/run-nil.yaml"
 printf 'globals: {g: 2}\nspecies: {fox: {}}\ntests: [{expect: {that: (> g 5)}}]\n' >that.yaml
