@@ -1,1 +1,2 @@
 gridrule_tests(language gridrule_inspect)
+gridrule_tests_needing(language native GRIDRULE_NATIVE)
