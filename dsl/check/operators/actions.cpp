@@ -5,6 +5,7 @@
 
 #include "dsl/check/lower/tracing.hpp"
 #include "dsl/check/operators/operators.hpp"
+#include "dsl/check/values/convert.hpp"
 #include "dsl/check/view/actions.hpp"
 #include "dsl/check/view/list_changes.hpp"
 

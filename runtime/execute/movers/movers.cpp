@@ -155,7 +155,7 @@ class MoversPass {
       return !std::binary_search(losers.begin(), losers.end(), birth.actor);
     };
     const auto void_births = std::stable_partition(intents.births.begin(), intents.births.end(), stays);
-    for_each_claim({void_births, intents.births.end()}, note_if_held);
+    for_each_claim(std::span(intents.births).subspan(void_births - intents.births.begin()), note_if_held);
     intents.births.erase(void_births, intents.births.end());
 
     std::vector<Claim> made;
