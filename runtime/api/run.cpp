@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -34,6 +35,13 @@ const T& entry_named(const Named<T>& entries, const std::string& name, const cha
   std::vector<std::string> names(entries.size());
   std::transform(entries.begin(), entries.end(), names.begin(), [](const auto& entry) { return entry.first; });
   return entries[place_of_name(names, name, what)].second;
+}
+
+ir::SpeciesId species_named(const ir::Program& program, const std::string& name) {
+  Named<ir::SpeciesId> known;
+  for (ir::SpeciesId id = ir::outside + 1; id < std::ssize(program.species); ++id)
+    known.emplace_back(program.species[id].name, id);
+  return entry_named(known, name, "species");
 }
 
 Occupant public_occupant(const Simulation& simulation, const Simulation::Shown& shown) {
@@ -119,14 +127,17 @@ void Run::track_ids() {
 }
 
 void Run::put(std::int64_t x, std::int64_t y, const std::string& species) {
-  Named<ir::SpeciesId> known;
-  for (ir::SpeciesId id = ir::outside + 1; id < std::ssize(model_.program().species); ++id)
-    known.emplace_back(model_.program().species[id].name, id);
-  put(x, y, entry_named(known, species, "species"));
+  const ir::SpeciesId id = species_named(model_.program(), species);
+  simulation_->paint(cell_in(*simulation_, x, y), id);
 }
 
-void Run::put(std::int64_t x, std::int64_t y, int species_id) {
-  simulation_->paint(cell_in(*simulation_, x, y), species_id);
+void Run::put_at(double x, double y, const std::string& species) {
+  const ir::SpeciesId id = species_named(model_.program(), species);
+  const auto is_near = [](double along) { return std::abs(along) <= static_cast<double>(max_position); };
+  if (!is_near(x) || !is_near(y)) refuse({}, fmt::format("the point {},{} is not in the world", x, y));
+  const Point corner{std::floor(x), std::floor(y)};
+  const Cell cell = cell_in(*simulation_, static_cast<std::int64_t>(corner.x), static_cast<std::int64_t>(corner.y));
+  simulation_->paint(cell, id, {x - corner.x, y - corner.y});
 }
 
 void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, double value) {
@@ -153,6 +164,7 @@ void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, co
 
 const Model& Run::model() const { return model_; }
 Observer& Run::observer() const { return *simulation_; }
+Simulation& Run::simulation() { return *simulation_; }
 std::int64_t Run::step() const { return simulation_->step(); }
 std::int64_t Run::seed() const { return simulation_->seed(); }
 bool Run::stopped() const { return simulation_->stopped(); }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "dsl/source/limits.hpp"
+#include "runtime/simulation/simulation.hpp"
 
 namespace gridrule {
 namespace {
@@ -158,21 +160,40 @@ void Playback::edit(CheckpointedRun::Edit edit) {
   changed();
 }
 
-void Playback::click(Cell cell) {
-  if (on_grid(cell)) edit([cell](Run& run) { run.click(cell.x, cell.y); });
+void Playback::click(const picture::Pointer& pointer) {
+  if (!on_grid(pointer.cell)) return;
+  if (!picture::has_figures_or_lines(program()))
+    return edit([cell = pointer.cell](Run& run) { run.click(cell.x, cell.y); });
+  edit([under = occupants_under(pointer)](Run& run) { run.simulation().click(under); });
 }
 
 void Playback::press(const std::string& key) {
   edit([key](Run& run) { run.press(key); });
 }
 
-void Playback::paint(std::vector<Cell> cells, ir::SpeciesId species) {
+void Playback::press_button(const std::string& label) {
+  edit([label](Run& run) { run.press_button(label); });
+}
+
+void Playback::paint(std::vector<picture::Pointer> pointers, ir::SpeciesId species) {
   const Box reach = program().grid.open ? Box{}.grown(max_position) : observer().bounds();
-  std::erase_if(cells, [&](Cell cell) { return !reach.holds(cell); });
-  if (cells.empty() || species >= std::ssize(program().species)) return;
-  edit([cells, species](Run& run) {
-    for (const Cell cell : cells) run.put(cell.x, cell.y, species);
-  });
+  std::erase_if(pointers, [&](const picture::Pointer& pointer) { return !reach.holds(pointer.cell); });
+  if (pointers.empty() || species >= std::ssize(program().species)) return;
+  const ir::LayerId layer = program().species[species].layer;
+  if (!program().layers[layer].is_exact() || species != program().layers[layer].background) {
+    return edit([pointers, species](Run& run) {
+      for (const picture::Pointer& pointer : pointers) run.simulation().paint(pointer.cell, species, pointer.within);
+    });
+  }
+  std::vector<Observer::Shown> erased;
+  for (const picture::Pointer& pointer : pointers) {
+    const std::vector<Observer::Shown> under = occupants_under(pointer);
+    const auto first = std::ranges::find_if(under, [&](const Observer::Shown& one) {
+      return one.slot != 0 && program().species[one.species].layer == layer;
+    });
+    if (first != under.end()) erased.push_back(*first);
+  }
+  if (!erased.empty()) edit([erased](Run& run) { run.simulation().remove(erased); });
 }
 
 void Playback::step() {
@@ -220,6 +241,12 @@ void Playback::advance(std::int64_t steps, double seconds, std::int64_t samples)
 void Playback::observe() {
   if (sampled_) return;
   take_sample();
+  histograms_.clear();
+  for (const ir::Chart& chart : program().charts) {
+    picture::Histogram& bars = histograms_.emplace_back();
+    if (chart.kind == ir::Chart::Kind::histogram)
+      attempt([&] { bars = picture::histogram_of(observer().chart_values(chart)[0], chart.bins); });
+  }
   attempt([this] {
     if (legend_.value().look_for_colours(observer(), painter(), picture::whole_picture(observer())))
       news_.redefined = true;
@@ -230,7 +257,7 @@ void Playback::take_sample() {
   sampled_ = true;
   const Named<Count> populations = observer().populations();
   value_texts_ = appeared_.counts(document(), populations);
-  Sample sample{run().step(), {}};
+  Sample sample{.step = run().step()};
   for (const auto& population : populations)
     sample.values.push_back(ir::Datum::of_number(static_cast<double>(population.second)));
   for (std::size_t index = 0; index < program().measures.size(); ++index) {
@@ -239,6 +266,12 @@ void Playback::take_sample() {
     attempt([&] { value = observer().measure(index); });
     value_texts_.push_back(shown_value(value));
     value = {.kind = value.kind, .number = value.number};  // Lists and texts are not charted, and may be large.
+  }
+  for (const ir::Chart& chart : program().charts) {
+    std::vector<double>& numbers = sample.charts.emplace_back();
+    if (chart.kind == ir::Chart::Kind::histogram) continue;
+    numbers.assign(chart.values.size(), std::numeric_limits<double>::quiet_NaN());
+    attempt([&] { std::ranges::transform(observer().chart_values(chart), numbers.begin(), charted_number); });
   }
   std::erase_if(news_.samples, [&](const Sample& earlier) { return earlier.step >= sample.step; });
   news_.samples.push_back(std::move(sample));
@@ -259,6 +292,12 @@ double notch_of(const document::Param& param) {
 }
 
 std::optional<std::string> nudged(const document::Param& param, bool up) {
+  if (const auto count = std::ssize(param.choices); count > 0) {
+    const auto at =
+        std::ranges::find(param.choices, to_text(param.value), [](const Expr& one) { return to_text(one); });
+    const auto now = at - param.choices.begin();
+    return to_text(param.choices[now == count ? 0 : (now + (up ? 1 : count - 1)) % count]);
+  }
   if (param.value.kind == Expr::Kind::truth) return param.value.number != 0 ? "false" : "true";
   if (param.value.kind != Expr::Kind::number) return std::nullopt;
   const double notch = notch_of(param);

@@ -14,6 +14,8 @@
 
 #include "runtime/playback/checkpointed_run.hpp"
 #include "runtime/playback/facts.hpp"
+#include "runtime/render/figures.hpp"
+#include "runtime/render/histogram.hpp"
 #include "runtime/render/label.hpp"
 
 namespace gridrule {
@@ -31,10 +33,11 @@ struct Opening {
   std::map<std::string, std::string> changed_params;
 };
 
-// The populations, then the measures.
 struct Sample {
   std::int64_t step = 0;
-  std::vector<ir::Datum> values;
+  std::vector<ir::Datum> values;  // The populations, then the measures.
+  // For each declared chart, a number or NaN for each of its labels; but nothing for a histogram.
+  std::vector<std::vector<double>> charts;
 };
 
 // What has happened since a viewer last asked.
@@ -92,9 +95,11 @@ class Playback {
   void set_param(const std::string& name, const std::string& value);
   void nudge_param(const std::string& name, bool up);
   // A cell or species that a reload has taken away is passed over.
-  void click(Cell cell);
+  void click(const picture::Pointer& pointer);
   void press(const std::string& key);
-  void paint(std::vector<Cell> cells, ir::SpeciesId species);
+  void press_button(const std::string& label);
+  // On a layer with exact positions, the background removes the one under each pointer.
+  void paint(std::vector<picture::Pointer> pointers, ir::SpeciesId species);
   void step();
   void step_back();
   // As many of the steps as there is time for, with up to about so many samples on the way. None once halted.
@@ -104,6 +109,12 @@ class Playback {
   void observe();
   // Of the latest sample. A species that has not appeared has an empty one.
   [[nodiscard]] const std::vector<std::string>& value_texts() const { return value_texts_; }
+  // For each declared chart, as `observe` last saw it. Only a histogram has bars.
+  [[nodiscard]] const std::vector<picture::Histogram>& histograms() const { return histograms_; }
+  // For inspecting. The cell is on the grid, and a look may fail.
+  [[nodiscard]] std::vector<Observer::Shown> occupants_under(const picture::Pointer& pointer) const {
+    return picture::occupants_under(observer(), painter(), pointer);
+  }
 
  private:
   void start(const Model& model, std::optional<std::int64_t> seed);
@@ -126,6 +137,7 @@ class Playback {
   std::optional<picture::Legend> legend_;
   Appeared appeared_;
   std::vector<std::string> value_texts_;
+  std::vector<picture::Histogram> histograms_;
   bool sampled_ = false;
   News news_;
 };
@@ -135,7 +147,7 @@ std::string stem_of(const std::string& source_name);
 
 // The param's own `step`, or a power of ten: a tenth to a hundredth of its range, or of its value.
 double notch_of(const document::Param& param);
-// A param's value one notch up or down, if it is a number or a truth value.
+// A param's value one notch up or down, if it has choices, or is a number or a truth value.
 std::optional<std::string> nudged(const document::Param& param, bool up);
 
 }  // namespace gridrule

@@ -39,7 +39,7 @@ Canvas::Canvas(const ir::Grid& grid, bool hexagonal, Scale scale)
   }
 }
 
-Canvas::Point Canvas::centre(Word x, Word y) const {
+Point Canvas::centre(Word x, Word y) const {
   const Word halves = 1 + (hexagonal_ ? 2 * floored_mod(x - rotation(y), columns_) + indent(y) : 2 * x);
   const Word tips = height_ - rows_ * row_height_;
   return {static_cast<double>(halves * scale_.pixels) / 2, static_cast<double>((2 * y + 1) * row_height_ + tips) / 2};

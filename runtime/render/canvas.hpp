@@ -8,6 +8,7 @@
 
 #include "dsl/ir/program.hpp"
 #include "runtime/render/image.hpp"
+#include "runtime/render/shapes.hpp"
 
 namespace gridrule::picture {
 
@@ -47,10 +48,6 @@ class Canvas {
   [[nodiscard]] Word width() const { return width_; }
   [[nodiscard]] Word height() const { return height_; }
 
-  struct Point {
-    double x = 0;
-    double y = 0;
-  };
   [[nodiscard]] Point centre(Word x, Word y) const;
   // From one row's centres to the next's.
   [[nodiscard]] Word row_height() const { return row_height_; }

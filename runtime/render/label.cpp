@@ -10,30 +10,25 @@ namespace {
 
 constexpr Word most_cells_searched = 8192;
 
-// What the cell would show without that occupant's layer.
-Colour ground_under(Observer& observer, const Painter& painter, const Observer::Shown& shown) {
-  const ir::Program& program = observer.program();
-  const ir::LayerId layer = program.species[shown.species].layer;
-  Colour ground = painter.ground_colour(observer, shown.cell);
-  for (const Observer::Shown& other : observer.occupants_at(shown.cell)) {
-    const ir::LayerId below = program.species[other.species].layer;
-    if (below < layer && other.species != program.layers[below].background) ground = painter.colour_of(observer, other);
-  }
-  return ground;
-}
-
 }  // namespace
 
 bool is_emoji(std::string_view text) {
   return text.size() > 1 && split_glyphs(text).size() == 1 && (display_width(text) > 1 || text.ends_with("\ufe0f"));
 }
 
+std::string label_of(Observer& observer, const Observer::Shown& shown) {
+  if (shown.species == Painter::bare) return {};
+  const std::string& glyph = observer.glyph(shown);
+  return observer.display(shown).value_or(is_emoji(glyph) ? glyph : "");
+}
+
+Colour ink_on(Colour colour) { return brightness(colour) > 0.5 ? dark : pale; }
+
 Label label_at(Observer& observer, const Painter& painter, Cell cell, Colour& tile) {
   const Observer::Shown shown = painter.shown_at(observer, cell);
-  const std::string& glyph = observer.glyph(shown);
-  Label label{observer.display(shown).value_or(is_emoji(glyph) ? glyph : ""), brightness(tile) > 0.5 ? dark : pale};
+  Label label{label_of(observer, shown), ink_on(tile)};
   if (is_emoji(label.text)) {
-    const Colour ground = ground_under(observer, painter, shown);
+    const Colour ground = painter.colour_under(observer, shown);
     if (ground != tile) label.ink = std::exchange(tile, ground);
   }
   return label;
@@ -53,9 +48,15 @@ bool Legend::look_for_colours(Observer& observer, const Painter& painter, const 
   constexpr Word longest_side = Word{1} << 30;
   const Word width = std::min(region.width, longest_side);
   const Word cells = width * std::min(region.height, longest_side);
-  for (Word index = 0; lacking > 0 && index < cells; index += (cells / most_cells_searched) | 1) {
-    const Observer::Shown shown = painter.shown_at(observer, {region.left + index % width, region.top + index / width});
+  const auto learn = [&](const Observer::Shown& shown) {
     if (colours_[shown.species] == unknown) colours_[shown.species] = painter.colour_of(observer, shown);
+  };
+  // As in blocks, which show the figures of cell layers too.
+  for (Word index = 0; lacking > 0 && index < cells; index += (cells / most_cells_searched) | 1)
+    learn(painter.shown_at(observer, {region.left + index % width, region.top + index / width}, 2));
+  const std::vector<ir::Layer>& layers = observer.program().layers;
+  for (ir::LayerId id = 0; lacking > 0 && id < std::ssize(layers); ++id) {
+    if (layers[id].is_exact()) observer.for_each_on(id, region, std::vector<bool>(colours_.size(), true), learn);
   }
   return std::ranges::count(colours_, unknown) < lacking;
 }

@@ -11,8 +11,13 @@ namespace gridrule::picture {
 
 bool is_emoji(std::string_view text);
 
+// The occupant's `display`, or its glyph if that is an emoji, or nothing.
+std::string label_of(Observer& observer, const Observer::Shown& shown);
+// Dark or pale, whichever can be read on it.
+Colour ink_on(Colour colour);
+
 struct Label {
-  std::string text;  // The occupant's `display`, or its glyph if that is an emoji, or nothing.
+  std::string text;
   Colour ink = 0;
 };
 

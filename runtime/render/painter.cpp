@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "runtime/render/label.hpp"
@@ -41,6 +42,7 @@ std::optional<ir::ColumnId> deciding_column(const ir::Program& program, ir::Laye
 ir::SpeciesId ground_of(const ir::Program& program) {
   const auto plainness = [&](const ir::Layer& layer) {
     const ir::Species& species = program.species[layer.background];
+    if (is_figure(program, layer.background)) return 3;
     if (species.colour || species.glyphs.size() > 1) return 0;
     return species.display || is_emoji(species.glyphs[0]) ? 1 : 2;
   };
@@ -74,8 +76,14 @@ Word count_bits(const std::vector<std::uint64_t>& words, int first, int width) {
 
 Painter::Painter(const ir::Program& program) : looks_(program.species.size()), ground_(ground_of(program)) {
   std::size_t defaults_used = 0;
-  for (const ir::SpeciesId id : program.declared_species) looks_[id] = look_of(program, id, defaults_used);
-  any_varies_ = std::ranges::any_of(looks_, &Look::varies);
+  for (const ir::SpeciesId id : program.declared_species) {
+    Look& look = looks_[id] = look_of(program, id, defaults_used);
+    const bool is_exact = program.layers[program.species[id].layer].is_exact();
+    if (is_figure(program, id)) look.largest_block_of_figures = is_exact ? std::numeric_limits<Word>::max() : 1;
+    any_figures_ = any_figures_ || leaves_out(id);
+    any_varies_ = any_varies_ || (look.varies && !leaves_out(id, 2));
+  }
+  if (!leaves_out(ground_)) looks_[bare].colour = colour_of(ground_);
 }
 
 Painter::Look Painter::look_of(const ir::Program& program, ir::SpeciesId id, std::size_t& defaults_used) {
@@ -83,7 +91,7 @@ Painter::Look Painter::look_of(const ir::Program& program, ir::SpeciesId id, std
   const std::optional<ir::Look>& given = species.colour;
   if (given && given->fixed && given->fixed->kind == ir::Datum::Kind::number)
     return {.colour = static_cast<Colour>(given->fixed->number)};
-  const bool is_background = program.layers[species.layer].background == id;
+  const bool is_background = program.layers[species.layer].background == id && !is_figure(program, id);
   Look look{.colour = is_background ? dark : default_colour(defaults_used++)};
   if (given && !given->fixed) {
     look.varies = true;
@@ -108,16 +116,12 @@ Painter::Look Painter::look_of(const ir::Program& program, ir::SpeciesId id, std
   return look;
 }
 
-Observer::Shown Painter::shown_at(Observer& observer, Cell cell) const {
-  const Observer::Shown shown = observer.shown_at(cell);
-  return shown.species == observer.program().layers[0].background ? Observer::Shown{ground_, cell} : shown;
-}
-
 Colour Painter::ground_colour(Observer& observer, Cell cell) const {
-  if (!looks_[ground_].varies) return colour_of(ground_);
   // Where something else has its place, it has no fields.
-  const bool is_there = std::ranges::count(observer.occupants_at(cell), ground_, &Observer::Shown::species) > 0;
-  return is_there ? colour_of(observer, {ground_, cell}) : colour_of(ground_);
+  const ir::LayerId layer = observer.program().species[ground_].layer;
+  const bool has_fields = looks_[ground_].varies && (observer.program().layers[layer].is_exact() ||
+                                                     observer.first_on(layer, cell).species == ground_);
+  return has_fields ? colour_of(observer, ground_at(observer, cell, 1)) : colour_of(bare);
 }
 
 Colour Painter::colour_of(Observer& observer, const Observer::Shown& shown) const {
@@ -133,17 +137,22 @@ Colour Painter::colour_of(Observer& observer, const Observer::Shown& shown) cons
   return known;
 }
 
-void Painter::paint_row(Observer& observer, Word left, Word y, Word stride, std::vector<Colour>& row) const {
+void Painter::paint_row(Observer& observer, Word left, Word y, Word stride, Word block,
+                        std::vector<Colour>& row) const {
   const ir::Program& program = observer.program();
-  observer.read_shown_species({left, y}, stride, {row.data(), row.size()});
-  if (ground_ != program.layers[0].background) std::ranges::replace(row, program.layers[0].background, ground_);
+  if (any_figures_) {
+    read_beneath(observer, {left, y}, stride, block, row);
+  } else {
+    observer.read_shown_species({left, y}, stride, {row.data(), row.size()});
+    if (ground_ != program.layers[0].background) std::ranges::replace(row, program.layers[0].background, ground_);
+  }
   std::map<ir::SpeciesId, std::vector<Cell>> to_work_out;
   for (Word x = left; Colour & cell : row) {
     const Look& look = looks_[cell];
     if (!look.varies) {
       cell = look.colour;
     } else if (program.layers[program.species[cell].layer].crowd) {
-      cell = colour_of(observer, shown_at(observer, {x, y}));
+      cell = colour_of(observer, shown_at(observer, {x, y}, block));
     } else if (look.field) {
       cell = colour_of(observer, {cell, {x, y}});
     } else {
@@ -162,7 +171,7 @@ void Painter::paint_row(Observer& observer, Word left, Word y, Word stride, std:
 void Painter::add_cells(Observer& observer, const Region& rows, Word block, Word stride, Averages& averages) const {
   std::vector<Colour> row(blocks_in(rows.width, stride));
   for (Word y = rows.top; y < rows.top + rows.height; y += stride) {
-    paint_row(observer, rows.left, y, stride, row);
+    paint_row(observer, rows.left, y, stride, block, row);
     for (Word pixel = 0; pixel < blocks_in(rows.width, block); ++pixel) {
       // A last, partial block may hold no sample of its own, and then borrows its neighbour's.
       const Word past = std::min(blocks_in((pixel + 1) * block, stride), std::ssize(row));
@@ -215,7 +224,7 @@ Image Painter::paint(Observer& observer, const Region& region, Word block, Effor
   if (block == 1) {
     std::vector<Colour> row(region.width);
     for (Word y = region.top; y < region.top + region.height; ++y) {
-      paint_row(observer, region.left, y, 1, row);
+      paint_row(observer, region.left, y, 1, 1, row);
       image.pixels.insert(image.pixels.end(), row.begin(), row.end());
     }
     return image;

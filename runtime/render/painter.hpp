@@ -30,8 +30,19 @@ class Painter {
   // For any simulation of this program.
   explicit Painter(const ir::Program& program);
 
-  // Who gives a cell its colour: as in a printed grid, but where all layers are empty, the ground.
-  [[nodiscard]] Observer::Shown shown_at(Observer& observer, Cell cell) const;
+  // Whether the species is drawn as figures, so that its cells show what lies beneath. In blocks of several cells,
+  // only those with exact positions are.
+  [[nodiscard]] bool leaves_out(ir::SpeciesId species, Word block = 1) const {
+    return block <= looks_[species].largest_block_of_figures;
+  }
+  // Who gives a cell its colour: as in a printed grid without the figures, but where all layers are empty, the ground;
+  // or `bare`, where a figure has the ground's place.
+  static constexpr ir::SpeciesId bare = ir::outside;
+  [[nodiscard]] Observer::Shown shown_at(Observer& observer, Cell cell, Word block = 1) const;
+  // What the cell would show without that occupant's layer and those above.
+  [[nodiscard]] Colour colour_under(Observer& observer, const Observer::Shown& shown) const;
+  // Whether a higher layer fills the figure's cell.
+  [[nodiscard]] bool covers(Observer& observer, const Observer::Shown& figure, Word block) const;
   // The lowest background that has a look of its own, else the first layer's.
   [[nodiscard]] ir::SpeciesId ground() const { return ground_; }
   [[nodiscard]] Colour ground_colour(Observer& observer, Cell cell) const;
@@ -47,6 +58,7 @@ class Painter {
   struct Look {
     Colour colour = dark;
     bool varies = false;
+    Word largest_block_of_figures = 0;
     // Where one ranged field decides the colour, each of its values is worked out once, when first met.
     std::optional<ir::ColumnId> field;
     Word lowest = 0;
@@ -54,12 +66,19 @@ class Painter {
   };
 
   static Look look_of(const ir::Program& program, ir::SpeciesId id, std::size_t& defaults_used);
+  [[nodiscard]] bool leaves_out_all(const ir::Layer& layer, Word block) const;
+  // On the layers from `lowest` up to `past`, the highest occupant that is neither a figure nor a background.
+  [[nodiscard]] std::optional<Observer::Shown> topmost(Observer& observer, Cell cell, ir::LayerId lowest,
+                                                       ir::LayerId past, Word block) const;
+  [[nodiscard]] Observer::Shown ground_at(Observer& observer, Cell cell, Word block) const;
+  // The species that `shown_at` gives, for cells of one row that lie `stride` apart.
+  void read_beneath(Observer& observer, Cell first, Word stride, Word block, std::vector<ir::SpeciesId>& row) const;
   [[nodiscard]] Image paint_open(Observer& observer, const Region& region, Word block) const;
   // For a packed world of two species, in small blocks. Nothing for any other.
   [[nodiscard]] std::optional<Image> paint_two_colours(const Observer& observer, const Region& region,
                                                        Word block) const;
   // The cells of row `y` from `left` on, `stride` apart.
-  void paint_row(Observer& observer, Word left, Word y, Word stride, std::vector<Colour>& row) const;
+  void paint_row(Observer& observer, Word left, Word y, Word stride, Word block, std::vector<Colour>& row) const;
   void add_cells(Observer& observer, const Region& rows, Word block, Word stride, Averages& averages) const;
   [[nodiscard]] bool counts_bits(const Observer& observer) const;
   void add_bits(const Observer& observer, const Region& rows, Word block, Averages& averages) const;
@@ -67,6 +86,7 @@ class Painter {
   std::vector<Look> looks_;  // By species.
   ir::SpeciesId ground_;
   bool any_varies_ = false;
+  bool any_figures_ = false;
 };
 
 }  // namespace gridrule::picture

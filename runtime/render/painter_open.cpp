@@ -48,6 +48,7 @@ Image Painter::paint_open(Observer& observer, const Region& region, Word block) 
   const auto add = [&](const Quadtree::Square& leaf, int bit, float count) {
     const Cell cell = cell_at(leaf, bit);
     const auto species = static_cast<ir::SpeciesId>(open_grid.code().species().read(cells.leaf(leaf.id), bit));
+    if (leaves_out(species, block)) return;
     const Word x = std::clamp<Word>(cell.x - region.left, 0, region.width - 1) / block;
     const Word y = std::clamp<Word>(cell.y - region.top, 0, region.height - 1) / block;
     pixels[x + y * image.width].add(colour_of(observer, {species, cell}), count);

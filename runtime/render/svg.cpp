@@ -28,7 +28,7 @@ std::string tile_paths(const Image& tiles, const Canvas& canvas) {
       std::vector<std::string>& pieces = outlines[tiles.at(x, y)];
       if (pieces.empty() || pieces.back().size() > longest_outline) pieces.emplace_back();
       const auto outline = std::back_inserter(pieces.back());
-      const Canvas::Point centre = canvas.centre(x, y);
+      const Point centre = canvas.centre(x, y);
       if (canvas.hexagonal()) {
         fmt::format_to(outline, "M{} {:.3f}{}", centre.x, centre.y - 2 * third, hexagon);
         continue;
@@ -49,8 +49,7 @@ std::string tile_paths(const Image& tiles, const Canvas& canvas) {
   return paths + "</g>\n";
 }
 
-std::string label(Observer& observer, const Painter& painter, Canvas::Point centre, Word pixels, Cell cell,
-                  Colour& tile) {
+std::string label(Observer& observer, const Painter& painter, Point centre, Word pixels, Cell cell, Colour& tile) {
   const auto [text, ink] = label_at(observer, painter, cell, tile);
   if (text.empty()) return {};
   const auto size = static_cast<double>(pixels) * 1.6 / std::max(display_width(text), 2);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <random>
 
 #include "dsl/source/limits.hpp"
@@ -35,6 +36,19 @@ Diagnostic explain(const Failure& failure, const World& world, const std::string
 
 std::int64_t draw_seed() { return std::random_device()() % 1'000'000'000; }
 
+double charted_number(const ir::Datum& value) {
+  const bool is_number = value.kind == ir::Datum::Kind::number || value.kind == ir::Datum::Kind::truth;
+  return is_number && std::isfinite(value.number) ? value.number : std::numeric_limits<double>::quiet_NaN();
+}
+
+bool is_figure(const ir::Program& program, ir::SpeciesId species) {
+  const ir::Species& kind = program.species[species];
+  if (!kind.declared) return false;
+  const ir::Layer& layer = program.layers[kind.layer];
+  if (species == layer.background && (layer.crowd || program.grid.open)) return false;
+  return layer.is_exact() || kind.shape || kind.size || kind.facing;
+}
+
 Observer::Observer(const ProgramPtr& program, Plan plan, const EngineOptions& engine, std::int64_t seed,
                    std::uint64_t max_memory, const CancelFlag& cancel)
     : program_(program),
@@ -46,24 +60,36 @@ void Observer::throw_explained(const Failure& failure, const std::string& when) 
   throw Cancelled({.message = fmt::format("interrupted ({})", when), .severity = Severity::warning});
 }
 
-std::vector<Observer::Shown> Observer::occupants_from_top(Cell cell) {
+std::vector<Observer::Shown> Observer::occupants_from_top(Cell cell, Exact exact) {
   const std::vector<ir::Species>& species = program_->species;
-  std::vector<Shown> occupants = occupants_at(cell);
+  std::vector<Shown> occupants = occupants_at(cell, exact);
   std::erase_if(occupants, [&](const Shown& occupant) { return !species[occupant.species].declared; });
   std::stable_sort(occupants.begin(), occupants.end(),
                    [&](const Shown& a, const Shown& b) { return species[a.species].layer > species[b.species].layer; });
   return occupants;
 }
 
-std::vector<Observer::Shown> Observer::occupants_at(Cell cell) {
+Observer::Shown Observer::first_on(ir::LayerId layer, Cell cell) {
+  const World::Occupant first = world_.occupant(layer, cell);
+  return {first.species, cell, first.slot};
+}
+
+std::optional<Observer::Shown> Observer::next_in_cell(const Shown& occupant) const {
+  const ir::LayerId layer = program_->species[occupant.species].layer;
+  const auto& crowd = program_->layers[layer].crowd;
+  const Word slot = crowd && occupant.slot != 0 ? world_.storage().element(crowd->next, occupant.slot) : 0;
+  if (slot == 0) return std::nullopt;
+  return Shown{static_cast<ir::SpeciesId>(world_.crowd(layer).species(slot)), occupant.cell, slot};
+}
+
+std::vector<Observer::Shown> Observer::occupants_at(Cell cell, Exact exact) {
   std::vector<Shown> all;
   for (ir::LayerId id = 0; id < std::ssize(program_->layers); ++id) {
-    const auto& crowd = program_->layers[id].crowd;
-    const World::Occupant first = world_.occupant(id, cell);
-    all.push_back({first.species, cell, first.slot});
-    for (Word slot = first.slot; slot != 0 && (slot = world_.storage().element(crowd->next, slot)) != 0;) {
-      all.push_back({static_cast<ir::SpeciesId>(world_.crowd(id).species(slot)), cell, slot});
+    if (exact == Exact::left_out && program_->layers[id].is_exact()) {
+      all.push_back({program_->layers[id].background, cell, 0});
+      continue;
     }
+    for (std::optional<Shown> one = first_on(id, cell); one; one = next_in_cell(*one)) all.push_back(*one);
   }
   return all;
 }
@@ -180,9 +206,30 @@ const std::string& Observer::glyph(const Shown& shown) const {
 ir::Datum Observer::look(const ir::Look& how, const Shown& shown) {
   if (how.fixed) return *how.fixed;
   const ir::FunctionId function = how.function;
-  const std::uint64_t cell_key = cell_key_in(program_->grid, stepper_.key_by_name(Purpose::look, function), shown.cell);
-  return explaining("while drawing",
-                    [&] { return stepper_.engine().observe(function, cell_key, shown.cell, shown.slot); });
+  const std::uint64_t look_key = stepper_.key_by_name(Purpose::look, function);
+  // Figures that share a cell are all seen, so each draws for itself.
+  const std::uint64_t key = shown.slot != 0 && is_figure(*program_, shown.species)
+                                ? ir::actor_key(look_key, shown.slot)
+                                : cell_key_in(program_->grid, look_key, shown.cell);
+  return explaining("while drawing", [&] { return stepper_.engine().observe(function, key, shown.cell, shown.slot); });
+}
+
+double Observer::number(const std::optional<ir::Look>& how, const Shown& shown) {
+  if (!how) return std::numeric_limits<double>::quiet_NaN();
+  return how->fixed ? number_in(*how->fixed) : number_in(look(*how, shown));
+}
+
+std::vector<Point> Observer::lines(const Shown& shown) {
+  std::vector<Point> offsets;
+  const auto& how = program_->species[shown.species].lines;
+  if (!how) return offsets;
+  const ir::Datum ends = look(*how, shown);
+  for (const ir::Datum& end : ends.items) {
+    if (end.items.size() != 2) continue;
+    const Point offset{number_in(end.items[0]), number_in(end.items[1])};
+    if (std::isfinite(offset.x) && std::isfinite(offset.y)) offsets.push_back(offset);
+  }
+  return offsets;
 }
 
 std::optional<std::string> Observer::display(const Shown& shown) {

@@ -43,6 +43,18 @@ class Cancelled : public RunError {
 template <class T>
 using Named = std::vector<std::pair<std::string, T>>;
 
+// A place or an offset that need not be a whole number of cells.
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+// A finite number, 1 or 0 for a truth value, or else NaN.
+double charted_number(const ir::Datum& value);
+
+// Whether its occupants are drawn as shapes over the cells, and not as cells.
+bool is_figure(const ir::Program& program, ir::SpeciesId species);
+
 class Observer {
  public:
   [[nodiscard]] const ir::Program& program() const { return *program_; }
@@ -82,13 +94,26 @@ class Observer {
     ir::SpeciesId species = 0;
     Cell cell;
     Word slot = 0;
+
+    bool operator==(const Shown&) const = default;
   };
+  // A cell's occupant on one layer, which may be the background; and the next one, in a crowd.
+  Shown first_on(ir::LayerId layer, Cell cell);
+  [[nodiscard]] std::optional<Shown> next_in_cell(const Shown& occupant) const;
+  // Those of the `wanted` species that are in the area, which lies on the grid. It does not index a crowd, and gives
+  // neither a crowd's background nor an open plane's.
+  void for_each_on(ir::LayerId layer, const Box& area, const std::vector<bool>& wanted,
+                   const std::function<void(const Shown&)>& visit);
+  // No fewer than that can give.
+  [[nodiscard]] Count most_on(ir::LayerId layer) const;
   // A cell shows its topmost occupant that is no background, else the lowest layer's background.
   Shown shown_at(Cell cell);
-  // On every layer, from the lowest, backgrounds too.
-  std::vector<Shown> occupants_at(Cell cell);
+  // On every layer, from the lowest, backgrounds too. Without those that have exact positions, their layers are not
+  // indexed.
+  enum class Exact : std::uint8_t { included, left_out };
+  std::vector<Shown> occupants_at(Cell cell, Exact exact = Exact::included);
   // From the highest layer, without the backgrounds that have no name.
-  std::vector<Shown> occupants_from_top(Cell cell);
+  std::vector<Shown> occupants_from_top(Cell cell, Exact exact = Exact::included);
   // Row by row, as `occupants_at` gives them. On an open plane, all that is not the background at rest.
   void for_each_occupant(const std::function<void(const Shown&)>& visit);
   [[nodiscard]] Word word(ir::ColumnId column, const Shown& occupant) const {
@@ -108,6 +133,10 @@ class Observer {
   // The species' `display` and `colour`, if it has them.
   std::optional<std::string> display(const Shown& shown);
   std::optional<ir::Colour> colour(const Shown& shown);
+  // Of its species' `shape`, `size` or `facing`. NaN stands for none.
+  double number(const std::optional<ir::Look>& how, const Shown& shown);
+  // The offset to the other end of each of its `lines`.
+  std::vector<Point> lines(const Shown& shown);
   // For occupants of a species whose `colour` is an expression, and which is in no crowd. NaN stands for none.
   std::vector<double> colours(ir::SpeciesId species, std::span<const Cell> cells);
   // One glyph for each cell within the bounds, and no line end.
@@ -117,6 +146,8 @@ class Observer {
 
   // The species that `shown_at` gives, for cells of one row of a grid that lie `stride` apart.
   void read_shown_species(Cell first, Word stride, std::span<ir::SpeciesId> row);
+  // The same for `first_on`.
+  void read_species(ir::LayerId layer, Cell first, Word stride, std::span<ir::SpeciesId> row);
   // A species, less the lowest, has a bit in each plane. A word holds 64 cells.
   struct SpeciesBits {
     const std::uint64_t* words = nullptr;

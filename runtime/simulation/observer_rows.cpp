@@ -2,21 +2,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/simulation/observer.hpp"
 #include "runtime/state/crowd.hpp"
 
 namespace gridrule {
-namespace {
 
-void read_species(const World& world, ir::LayerId id, Word left, Word y, Word stride, std::span<ir::SpeciesId> row) {
-  const ir::Layer& layer = world.program().layers[id];
-  const Storage& storage = world.storage();
+void Observer::read_species(ir::LayerId id, Cell first, Word stride, std::span<ir::SpeciesId> row) {
+  const Word left = first.x;
+  const Word y = first.y;
+  const ir::Layer& layer = program_->layers[id];
+  if (layer.crowd) world_.crowd(id).index();
+  const Storage& storage = world_.storage();
   const Word count = std::ssize(row);
   if (!storage.is_packed(layer.species)) {
     storage.with_elements(layer.species, [&](const auto* species) {
       if (layer.crowd) {
-        const std::int32_t* slots = &world.crowd(id).first_at(left, y);
+        const std::int32_t* slots = &world_.crowd(id).first_at(left, y);
         for (Word i = 0; i < count; ++i) row[i] = static_cast<ir::SpeciesId>(species[slots[i * stride]]);
         return;
       }
@@ -25,7 +28,7 @@ void read_species(const World& world, ir::LayerId id, Word left, Word y, Word st
     });
     return;
   }
-  const ir::Column& column = world.program().columns[layer.species];
+  const ir::Column& column = program_->columns[layer.species];
   std::fill(row.begin(), row.end(), column.range.lo);
   for (int plane = plane_count(column) - 1; plane >= 0; --plane) {
     const std::uint64_t* words = storage.plane_row(layer.species, plane, y);
@@ -34,15 +37,42 @@ void read_species(const World& world, ir::LayerId id, Word left, Word y, Word st
   }
 }
 
-}  // namespace
+Count Observer::most_on(ir::LayerId layer) const {
+  return program_->layers[layer].crowd ? world_.crowd(layer).end() - 1 : bounds().area();
+}
+
+void Observer::for_each_on(ir::LayerId layer, const Box& area, const std::vector<bool>& wanted,
+                           const std::function<void(const Shown&)>& visit) {
+  const auto offer = [&](Word species, Cell cell, Word slot) {
+    if (wanted[species] && area.holds(cell)) visit({static_cast<ir::SpeciesId>(species), cell, slot});
+  };
+  if (program_->layers[layer].crowd) {
+    const Crowd& crowd = world_.crowd(layer);
+    for (Word slot = 1; slot < crowd.end(); ++slot) offer(crowd.species(slot), {crowd.x(slot), crowd.y(slot)}, slot);
+  } else if (open_grid() != nullptr) {
+    const Quadtree& tree = open_grid()->tree();
+    tree.for_each_square(area, Quadtree::leaf_level, [&](const Quadtree::Square& leaf) {
+      for (std::uint64_t left = occupied(tree.leaf(leaf.id)); left != 0; left &= left - 1) {
+        const int bit = std::countr_zero(left);
+        offer(open_grid()->code().species().read(tree.leaf(leaf.id), bit),
+              {leaf.corner.x + bit % 8, leaf.corner.y + bit / 8}, 0);
+      }
+    });
+  } else {
+    std::vector<ir::SpeciesId> row(area.width);
+    for (Word y = area.top; y < area.bottom(); ++y) {
+      read_species(layer, {area.left, y}, 1, {row.data(), row.size()});
+      for (Word x = 0; x < area.width; ++x) offer(row[x], {area.left + x, y}, 0);
+    }
+  }
+}
 
 void Observer::read_shown_species(Cell first, Word stride, std::span<ir::SpeciesId> row) {
   const std::vector<ir::Layer>& layers = program_->layers;
-  if (world_.has_crowds()) occupants_at(first);  // Looking into a crowd indexes it.
-  read_species(world_, 0, first.x, first.y, stride, row);
+  read_species(0, first, stride, row);
   std::vector<ir::SpeciesId> above(layers.size() > 1 ? row.size() : 0);
   for (ir::LayerId id = 1; id < std::ssize(layers); ++id) {
-    read_species(world_, id, first.x, first.y, stride, {above.data(), above.size()});
+    read_species(id, first, stride, {above.data(), above.size()});
     const ir::SpeciesId background = layers[id].background;
     for (std::size_t i = 0; i < row.size(); ++i) row[i] = above[i] != background ? above[i] : row[i];
   }

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "dsl/check/check.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
+#include "runtime/state/crowd.hpp"
 
 namespace gridrule {
 
@@ -52,10 +54,42 @@ void Simulation::restore(const Moment& moment) {
   unfinished_ = Unfinished::nothing;
 }
 
-void Simulation::paint(Cell cell, ir::SpeciesId species) {
+void Simulation::paint(Cell cell, ir::SpeciesId species, Point within) {
   const ir::Placement one{.entries = {{.species = species}}, .rows = {{0}}, .left = cell.x, .top = cell.y};
   const std::uint64_t event_key = stepper_.next_event_key();
-  changing(Unfinished::event, "while painting", [&] { place(world_, one, stepper_.placer(), event_key); });
+  const ir::LayerId layer = program_->species[species].layer;
+  const bool is_exact = program_->layers[layer].is_exact() && species != program_->layers[layer].background;
+  const auto settle_newborn = [&] {
+    if (!is_exact) return;
+    const auto inside = [](Word corner, double by) {
+      const auto low = static_cast<double>(corner);
+      return std::clamp(low + by, low, std::nextafter(low + 1, low));
+    };
+    Crowd& crowd = world_.crowd(layer);
+    crowd.place(crowd.end() - 1, inside(cell.x, within.x), inside(cell.y, within.y));
+  };
+  // The starts of its fields may ask where it is.
+  Placer placer = stepper_.placer();
+  placer.bear = [&, bear = placer.bear](ir::FunctionId birth, Cell at, Word slot, std::uint64_t key) {
+    settle_newborn();
+    bear(birth, at, slot, key);
+  };
+  changing(Unfinished::event, "while painting", [&] {
+    place(world_, one, placer, event_key);
+    if (!program_->species[species].birth) settle_newborn();
+    world_.tidy_crowds();
+  });
+}
+
+void Simulation::remove(const std::vector<Shown>& occupants) {
+  stepper_.next_event_key();
+  changing(Unfinished::event, "while painting", [&] {
+    for (const Shown& occupant : occupants) {
+      const ir::LayerId layer = program_->species[occupant.species].layer;
+      if (world_.crowd(layer).species(occupant.slot) != ir::outside) world_.crowd_remove(layer, occupant.slot);
+    }
+    world_.tidy_crowds();
+  });
 }
 
 void Simulation::change(const std::function<void(World&)>& store) {
@@ -121,21 +155,27 @@ void Simulation::take_steps(std::int64_t steps, Deadline deadline) {
 }
 
 void Simulation::click(Cell cell) {
+  std::vector<Shown> firsts;
+  for (auto id = static_cast<ir::LayerId>(program_->layers.size() - 1); id >= 0; --id) {
+    if (program_->layers[id].events.contains("click")) firsts.push_back(first_on(id, cell));
+  }
+  click(std::move(firsts));
+}
+
+void Simulation::click(std::vector<Shown> occupants) {
   const std::uint64_t event_key = stepper_.next_event_key();
+  const auto layer_of = [&](const Shown& occupant) {
+    return &program_->layers[program_->species[occupant.species].layer];
+  };
   // As with what is shown, a background counts only when nothing else is there.
-  for (const bool backgrounds : {false, true}) {
-    for (auto id = static_cast<ir::LayerId>(program_->layers.size() - 1); id >= 0; --id) {
-      const ir::Layer& layer = program_->layers[id];
-      const auto answer = layer.events.find("click");
-      if (answer == layer.events.end()) continue;
-      const World::Occupant occupant = world_.occupant(id, cell);
-      if ((occupant.species == layer.background) != backgrounds ||
-          std::ranges::count(answer->second.actors, occupant.species) == 0)
-        continue;
-      changing(Unfinished::event, "on a click",
-               [&] { stepper_.engine().run(answer->second.function, event_key, cell, occupant.slot); });
-      return;
-    }
+  std::stable_partition(occupants.begin(), occupants.end(),
+                        [&](const Shown& occupant) { return occupant.species != layer_of(occupant)->background; });
+  for (const Shown& occupant : occupants) {
+    const auto& events = layer_of(occupant)->events;
+    const auto answer = events.find("click");
+    if (answer == events.end() || std::ranges::count(answer->second.actors, occupant.species) == 0) continue;
+    return changing(Unfinished::event, "on a click",
+                    [&] { stepper_.engine().run(answer->second.function, event_key, occupant.cell, occupant.slot); });
   }
 }
 

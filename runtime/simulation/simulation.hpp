@@ -46,10 +46,14 @@ class Simulation : public Observer {
   void advance(std::int64_t steps, Deadline deadline = no_deadline);
   // For the topmost occupant of the cell that answers clicks.
   void click(Cell cell);
+  // For the first of them that does.
+  void click(std::vector<Shown> occupants);
   // `event` is "key NAME" or "button LABEL".
   void press(const std::string& event);
-  // As a map would place it. It counts as an event.
-  void paint(Cell cell, ir::SpeciesId species);
+  // As a map would place it, but on a layer with exact positions so far from the cell's corner. It counts as an event.
+  void paint(Cell cell, ir::SpeciesId species, Point within = {0.5, 0.5});
+  // Occupants of crowds.
+  void remove(const std::vector<Shown>& occupants);
   // For storing fields and globals directly.
   void change(const std::function<void(World&)>& store);
 

@@ -109,7 +109,7 @@ void Viewer::use_mouse(const Input& input) {
     case Input::Kind::release:
       if (grip_ && !grip_->moved && cell && mode_ != Mode::paint) {
         const bool clicks = mode_ == Mode::watch && scene_.facts.answers_clicks;
-        clicks ? ask([cell](Playback& playback) { playback.click(*cell); }) : inspect();
+        clicks ? ask([cell](Playback& playback) { playback.click({*cell}); }) : inspect();
       }
       grip_.reset();
       break;
@@ -215,10 +215,10 @@ void Viewer::act() {
     typed_ = "";
   } else if (mode_ == Mode::paint) {
     ask([cell = cursor_, species = scene_.facts.brushes[brush_].species](Playback& playback) {
-      playback.paint({cell}, species);
+      playback.paint({{cell}}, species);
     });
   } else if (mode_ == Mode::inspect) {
-    ask([cell = cursor_](Playback& playback) { playback.click(cell); });
+    ask([cell = cursor_](Playback& playback) { playback.click({cell}); });
   }
 }
 

@@ -104,10 +104,10 @@ TEST_CASE("default colours differ from each other and from the background") {
 TEST_CASE("a hexagon touches its six neighbours, and is drawn around its centre") {
   const bool wraps = GENERATE(false, true);
   const Canvas canvas({.width = 9, .height = 7, .wrap_x = wraps}, true, {.pixels = 20});
-  const Canvas::Point middle = canvas.centre(4, 3);
+  const Point middle = canvas.centre(4, 3);
   for (const Word dy : {-1, 0, 1}) {
     for (const Word dx : {-1, 0, 1}) {
-      const Canvas::Point other = canvas.centre(4 + dx, 3 + dy);
+      const Point other = canvas.centre(4 + dx, 3 + dy);
       CHECK((std::abs(std::hypot(other.x - middle.x, other.y - middle.y) - 20) < 1) == (dx != -dy));
     }
   }
@@ -115,7 +115,7 @@ TEST_CASE("a hexagon touches its six neighbours, and is drawn around its centre"
   for (Word tile = 0; tile < 63; ++tile) tiles[tile] = tile;
   const std::vector<Word> pixels = canvas.spread<Word>(tiles, -1);
   for (const Word tile : tiles) {
-    const Canvas::Point centre = canvas.centre(tile % 9, tile / 9);
+    const Point centre = canvas.centre(tile % 9, tile / 9);
     CHECK(pixels[std::lround(centre.x) + std::lround(centre.y) * canvas.width()] == tile);
     CHECK(std::abs(std::ranges::count(pixels, tile) - 20 * 17) < 10);
   }

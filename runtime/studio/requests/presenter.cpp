@@ -63,16 +63,18 @@ Presenter::Action Presenter::read_action(const Data& action) {
   if (kind == "key") return [this, key = text_of(part(action, "name"))] { playback_.press(key); };
   if (kind == "click") {
     return [this, place = read_place(part(action, "x"), part(action, "y"))] {
-      playback_.click(cell_at(place).value_or(place));
+      playback_.click({cell_at(place).value_or(place)});
     };
   }
   if (kind != "paint") refuse({}, "there is no action " + in_quotes(kind));
   const auto species = whole_of(part(action, "species"), 1, std::ssize(playback_.program().species) - 1);
   std::vector<Cell> places;
   for (const Data& pair : part(action, "cells").items()) places.push_back(read_place(pair));
-  return [this, species, places]() mutable {
-    for (Cell& place : places) place = cell_at(place).value_or(place);
-    playback_.paint(places, static_cast<ir::SpeciesId>(species));
+  return [this, species, places] {
+    std::vector<picture::Pointer> pointers;
+    pointers.reserve(places.size());
+    for (const Cell place : places) pointers.push_back({cell_at(place).value_or(place)});
+    playback_.paint(pointers, static_cast<ir::SpeciesId>(species));
   };
 }
 

@@ -141,6 +141,8 @@ class Run {
   void track_ids();
   // A newborn, as a map would place it.
   void put(std::int64_t x, std::int64_t y, const std::string& species);
+  // The same at a point, such as 3.25, 2.5 in the cell 3,2. On a layer with exact positions, it stands just there.
+  void put_at(double x, double y, const std::string& species);
   // Of the cell's topmost occupant that has the field.
   void set_field(std::int64_t x, std::int64_t y, const std::string& field, double value);
   void set_field(std::int64_t x, std::int64_t y, const std::string& field, const std::string& json);
@@ -192,7 +194,8 @@ class Run {
   [[nodiscard]] Observer& observer() const;
   // In place of any earlier ones. `advance` fires them, even when it is asked for no steps.
   void schedule(const std::vector<ScheduledEvent>& events);
-  void put(std::int64_t x, std::int64_t y, int species_id);
+  // For a viewer's clicks and brushes. It lasts as long as the observer.
+  [[nodiscard]] Simulation& simulation();
   // With the same seed and schedule. The old state goes first, as both might not fit: if it throws, the run is lost.
   void restart();
 
