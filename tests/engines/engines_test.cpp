@@ -8,46 +8,12 @@
 #include "dsl/passes/passes.hpp"
 #include "runtime/execute/plan/code_store.hpp"
 #include "runtime/execute/running_sums/running_sums.hpp"
+#include "tests/engines/histories.hpp"
 #include "tests/engines/random_world.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
 
 namespace gridrule::testing {
-namespace {
-
-ProgramPtr sized(const std::string& text, const std::string& size) {
-  document::Document document = read_text(text);
-  apply({.size = size}, document);
-  return compile(document);
-}
-
-// The hash after each few steps, and the message if one fails.
-std::string history(const ProgramPtr& program, const EngineOptions& engine, int steps, int at_once = 1) {
-  std::string hashes;
-  try {
-    Simulation simulation(program, {.seed = 5, .engine = engine});
-    for (int step = 0; step < steps; step += at_once) {
-      simulation.advance(at_once);
-      hashes += simulation.hash() + " ";
-    }
-  } catch (const RunError& error) {
-    hashes += error.what();
-  }
-  return hashes;
-}
-
-EngineOptions native_variant(int number) {
-  constexpr std::array vectors{Vectors::host, Vectors::avx2, Vectors::none};
-  return {.choice = EngineChoice::native,
-          .threads = 1 + number % 3,
-          .vectors = vectors.at(number / 3 % 3),
-          .cached_bytes = number % 4 == 3 ? 1 << 20 : 0,
-          .least_seconds_for_a_thread = 0};
-}
-
-const EngineOptions reference{.choice = EngineChoice::reference};
-
-}  // namespace
 
 TEST_CASE("random finite rules give one history under every engine", "[native]") {
   const std::array sizes{"1x1", "2x9", "67x45", "513x7", "64x3"};
@@ -56,7 +22,7 @@ TEST_CASE("random finite rules give one history under every engine", "[native]")
     const std::string text = WorldMaker(seed).finite_world();
     INFO(seed << "\n" << text);
     const ProgramPtr program = sized(text, sizes.at(seed % sizes.size()));
-    on_planes += make_plan(*program, true).layers[0].strategy == Strategy::planes ? 1 : 0;
+    on_planes += make_plan(*program, true).passes[0].strategy == Strategy::planes ? 1 : 0;
     CHECK(history(program, native_variant(seed), 4) == history(program, reference, 4));
   }
   CHECK(on_planes > trials(45) * 3 / 4);
@@ -105,8 +71,8 @@ start: {fill: {live: 0.3}}
   Simulation tight(program, {.seed = 1, .max_memory = 1'000'000});
   Simulation roomy(program, {.seed = 1, .engine = {.choice = EngineChoice::native}});
   const Plan& plan = tight.engine().plan();
-  REQUIRE(plan.layers[0].summed);
-  REQUIRE(running_sums::bytes_for_a_band(*plan.layers[0].summed, plan.layout) > 1'000'000);
+  REQUIRE(plan.passes[0].summed);
+  REQUIRE(running_sums::bytes_for_a_band(*plan.passes[0].summed, plan.layout) > 1'000'000);
   tight.advance(1);
   roomy.advance(1);
   CHECK(tight.engine_name() == "native");
@@ -266,7 +232,9 @@ TEST_CASE("the checker and every pass give well-formed code") {
                                    ir::hoist_invariants,  ir::renumber};
   for (int seed = 0; seed < trials(20); ++seed) {
     WorldMaker maker(seed);
-    const std::string text = seed % 2 == 0 ? with_numbers(maker.any_world(), false) : maker.world_in_lanes();
+    const std::string text = seed % 2 == 1
+                                 ? maker.world_in_lanes()
+                                 : with_numbers(seed % 4 == 0 ? maker.any_world() : maker.critter_world(), false);
     INFO(seed << "\n" << text);
     const ProgramPtr program = sized(text, "40x9");
     for (ir::Function function : program->functions) {
@@ -304,7 +272,7 @@ TEST_CASE("a footprint tells which cells a turn reads, and whether it minds wher
 
 TEST_CASE("a wide find that only asks whether there is one becomes a running sum") {
   const ProgramPtr program = compile_text("species: {a: {rules: [{when: (not (find a (moore 40))), do: (die)}]}}");
-  CHECK(make_plan(*program, true).layers[0].summed);
+  CHECK(make_plan(*program, true).passes[0].summed);
 }
 
 TEST_CASE("folding and unrolling change no value") {
@@ -323,7 +291,8 @@ TEST_CASE("folding and unrolling change no value") {
 TEST_CASE("a mistyped world is refused with a place, or runs") {
   int refused = 0;
   for (int seed = 0; seed < trials(150); ++seed) {
-    const std::string text = with_numbers(WorldMaker(seed).mistyped_world(seed % 2 == 0 ? 10 : 60), seed % 4 < 2);
+    const std::string text =
+        with_numbers(WorldMaker(seed).mistyped_world(seed % 2 == 0 ? 10 : 60, seed % 3 == 0), seed % 4 < 2);
     INFO(seed << "\n" << text);
     try {
       history(sized(text, "4x3"), reference, 2);

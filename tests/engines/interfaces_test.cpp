@@ -31,7 +31,9 @@ std::string outcome_of(const Scratch& folder, const std::string& words) {
 }
 
 std::string world_for(int seed) {
-  return seed % 3 == 2 ? with_numbers(WorldMaker(seed).any_world(), false) : WorldMaker(seed).world_of_params();
+  WorldMaker maker(seed);
+  if (seed % 3 != 2) return maker.world_of_params();
+  return with_numbers(seed % 2 == 0 ? maker.any_world() : maker.critter_world(), false);
 }
 
 std::string hash_after_a_step(Run& run) {

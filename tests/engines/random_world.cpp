@@ -3,160 +3,32 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <map>
 
 #include "dsl/ir/random.hpp"
 
 namespace gridrule::testing {
 namespace {
 
-struct Forms {
-  std::vector<std::string> leaves;
-  std::vector<std::string> calls;
-  std::vector<std::string> by_chance;
-};
-
-const std::map<std::string, Forms>& grammar() {
-  static const std::map<std::string, Forms> forms{
-      {"small", {{"$0", "$1", "$2", "$3"}}},
-      {"num",
-       {{"<small>", "<small>", "0.5", "-1.25", "a", "r", "i", "(x)", "(y)", "(step)", "<param>", "(count <species>)",
-         "(with <way> a)"},
-        {"(+ <num> <num>)",
-         "(- <num> <num>)",
-         "(* <num> <num>)",
-         "(/ <num> <num>)",
-         "(mod <num> <num>)",
-         "(- <num>)",
-         "(abs <num>)",
-         "(min <num> <num>)",
-         "(max <nums>)",
-         "(floor <num>)",
-         "(round <num>)",
-         "(ceil <num>)",
-         "(sin <num>)",
-         "(exp <num>)",
-         "(sqrt <num>)",
-         "(pow <num> <small>)",
-         "(if <truth> <num> <num>)",
-         "(when <truth> <num>)",
-         "(or (maybe <num>) <num>)",
-         "(count <what> <where>)",
-         "(count <species> anywhere)",
-         "(sum <nums>)",
-         "(mean <nums>)",
-         "(length <nums>)",
-         "(at <nums> <num>)",
-         "(first [i <nums>] <truth>)",
-         "(with <spot> <num>)",
-         "(distance <spot>)",
-         "(dx <spot>)",
-         "(let [i <num>] <num>)",
-         "(my a)",
-         "(count <name> <wide>)",
-         "(length <where>)",
-         "(with coat (+ size <small>))",
-         "(length (concat \"\" <num>))"},
-        {"(random)", "(random-int 0 <small>)", "(normal 0 1)", "(pick <nums>)", "(max-by [i <nums>] <num>)"}}},
-      {"truth",
-       {{"(> a <small>)", "(= r <small>)", "flag", "(= (look <way>) <species>)", "(< (count <species>) <small>)",
-         "(changed)"},
-        {"(< <num> <num>)", "(<= <num> <num>)", "(= <num> <num>)", "(not <truth>)", "(and <truth> <truth>)",
-         "(or <truth> <truth>)", "(in <num> <nums>)", "(= <spot> <spot>)", "(= <nums> <nums>)",
-         "(!= <species> <species>)", "(with <spot> <truth>)", "(= (maybe <spot>) nil)",
-         "(= word (if <truth> \"up\" \"down\"))", "(= <table> <species>)"},
-        {"(chance 0.5)", "(not (find <what>))"}}},
-      {"way",
-       {{"n", "se", "w", "here", "heading", "(offset <small> -1)", "(offset -9 40)"},
-        {"(turn <way> <num>)", "(toward <spot>)", "(offset <num> <num>)", "(if <truth> <way> <way>)",
-         "(at (neighbours) <num>)"},
-        {"(pick (neighbours))", "(or (find <what>) <way>)"}}},
-      {"spot",
-       {{"<way>", "(on <layer> <way>)"},
-        {"(cell <num> <num>)", "(at (find-all <what> <where>) <small>)", "(if <truth> <spot> <spot>)",
-         "(on <layer> <spot>)", "<way>"},
-        {"(find <what> <where>)", "(find <what>)", "(find <species> anywhere)", "(best <num> <where>)",
-         "(nearest <what> <where>)", "(find (where (> a <small>)) anywhere)"}}},
-      {"species",
-       {{"<name>", "<name>", "<any-name>", "empty", "self", "outside"},
-        {"(look <spot>)", "(if <truth> <species> <species>)", "kin", "<name>"}}},
-      {"what", {{"<species>", "[<species> <species>]"}, {"(where <truth>)", "<species>"}}},
-      {"where",
-       {{"(neighbours)", "(von-neumann <small>)", "(disc <small>)", "[n s]", "(on <layer>)", "(ray e <small>)"},
-        {"(ray <way> <small>)", "(find-all <what>)", "[<spot> <spot>]", "(on <layer> <where>)",
-         "(if <truth> <where> [w])", "(moore 1)"}}},
-      {"nums",
-       {{"[<small> 1]", "(range <small>)", "trail", "(around a)"},
-        {"[<num> <num> <num>]", "(around <num> <where>)", "(collect [i <nums>] <num>)", "(filter [i <nums>] <truth>)",
-         "(sort <nums>)", "(join <nums> <nums>)", "(push <nums> <num>)", "(if <truth> <nums> <nums>)",
-         "(sort-by [i <nums>] <num>)"}}},
-      {"own-action",
-       {{"(set a (safe <num>))", "(set r (floor (mod (safe <num>) 4)))", "(set heading <spot>)", "(set flag <truth>)",
-         "(set kin <species>)", "(set trail (push [(safe (at trail 0)) (safe (at trail 1))] (safe <num>)))",
-         "(set word (concat \"\" (< <num> 1)))", "(when <truth> (become <name>))", "(when <truth> (die))",
-         "(when <truth> (become (maybe (look <way>)) a (safe <num>)))"},
-        {"(if <truth> <own-action> <own-action>)", "(do <own-action> <own-action>)", "(for [i <nums>] <own-action>)"}}},
-      {"action",
-       {{"<own-action>", "(move <spot>)", "(move <spot>)", "(swap <spot>)", "(when (may-breed) (spawn <name> <spot>))",
-         "(set total (safe <num>))", "(with <spot> (die))"},
-        {"(with <spot> <action> <action>)", "(if <truth> <action> <action>)", "(do <action> <action>)",
-         "(for [it (find-all <what>)] (with it <action>))",
-         "(when (may-breed) (with (spawn <any-name> <spot>) <action>))"}}},
-      {"bit",
-       {{"(= (look <near>) <name>)", "(in (count <name>) [<count> <count>])", "(= (count <name>) 0)",
-         "(> (count empty) <count>)", "(= (count outside) <count>)", "(> (sum (around r)) <count>)",
-         "(< r (with <near> r))", "(= (mod (count <name> (moore 2)) 3) 1)"},
-        {"(and <bit> <bit>)", "(or <bit> <bit>)", "(not <bit>)"}}},
-      {"level",
-       {{"r", "(count <name>)", "(with <near> r)", "(mod (x) 7)", "(mod (+ (y) (step)) 5)", "0.3", "(sum (around r))"},
-        {"(sin <level>)", "(exp (* -0.3 (count <name>)))", "(pow 0.9 <level>)", "(log (+ 1 (abs <level>)))",
-         "(cos (step))", "(mod <level> 1.3)", "(- <level> <level>)", "(if <bit> <level> <level>)",
-         "(when <bit> <level>)"},
-        {"(random)", "(normal 0 1)", "(with (pick (neighbours)) r)"}}},
-      {"luck",
-       {{"<bit>", "(> <level> <level>)"},
-        {"(and <luck> <luck>)", "(or <bit> <luck>)"},
-        {"(chance 0.3)", "(chance rate)", "(chance (- rate 1))", "(chance (+ rate 1))", "(chance <level>)",
-         "(= (look (pick (neighbours))) <name>)"}}},
-      {"scan",
-       {{"(count (where <bit>) anywhere)", "(count (where <luck>) anywhere)", "(sum (around <level> anywhere))",
-         "(sum (around r anywhere))", "(mean (around <level> anywhere))", "(min (around <level> anywhere))",
-         "(max (around (+ (x) <level>) anywhere))", "(max (around r anywhere))", "(dx (best <level> anywhere))",
-         "(count (where (> (count <name> (moore 4)) 9)) anywhere)"}}},
-      {"param",
-       {{"p", "p", "q", "(at weights 0)", "(at weights 1)", "0.5"},
-        {"(* <param> 0.5)", "(+ <param> 0.1)", "(* <param> <param>)", "(- 1 <param>)", "(mean weights)",
-         "(if (< <param> <param>) <param> 0.2)"}}},
-      {"wide", {{"(moore 4)", "(moore 8)", "(disc reach)", "(von-neumann 6)"}}},
-      {"table",
-       {{"(by-table [] [here w] \"none\" [<name> any <name>] [any <name> <name>])",
-         "(by-table [some [0 1]] [here n e s w] \"rotate4\" [some <name> [1 2] any some <name>])",
-         "(by-tree [n here] [1 0 1 2] [1 2 2 0] [2 0 1 0])"}}},
-      {"tuned",
-       {{"(chance <param>)", "(chance <param>)", "(> (count <name> <wide>) 20)", "(in (count <name>) counts)",
-         "(> (count <name> <wide>) (* 60 <param>))", "(> (count <name>) (* 4 <param>))", "(= <table> <name>)",
-         "(< (random) (exp (/ (- (count <name>)) (+ 0.5 <param>))))"},
-        {"(and (> (count <name> <wide>) 9) <tuned>)", "(and <tuned> <tuned>)", "(or <tuned> <tuned>)"}}},
-      {"near", {{"n", "e", "sw", "(offset 2 -1)", "here"}}},
-      {"count", {{"0", "1", "2", "3", "4", "5", "8"}}},
-  };
-  return forms;
-}
-
 constexpr const char* params_text = "params: {p: 0.75, q: 0.2, reach: 5, weights: [0.5, 0.1], counts: [2, 3]}\n";
 
 constexpr const char* shared_text = R"yaml(
-globals: {total: 0, born: 0, g0: 0, g1: 1, g2: 2, g3: 3}
 define:
   (maybe v): v
   (may-breed): (and (< born 50) (set born (+ born 1)))
   (safe v): (clamp (or v 0) -20 20)
+globals:
+  total: 0
+  born: 0
+  g0: 0
+  g1: 1
+  g2: 2
+  g3: 3
 )yaml";
 
 constexpr const char* fields_text = R"yaml(
     fields:
       a: (mod (+ (x) (* 3 (y))) 5)
-      r: {start: (mod (x) 4), range: [0, 3]}
+      r: {start: (mod (floor (x)) 4), range: [0, 3]}
       heading: (turn n (y))
       flag: (> (x) (y))
       kin: self
@@ -175,15 +47,35 @@ std::string WorldMaker::one_of(const std::vector<std::string>& options) {
 
 std::string WorldMaker::expand(const std::string& kind, int depth) {
   if (mistake_rarity_ > 0 && depth >= 0 && below(mistake_rarity_) == 0) {
-    return fill_in(one_of({"<num>", "<truth>", "<spot>", "<species>", "<what>", "<where>", "<nums>", "<action>", "nil",
-                           "(die)", "word", "coat", "[]", "anywhere", "false", "\"n\"", "(rgb 1 2 3)",
-                           "[<nums> <nums>]", "(with coat size)"}),
+    return fill_in(one_of({"<num>",
+                           "<truth>",
+                           "<spot>",
+                           "<species>",
+                           "<what>",
+                           "<where>",
+                           "<nums>",
+                           "<action>",
+                           "nil",
+                           "(die)",
+                           "word",
+                           "coat",
+                           "[]",
+                           "anywhere",
+                           "false",
+                           "\"n\"",
+                           "(rgb 1 2 3)",
+                           "[<nums> <nums>]",
+                           "(with coat size)",
+                           "(me)",
+                           "(vector 1 a)",
+                           "(within 2)",
+                           "(other self)"}),
                    depth - 1);
   }
   const auto any_layer = static_cast<std::size_t>(below(static_cast<int>(layers_.size())));
   if (kind == "layer") return fmt::format("layer{}", any_layer);
   if (kind == "name" || kind == "any-name") return one_of(layers_[kind == "name" ? layer_ : any_layer].species);
-  const Forms& forms = grammar().at(kind);
+  const Forms& forms = grammar_.at(kind);
   if (depth <= 0 || forms.calls.empty() || below(5) == 0)
     return fill_in(one_of(forms.leaves), kind.ends_with("action") ? 2 : depth - 1);
   return fill_in(one_of(with_chance_ && !forms.by_chance.empty() && below(4) == 0 ? forms.by_chance : forms.calls),
@@ -204,6 +96,10 @@ std::string WorldMaker::fill_in(const std::string& form, int depth) {
   return text;
 }
 
+std::string WorldMaker::declarations() { return std::string(params_text) + shared_text; }
+
+std::string WorldMaker::fields() { return fields_text; }
+
 std::string WorldMaker::settings() {
   const std::string edges = one_of({"wall", "wrap", "[wrap, wall]", "[wall, wrap]"});
   return fmt::format("world: {{edges: {}, neighbourhood: {}}}\n", edges,
@@ -214,7 +110,7 @@ std::string WorldMaker::species_text(std::size_t layer, const std::string& name,
   layer_ = layer;
   std::string text = fmt::format("  {}:\n    layer: layer{}", name, layer);
   if (is_plain) return text + "\n";
-  text += fields_text;
+  text += fields();
   if (!with_chance_) return text;
   const std::string action = layers_[layer].update == "sync" ? "<own-action>" : "<action>";
   text += "    let: {i: 1}\n    rules:\n";
@@ -224,7 +120,7 @@ std::string WorldMaker::species_text(std::size_t layer, const std::string& name,
 }
 
 std::string WorldMaker::any_world() {
-  std::string text = params_text + (shared_text + settings()) + "layers:\n";
+  std::string text = declarations() + settings() + "layers:\n";
   std::vector<bool> crowded;
   for (int count = 1 + below(3); count > 0; --count) {
     const std::size_t id = layers_.size();
@@ -330,14 +226,19 @@ std::string WorldMaker::world_of_measures() {
   return text;
 }
 
-std::string WorldMaker::mistyped_world(int rarity) {
+std::string WorldMaker::mistyped_world(int rarity, bool of_critters) {
   mistake_rarity_ = rarity;
-  return any_world();
+  return of_critters ? critter_world() : any_world();
 }
 
 int trials(int usual) {
   const char* factor = std::getenv("GRIDRULE_TRIALS");
   return factor != nullptr ? usual * std::stoi(factor) : usual;
+}
+
+int first_seed() {
+  const char* seed = std::getenv("GRIDRULE_FIRST_SEED");
+  return seed != nullptr ? std::stoi(seed) : 0;
 }
 
 std::string with_numbers(const std::string& world, bool as_globals) {

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "tests/engines/grammar.hpp"
+
 namespace gridrule::testing {
 
 class WorldMaker {
@@ -14,6 +16,8 @@ class WorldMaker {
 
   // Up to three layers of any kind, with fields of every type.
   std::string any_world();
+  // As that, with some of the critters' features, with moves and births in sync passes, and often with a schedule.
+  std::string critter_world();
   // One sync layer with species and ranged fields alone, B0 rules included.
   std::string finite_world();
   // One or two sync layers that fit vector lanes, with chance, maths and the step. Some fail after a while.
@@ -26,13 +30,14 @@ class WorldMaker {
   std::string world_of_scans();
   // Measures without chance. Each number that they mention is written $N: a literal, or a global that holds it.
   std::string world_of_measures();
-  // As any_world, with the wrong type in about one place in `rarity`.
-  std::string mistyped_world(int rarity);
+  // As any_world or critter_world, with the wrong type in about one place in `rarity`.
+  std::string mistyped_world(int rarity, bool of_critters);
 
  private:
   struct Layer {
     std::string update;
     std::vector<std::string> species;
+    bool is_crowd = false;
   };
 
   int below(int count);
@@ -40,11 +45,19 @@ class WorldMaker {
   // Replaces each <kind> in one of the forms that the grammar has for `kind`.
   std::string expand(const std::string& kind, int depth);
   std::string fill_in(const std::string& form, int depth);
+  // Both end in a mapping that may be continued: that of the globals, and that of a species' fields.
+  static std::string declarations();
+  static std::string fields();
   std::string settings();
   std::string species_text(std::size_t layer, const std::string& name, bool is_plain);
+  void learn(const Grammar& more);
+  std::string critter_layers(bool allows_exact);
+  std::string critter_rules(const std::string& update, const std::string& indent);
+  std::string critter_schedule();
 
   std::uint64_t key_;
   std::uint64_t draws_ = 0;
+  Grammar grammar_ = base_grammar();
   std::vector<Layer> layers_;
   std::size_t layer_ = 0;
   bool with_chance_ = true;
@@ -53,6 +66,8 @@ class WorldMaker {
 
 // How many random worlds to try. GRIDRULE_TRIALS multiplies it, for a longer search.
 int trials(int usual);
+// 0, or GRIDRULE_FIRST_SEED, from which such a search goes on.
+int first_seed();
 // Fills in each $N.
 std::string with_numbers(const std::string& world, bool as_globals);
 

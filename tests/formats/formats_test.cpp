@@ -467,7 +467,24 @@ TEST_CASE("what version 1 wrote still opens, with the same history") {
     CHECK(run(document, 0)->hash() == at_once);
     CHECK(run(document, 5)->hash() == later);
   }
-  CHECK(opened == 15);
+  CHECK(opened == 20);
+  CHECK(ir::to_json(run(read_world(fixture("version-1/later-words.json")), 0)->measure(0)) ==
+        R"([["all", "none"], ["me"], ["vector", 1, 2], 2])");
+}
+
+TEST_CASE("a direction that version 1 saved opens as the place or occupant that it pointed at") {
+  // Where each field of the dog and of the crow led, as the first release measured it.
+  const auto [file, targets] = GENERATE(table<std::string, std::string>({
+      {"homing-drawn.yaml",
+       "[[[3, 3], [8, 6], [1, 0], [7, 4], null, [1, 0], [0, 1]], "
+       "[[3, 3], [4, 5], [1, 0], [7, 4], null, [1, 0], [3, 6]]]"},
+      {"homing-packed.json",
+       "[[[3, 3], [97, 198], [1, 0], [7, 4], null, [1, 0], [9, 1]], "
+       "[[3, 3], [106, 156], [1, 0], [7, 4], null, [1, 0], [3, 6]]]"},
+  }));
+  const Document document = read_world(fixture("version-1/" + file));
+  CHECK(ir::to_json(run(document, 0)->measure(0)) == targets);
+  CHECK(ir::to_json(run(from_text(saved_after(document, 0)), 0)->measure(0)) == targets);
 }
 
 }  // namespace gridrule::formats

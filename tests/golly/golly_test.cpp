@@ -311,7 +311,7 @@ start: {{fill: {{b: 0.5}}}})yaml",
     options.engine.threads = 1 + trial % 3;
     options.engine.least_seconds_for_a_thread = 0;
     Simulation native(program, options);
-    CHECK(native.engine().plan().layers[0].summed);
+    CHECK(native.engine().plan().passes[0].summed);
     reference.advance(2);
     native.advance(2);
     CHECK(native.hash() == reference.hash());
@@ -322,7 +322,7 @@ TEST_CASE("the common families reach bit planes") {
   for (const std::string rule : {"B36/S23", "B2/S34H", "345/2/4", "/2/256", "B2-a3i/S12ck4-w", "LifeHistory", "W110",
                                  "MAPFgFoF2gXgH5oF4B+gH4A6A", "R5,C0,M1,S34..58,B34..45,NM", "Sparks", "Slide"}) {
     INFO(rule);
-    CHECK(make_plan(*compile_text(translated(rule + ":P64").world), true).layers[0].strategy == Strategy::planes);
+    CHECK(make_plan(*compile_text(translated(rule + ":P64").world), true).passes[0].strategy == Strategy::planes);
   }
 }
 

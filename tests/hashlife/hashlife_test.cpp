@@ -133,7 +133,7 @@ void check_random_worlds(bool open, int count, int longest_stretch) {
     const std::uint64_t memory = seed % 4 == 3 ? 400'000 + dice.below(200'000) : default_max_memory();
     CHECK(history(program, jumping(memory, vectors.at(seed % 3)), stretches) == expected);
     failing += expected.find("error") != std::string::npos ? 1 : 0;
-    without_circuit += make_plan(*program, true).layers[0].circuit ? 0 : 1;
+    without_circuit += make_plan(*program, true).passes[0].circuit ? 0 : 1;
   }
   CHECK(failing > 0);
   CHECK(failing < count / 2);

@@ -10,6 +10,7 @@
 #include "dsl/document/bundled.hpp"
 #include "dsl/document/read.hpp"
 #include "dsl/source/limits.hpp"
+#include "runtime/formats/export.hpp"
 #include "runtime/inspect/world_tests.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/worlds.hpp"
@@ -24,9 +25,9 @@ std::string text_of(const fs::path& path) { return read_source(path)->text; }
 
 Expr parsed(const std::string& text) { return parse_text_spelling(make_source("expression", text)); }
 
-void run_tests_of(const document::Document& document) {
+void run_tests_of(const document::Document& document, const std::vector<EngineChoice>& choices = engines()) {
   for (const document::Test& test : document.tests) {
-    for (const EngineChoice engine : engines()) {
+    for (const EngineChoice engine : choices) {
       const TestResult result =
           run_test(document, test, {.seed = 1, .engine = engine == EngineChoice::native ? "native" : "reference"});
       INFO(test.name.text << ": " << (result.failure ? render(*result.failure) : ""));
@@ -67,22 +68,28 @@ std::string with_rule(const std::string& rule, const std::string& functions = ""
 
 TEST_CASE("expressions have the values in values.txt") {
   document::Document document = read_world((here / "values.yaml").string());
+  std::vector<std::string> written;
   std::vector<std::string> expected;
   std::istringstream lines(text_of(here / "values.txt"));
   for (std::string line; std::getline(lines, line);) {
     const std::size_t arrow = line.find(" => ");
     if (line.empty() || line.starts_with(';')) continue;
-    document.measures.push_back({{line}, parsed("(with (cell 1 1) " + line.substr(0, arrow) + ")")});
+    written.push_back(line);
+    document.measures.push_back(
+        {{"m" + std::to_string(written.size())}, parsed("(with (cell 1 1) " + line.substr(0, arrow) + ")")});
     expected.push_back(line.substr(arrow + 4));
   }
   REQUIRE(expected.size() > 80);
-  for (const EngineChoice engine : engines()) {
-    Simulation simulation(compile(document), with_seed(1, engine));
+  const auto check_values = [&](const document::Document& spelled, EngineChoice engine) {
+    Simulation simulation(compile(spelled), with_seed(1, engine));
     for (std::size_t i = 0; i < expected.size(); ++i) {
-      INFO(document.measures[i].name.text);
+      INFO(written[i]);
       CHECK(ir::to_json(simulation.measure(i)) == expected[i]);
     }
-  }
+  };
+  for (const EngineChoice engine : engines()) check_values(document, engine);
+  check_values(read_world(make_source("values.json", formats::export_text(document, {formats::Notation::json}))),
+               EngineChoice::reference);
 }
 
 TEST_CASE("each operator's example uses it, and runs") {
@@ -102,7 +109,16 @@ TEST_CASE("the small worlds pass their tests") {
   for (const fs::directory_entry& entry : fs::directory_iterator(here / "worlds")) {
     const document::Document document = read_world(entry.path().string());
     CHECK_FALSE(document.tests.empty());
+    INFO(entry.path());
     run_tests_of(document);
+  }
+}
+
+TEST_CASE("the small worlds pass their tests in the list spelling too") {
+  for (const fs::directory_entry& entry : fs::directory_iterator(here / "worlds")) {
+    INFO(entry.path());
+    const std::string json = formats::export_text(read_world(entry.path().string()), {formats::Notation::json});
+    run_tests_of(read_world(make_source("world.json", json)), {EngineChoice::reference});
   }
 }
 
@@ -209,12 +225,15 @@ TEST_CASE("each limit allows its own size and refuses one more") {
       "a layer can have 256 species, and this is one more");
   limit(
       1000,
-      [](int count) { return with_rule("(for [i (range 1000)] (for [j (range " + std::to_string(count) + ")] j))"); },
-      "with the loops around it, this loop has more than 1000000 rounds");
+      [](int count) {
+        return with_rule("(for [h (range 1000)] (for [i (range 1000)] (for [j (range " + std::to_string(count) +
+                         ")] j)))");
+      },
+      "with the loops around it, this loop has more than 1000000000 rounds");
   limit(
       max_field_length,
       [](int count) { return "species: {fox: {fields: {trail: (range " + std::to_string(count) + ")}}}"; },
-      "a list in a field or global has a fixed length, from 1 to 1024");
+      "a list of fixed length has at most 1024 numbers");
   limit(
       max_call_depth - 3,
       [](int count) { return with_rule("(cond" + repeated(count, [](int) { return " (> (x) 1) 2"; }) + ")"); },

@@ -25,6 +25,8 @@ species:
       heading: e
       name: (value "reynard")
       history: [1, 2, 3]
+      genes: [0.5, 0.25, 1]
+      friends: {start: [], holds: occupants}
       coat: {colour: red, spots: 2, marks: [1, x], den: {depth: 2}}
   ant:
     layer: bugs

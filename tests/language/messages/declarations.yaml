@@ -5,7 +5,7 @@ define:
   (pong): (ping)
 layers:
   ground: {background: gras}
-  herd: {capacity: many, background: mud}
+  herd: {capacity: many, background: mud, update: scan}
   sky: {background: fox}
 species:
   grass: {layer: grund}

@@ -25,7 +25,7 @@ species:
           - (set energy height)
           - (set enrgy 1)
           - (set speed 2)
-          - (let [a 1] (set a 2))
+          - (for [a [1]] (set a 2))
           - (look (on skies here))
           - (my enrgy)
           - (hungry 1)

@@ -34,5 +34,5 @@ species:
           - (become fox late)
           - (become fox late 1 late 2)
           - (become outside)
-          - (for [i (range 2000)] (for [j (range 2000)] (+ i j)))
+          - (for [i (range 40000)] (for [j (range 40000)] (+ i j)))
           - (range 1e10)

@@ -1,0 +1,4 @@
+species:
+  sheep:
+    phases:
+      graze: [(die)]

@@ -1,0 +1,3 @@
+world: {size: [4, 4]}
+species: {ant: {}}
+start: {scatter: {ant: 5}, where: (= (x) 0)}

@@ -1,0 +1,2 @@
+species: {ant: {rules: [(while true 0)]}}
+start: {map: [a]}
