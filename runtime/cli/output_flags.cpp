@@ -159,7 +159,7 @@ void OutputFlags::declare(Arguments& arguments) {
   arguments.texts("--out", "FILE", out,
                   "Write the last state (.txt .rle .cells .mc .png .svg), a snapshot (.yaml .json) or the whole run "
                   "(.gif .csv); repeatable");
-  arguments.text("--chart", "FILE.svg", chart, "Draw populations and measures over time");
+  arguments.text("--chart", "FILE.svg", chart, "Draw the world's charts, or its populations and measures");
   arguments.text("--occupants", "FILE.csv", occupants, "List each occupant's position, id and fields");
   arguments.text("--checkpoint", "N", checkpoint, "Rewrite the snapshot every N steps");
   arguments.text("--scale", "N", scale, "Pixels a cell; 1/N averages cells");

@@ -9,7 +9,7 @@ namespace gridrule::cli {
 void StepFlags::declare(Arguments& arguments, const std::string& about_every) {
   arguments.text("--steps", "N", steps, "Steps to take; default: the file's, else 100");
   arguments.text("--every", "N", every, about_every);
-  arguments.texts("--event", "EVENT", events, "STEP:click:X,Y or STEP:key:NAME; repeatable");
+  arguments.texts("--event", "EVENT", events, "STEP:click:X,Y, STEP:key:NAME or STEP:button:LABEL");
 }
 
 Recording StepFlags::read(const Model& model) const {

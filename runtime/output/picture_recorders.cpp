@@ -7,8 +7,9 @@
 
 #include "runtime/output/atomic_file.hpp"
 #include "runtime/output/recorder.hpp"
-#include "runtime/render/chart.hpp"
+#include "runtime/render/chart_declared.hpp"
 #include "runtime/render/follower.hpp"
+#include "runtime/render/overlay.hpp"
 #include "runtime/render/raster.hpp"
 #include "runtime/render/spacetime.hpp"
 #include "runtime/render/svg.hpp"
@@ -49,19 +50,39 @@ Canvas checked_canvas(const ir::Grid& grid, bool hexagonal, picture::Scale scale
 Canvas canvas_for(const ir::Program& program, const picture::Region& region, const PictureOptions& options,
                   picture::Fit fit, Cost cost) {
   const ir::Grid grid{region.width, region.height, program.grid.wrap_x};
-  return checked_canvas(grid, picture::is_hexagonal(program), options.scale.value_or(fit.scale_for(grid)), cost,
-                        options);
+  // Figures are drawn on copies of the pixels' colours.
+  if (cost.pixel > 0 && picture::has_figures_or_lines(program)) cost.pixel += 4 * sizeof(picture::Colour);
+  const picture::Scale scale = options.scale.value_or(fit.scale_for(grid, picture::legible_pixels(program)));
+  return checked_canvas(grid, picture::is_hexagonal(program), scale, cost, options);
+}
+
+// Nothing for a world of cells alone.
+picture::Overlay overlay_of(Observer& observer, const picture::Painter& painter, const Canvas& canvas) {
+  if (!picture::has_figures_or_lines(observer.program())) return {};
+  return [&](picture::Image& pixels) {
+    draw_overlay(observer, painter, canvas, picture::whole_picture(observer), pixels);
+  };
+}
+
+Word count_figures_and_lines(Observer& observer, const picture::Painter& painter, const picture::Sight& sight) {
+  Word count = 0;
+  for_each_line(observer, painter, sight, [&](const picture::Segment&) { ++count; });
+  for_each_figure(observer, painter, sight, [&](const picture::Figure&) { ++count; });
+  return count;
 }
 
 // An SVG has a shape for each hexagon, or each stretch of equal squares, and its text is copied as it is put together.
-void require_memory_for_svg(const picture::Image& tiles, const Canvas& canvas, const PictureOptions& options) {
+void require_memory_for_svg(const picture::Image& tiles, const Canvas& canvas, const PictureOptions& options,
+                            Word figures = 0) {
   Word shapes = 0;
   for (Word y = 0; y < tiles.height; ++y) {
     for (Word x = 0; x < tiles.width; ++x)
       shapes += canvas.hexagonal() || x == 0 || tiles.at(x, y) != tiles.at(x - 1, y) ? 1 : 0;
   }
-  require_memory(canvas, std::ssize(tiles.pixels) * cost_of(Still::svg).tile + shapes * (canvas.hexagonal() ? 240 : 80),
-                 options);
+  require_memory(
+      canvas,
+      std::ssize(tiles.pixels) * cost_of(Still::svg).tile + shapes * (canvas.hexagonal() ? 240 : 80) + figures * 400,
+      options);
 }
 
 class StillRecorder final : public Recorder {
@@ -75,10 +96,14 @@ class StillRecorder final : public Recorder {
   void record(Observer& observer) override {
     const picture::Region region = picture::whole_picture(observer);
     const Canvas canvas = canvas_for(observer.program(), region, options_, fit_of(format_), cost_of(format_));
-    if (format_ == Still::svg)
-      require_memory_for_svg(painter_.paint(observer, region, canvas.scale().block), canvas, options_);
-    bytes_ = format_ == Still::png ? png_of(painter_.paint(observer, region, canvas.scale().block), canvas)
-                                   : svg_of(observer, painter_, canvas);
+    const Word block = canvas.scale().block;
+    if (format_ == Still::png) {
+      bytes_ = png_of(painter_.paint(observer, region, block), canvas, overlay_of(observer, painter_, canvas));
+      return;
+    }
+    require_memory_for_svg(painter_.paint(observer, region, block), canvas, options_,
+                           count_figures_and_lines(observer, painter_, {region, block}));
+    bytes_ = svg_of(observer, painter_, canvas);
   }
   void finish() override { write_whole(path_, bytes_); }
 
@@ -117,12 +142,13 @@ class SpacetimeRecorder final : public Recorder {
 
 class GifRecorder final : public Recorder {
  public:
-  using Frames = std::function<picture::Image(Observer&)>;
+  // Adds the present, and gives the bytes.
+  using Frames = std::function<std::string(picture::Gif&, Observer&)>;
 
   GifRecorder(const fs::path& path, const Canvas& canvas, int frames_a_second, Frames frames)
       : file_(path), frames_(std::move(frames)), gif_(canvas, frames_a_second) {}
 
-  void record(Observer& observer) override { file_.write(gif_.add(frames_(observer))); }
+  void record(Observer& observer) override { file_.write(frames_(gif_, observer)); }
   void finish() override {
     file_.write(gif_.finish());
     file_.commit();
@@ -134,6 +160,7 @@ class GifRecorder final : public Recorder {
   picture::Gif gif_;
 };
 
+template <class Charts>
 class ChartRecorder final : public Recorder {
  public:
   ChartRecorder(fs::path path, const ir::Program& program) : path_(std::move(path)), chart_(program) {}
@@ -143,7 +170,7 @@ class ChartRecorder final : public Recorder {
 
  private:
   fs::path path_;
-  picture::Chart chart_;
+  Charts chart_;
 };
 
 }  // namespace
@@ -166,20 +193,24 @@ RecorderPtr spacetime_recorder(const fs::path& path, const ir::Program& program,
 
 RecorderPtr gif_recorder(const fs::path& path, const ir::Program& program, const PictureOptions& options) {
   if (program.grid.open) {
-    return std::make_unique<GifRecorder>(path, picture::Follower::canvas(), options.frames_a_second,
-                                         [follower = picture::Follower(program, options.scale)](
-                                             Observer& observer) mutable { return follower.frame(observer); });
+    return std::make_unique<GifRecorder>(
+        path, picture::Follower::canvas(), options.frames_a_second,
+        [follower = picture::Follower(program, options.scale)](picture::Gif& gif, Observer& observer) mutable {
+          return gif.add(follower.frame(observer));
+        });
   }
   const Canvas canvas = canvas_for(program, picture::whole_grid(program), options, picture::moving_fit, gif_cost);
   return std::make_unique<GifRecorder>(
       path, canvas, options.frames_a_second,
-      [painter = picture::Painter(program), block = canvas.scale().block](Observer& observer) {
-        return painter.paint(observer, observer.bounds(), block);
+      [painter = picture::Painter(program), canvas](picture::Gif& gif, Observer& observer) {
+        return gif.add(painter.paint(observer, observer.bounds(), canvas.scale().block),
+                       overlay_of(observer, painter, canvas));
       });
 }
 
 RecorderPtr chart_recorder(const fs::path& path, const ir::Program& program) {
-  return std::make_unique<ChartRecorder>(path, program);
+  if (program.charts.empty()) return std::make_unique<ChartRecorder<picture::Chart>>(path, program);
+  return std::make_unique<ChartRecorder<picture::DeclaredCharts>>(path, program);
 }
 
 }  // namespace gridrule::output

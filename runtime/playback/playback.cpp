@@ -60,7 +60,9 @@ void Playback::start(const Model& model, std::optional<std::int64_t> seed) {
 void Playback::adopt(Run run, bool restarted) {
   const std::uint64_t bytes = std::min(CheckpointPolicy().bytes, run.observer().memory_limit() / 4);
   current_ = std::make_unique<CheckpointedRun>(std::move(run), CheckpointPolicy{.bytes = bytes});
-  legend_.emplace(program(), painter_.emplace(program()));
+  using Figures = picture::Painter::Figures;
+  painter_.emplace(program(), has_trail(program().grid) ? Figures::as_cells : Figures::left_out);
+  legend_.emplace(program(), painter());
   if (restarted) {
     news_ = {.restarted = true};
     appeared_ = {};
@@ -162,8 +164,7 @@ void Playback::edit(CheckpointedRun::Edit edit) {
 
 void Playback::click(const picture::Pointer& pointer) {
   if (!on_grid(pointer.cell)) return;
-  if (!picture::has_figures_or_lines(program()))
-    return edit([cell = pointer.cell](Run& run) { run.click(cell.x, cell.y); });
+  if (!painter().has_figures()) return edit([cell = pointer.cell](Run& run) { run.click(cell.x, cell.y); });
   edit([under = occupants_under(pointer)](Run& run) { run.simulation().click(under); });
 }
 

@@ -14,10 +14,11 @@ Word floored_mod(Word number, Word by) { return (number % by + by) % by; }
 
 }  // namespace
 
-Scale Fit::scale_for(const ir::Grid& grid) const {
+Scale Fit::scale_for(const ir::Grid& grid, Word wanted_pixels) const {
   const Word side = std::max(grid.width, grid.height);
   if (side > largest) return {.block = blocks_in(side, largest)};
-  return {.pixels = std::clamp<Word>(comfortable / side, 1, largest_default_tile)};
+  const Word usual = std::clamp<Word>(comfortable / side, 1, largest_default_tile);
+  return {.pixels = std::max(usual, std::min(wanted_pixels, 2 * comfortable / side))};
 }
 
 bool is_hexagonal(const ir::Program& program) { return std::ranges::any_of(program.layers, &ir::Layer::hexagonal); }

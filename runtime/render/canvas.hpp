@@ -23,7 +23,8 @@ struct Fit {
   Word comfortable = 0;
   Word largest = 0;
 
-  [[nodiscard]] Scale scale_for(const ir::Grid& grid) const;
+  // A picture grows to twice the comfortable side, where that takes it nearer to `wanted_pixels` a cell.
+  [[nodiscard]] Scale scale_for(const ir::Grid& grid, Word wanted_pixels = 1) const;
 };
 constexpr Fit still_fit{1024, 4096};
 constexpr Fit moving_fit{500, 1024};
@@ -51,6 +52,9 @@ class Canvas {
   [[nodiscard]] Point centre(Word x, Word y) const;
   // From one row's centres to the next's.
   [[nodiscard]] Word row_height() const { return row_height_; }
+
+  // Whether a pixel lies on the grid.
+  [[nodiscard]] bool shows_a_tile(Word x, Word y) const { return !hexagonal_ || hexagon_map()[x + y * width_] >= 0; }
 
   // One value for each pixel, from one for each tile.
   template <class Value>

@@ -21,8 +21,19 @@ constexpr std::size_t most_runs = 1024;
 constexpr double panel_height = 280;
 constexpr double small_panel_height = 130;
 
-// With its entry in the legend.
-std::string draw(const Line& line, const Panel& panel, const Axis& steps, const Axis& values, int row) {
+}  // namespace
+
+Colour on_white(Colour colour) {
+  return brightness(colour) > 0.7 ? mix(colour, 0, 1 - 0.7 / brightness(colour)) : colour;
+}
+
+Extent steps_of(const Line& line) {
+  Extent steps;
+  for (const Series::Point& point : line.series.points()) steps.take_in(static_cast<double>(point.step));
+  return steps;
+}
+
+std::string draw_line(const Line& line, const Panel& panel, const Axis& steps, const Axis& values, int row) {
   std::string path;
   bool joined = false;
   for (const auto [step, value] : line.series.points()) {
@@ -47,8 +58,6 @@ Extent values_of(std::span<const Line> lines) {
   }
   return extent;
 }
-
-}  // namespace
 
 void Series::Run::take_in(const Run& other) {
   if (std::isnan(lowest.value) || other.lowest.value < lowest.value) lowest = other.lowest;
@@ -88,9 +97,8 @@ Chart::Chart(const ir::Program& program) : title_(program.name) {
   const Painter painter(program);
   std::size_t spare = 0;
   for (const ir::SpeciesId species : program.counted_species()) {
-    // A pale species would vanish on white, and two of one colour could not be told apart.
-    Colour colour = painter.colour_of(species);
-    if (brightness(colour) > 0.7) colour = mix(colour, 0, 1 - 0.7 / brightness(colour));
+    // Two of one colour could not be told apart.
+    Colour colour = on_white(painter.colour_of(species));
     while (std::ranges::count(populations_, colour, &Line::colour) > 0) colour = mix(default_colour(spare++), 0, 0.3);
     const ir::Species& described = program.species[species];
     populations_.push_back({described.name, colour, program.layers[described.layer].background == species});
@@ -104,18 +112,12 @@ void Chart::add(Observer& observer) {
   const Named<Count> populations = observer.populations();
   for (std::size_t i = 0; i < populations.size(); ++i)
     populations_[i].series.add({observer.step(), static_cast<double>(populations[i].second)});
-  for (std::size_t i = 0; i < measures.size(); ++i) {
-    const ir::Datum& value = measures[i].second;
-    const bool drawn = value.kind == ir::Datum::Kind::number || value.kind == ir::Datum::Kind::truth;
-    measures_[i].series.add({observer.step(), drawn ? value.number : std::nan("")});
-  }
+  for (std::size_t i = 0; i < measures.size(); ++i)
+    measures_[i].series.add({observer.step(), charted_number(measures[i].second)});
 }
 
 std::string Chart::svg() const {
-  Extent steps;
-  for (const Series::Point& point : populations_.front().series.points())
-    steps.take_in(static_cast<double>(point.step));
-  const Axis step_axis(steps, 8, true, false);
+  const Axis step_axis(steps_of(populations_.front()), 8, true, false);
   std::string body;
   Panel panel{.bottom = title_height - panel_gap};
   int longest_name = 0;
@@ -123,7 +125,7 @@ std::string Chart::svg() const {
     panel = {panel.bottom + panel_gap, panel.bottom + panel_gap + height};
     body += panel.axes(step_axis.ticks(), values.ticks(), name);
     for (int row = 0; const Line& line : lines) {
-      body += draw(line, panel, step_axis, values, row++);
+      body += draw_line(line, panel, step_axis, values, row++);
       longest_name = std::max(longest_name, display_width(line.name));
     }
   };

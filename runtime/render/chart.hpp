@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "runtime/render/chart_parts.hpp"
 #include "runtime/render/image.hpp"
 #include "runtime/simulation/observer.hpp"
 
@@ -58,5 +60,12 @@ class Chart {
   std::vector<Line> populations_;
   std::vector<Line> measures_;
 };
+
+// A pale colour would vanish on white.
+Colour on_white(Colour colour);
+Extent steps_of(const Chart::Line& line);
+Extent values_of(std::span<const Chart::Line> lines);
+// With its entry in that row of the legend.
+std::string draw_line(const Chart::Line& line, const Panel& panel, const Axis& steps, const Axis& values, int row);
 
 }  // namespace gridrule::picture

@@ -223,12 +223,9 @@ std::vector<Shown> occupants_under(Observer& observer, const Painter& painter, c
               pointer.within.y + static_cast<double>(margin) - figure.centre.y};
     if (hexagonal) way = slanted(way);
     const double distance = std::hypot(way.x, way.y);
-    const double cos = std::cos(figure.facing);
-    const double sin = std::sin(figure.facing);
+    const Point upright = turned(way, -figure.facing, 1);
     // All but a square are hit anywhere in the circle around them.
-    const double out = figure.shape != Shape::square
-                           ? distance
-                           : std::max(std::abs(way.x * cos + way.y * sin), std::abs(way.y * cos - way.x * sin));
+    const double out = figure.shape == Shape::square ? std::max(std::abs(upright.x), std::abs(upright.y)) : distance;
     if (out <= figure.size / 2 || distance <= pointer.slack) hits.push_back({figure.occupant, distance});
   });
   std::ranges::stable_sort(
@@ -241,7 +238,8 @@ std::vector<Shown> occupants_under(Observer& observer, const Painter& painter, c
     if (under.size() < most_hits && std::ranges::count(under, hit.occupant) == 0) under.push_back(hit.occupant);
   }
   const auto figures = std::ssize(under);
-  for (const Shown& occupant : observer.occupants_from_top(pointer.cell, Observer::Exact::left_out)) {
+  const auto exact = painter.has_figures() ? Observer::Exact::left_out : Observer::Exact::included;
+  for (const Shown& occupant : observer.occupants_from_top(pointer.cell, exact)) {
     if (std::count(under.begin(), under.begin() + figures, occupant) == 0) under.push_back(occupant);
   }
   return under;

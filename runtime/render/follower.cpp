@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/render/overlay.hpp"
+
 namespace gridrule::picture {
 
 Follower::Follower(const ir::Program& program, std::optional<Scale> closest)
@@ -24,13 +26,15 @@ Image Follower::frame(Observer& observer) {
   const Region region{view_.left + (view_.width - shown.width) / 2, view_.top + (view_.height - shown.height) / 2,
                       shown.width, shown.height};
   const Canvas whole(shown, hexagonal_, scale);
-  const std::vector<Colour> pixels =
-      whole.spread(painter_.paint(observer, region, scale.block).pixels, Canvas::outside);
+  Image all{whole.width(), whole.height(),
+            whole.spread(painter_.paint(observer, region, scale.block).pixels, Canvas::outside)};
+  draw_overlay(observer, painter_, whole, region, all);
 
   Image middle{width, height};
   middle.pixels.reserve(width * height);
   for (Word y = 0; y < height; ++y) {
-    const auto row = pixels.begin() + (y + (whole.height() - height) / 2) * whole.width() + (whole.width() - width) / 2;
+    const auto row =
+        all.pixels.begin() + (y + (whole.height() - height) / 2) * whole.width() + (whole.width() - width) / 2;
     middle.pixels.insert(middle.pixels.end(), row, row + width);
   }
   return middle;

@@ -14,7 +14,8 @@ Histogram histogram_of(const ir::Datum& list, ir::Word bins) {
   const auto [least, greatest] = std::ranges::minmax(numbers);
   Histogram histogram{.low = least, .high = greatest};
   const auto is_whole = [](double number) { return std::floor(number) == number && std::abs(number) < 1e15; };
-  if (least == greatest || std::ranges::all_of(numbers, is_whole)) {
+  histogram.of_whole_numbers = std::ranges::all_of(numbers, is_whole);
+  if (least == greatest || histogram.of_whole_numbers) {
     const double values = greatest - least + 1;
     const double width = std::ceil(values / static_cast<double>(bins));
     bins = static_cast<ir::Word>(std::ceil(values / width));

@@ -12,6 +12,7 @@ struct Histogram {
   double low = 0;
   double high = 1;
   std::vector<ir::Word> counts;
+  bool of_whole_numbers = false;  // Its edges then lie halfway between two.
 };
 
 // Of the list's finite numbers. Whole numbers get bars of a whole width, and so perhaps fewer than `bins`, as

@@ -6,7 +6,7 @@ namespace gridrule::picture {
 namespace {
 
 // Colours that agree in the bits of `mask` share an index.
-std::optional<Indexed> index_by(const Image& image, Colour mask) {
+std::optional<Indexed> index_by(const Image& image, Colour mask, std::size_t most_colours) {
   // This runs for each cell of each frame, so it has a table of its own, sparse enough that few probes miss.
   constexpr int table_bits = 12;
   constexpr Colour vacant = -1;
@@ -23,7 +23,7 @@ std::optional<Indexed> index_by(const Image& image, Colour mask) {
     std::uint32_t at = static_cast<std::uint32_t>(colour) * 0x9e3779b1U >> (32 - table_bits);
     while (table[at].colour != colour && table[at].colour != vacant) at = (at + 1) % (1 << table_bits);
     if (table[at].colour == vacant) {
-      if (indexed.palette.size() == Indexed::most_colours) return std::nullopt;
+      if (indexed.palette.size() == most_colours) return std::nullopt;
       table[at] = {colour, static_cast<std::uint8_t>(indexed.palette.size())};
       indexed.palette.push_back(colour);
     }
@@ -68,17 +68,17 @@ void Averages::move_into(std::vector<Colour>& pixels) {
   }
 }
 
-std::optional<Indexed> index_exactly(const Image& image) { return index_by(image, 0xffffff); }
+std::optional<Indexed> index_exactly(const Image& image) { return index_by(image, 0xffffff, Indexed::most_colours); }
 
-Indexed index_closely(const Image& image) {
-  std::optional<Indexed> indexed = index_exactly(image);
+Indexed index_closely(const Image& image, std::size_t most_colours) {
+  std::optional<Indexed> indexed = index_by(image, 0xffffff, most_colours);
   if (indexed) return *std::move(indexed);
   // Low bits go one at a time, in the order in which the eye misses them least: blue, red, green.
   constexpr std::array<int, 3> channel_shifts{0, 16, 8};
   Colour mask = 0xffffff;
   for (int dropped = 0; !indexed; ++dropped) {
     mask &= ~(1 << (channel_shifts[dropped % 3] + dropped / 3));
-    indexed = index_by(image, mask);
+    indexed = index_by(image, mask, most_colours);
   }
   Averages averages(std::ssize(indexed->palette));
   for (std::size_t i = 0; i < image.pixels.size(); ++i) averages.add(indexed->indices[i], image.pixels[i]);

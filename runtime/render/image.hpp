@@ -75,6 +75,6 @@ struct Indexed {
 // Nothing, if there are too many colours.
 std::optional<Indexed> index_exactly(const Image& image);
 // Merges similar colours, if there are too many.
-Indexed index_closely(const Image& image);
+Indexed index_closely(const Image& image, std::size_t most_colours = Indexed::most_colours);
 
 }  // namespace gridrule::picture

@@ -34,6 +34,23 @@ Label label_at(Observer& observer, const Painter& painter, Cell cell, Colour& ti
   return label;
 }
 
+std::vector<Colour> line_colours(const ir::Program& program, const ir::Chart& chart,
+                                 const std::function<Colour(ir::SpeciesId)>& colour_of) {
+  std::vector<Colour> colours(chart.labels.size(), Legend::unknown);
+  const auto offer = [&](Colour& line, Colour colour) {
+    if (std::ranges::count(colours, colour) == 0) line = colour;
+  };
+  for (std::size_t i = 0; i < colours.size(); ++i) {
+    for (const ir::SpeciesId id : program.declared_species) {
+      if (program.species[id].name == chart.labels[i]) offer(colours[i], colour_of(id));
+    }
+  }
+  for (std::size_t spare = 0; Colour & line : colours) {
+    while (line == Legend::unknown) offer(line, default_colour(spare++));
+  }
+  return colours;
+}
+
 Legend::Legend(const ir::Program& program, const Painter& painter) {
   colours_.reserve(program.species.size());
   for (ir::SpeciesId id = 0; id < std::ssize(program.species); ++id) {

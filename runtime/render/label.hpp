@@ -1,6 +1,7 @@
 // What is written on a cell that is large enough to read, and the colours of a legend.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,10 @@ struct Label {
 
 // An emoji stands on the ground, so `tile` changes; other text is written on its occupant's colour.
 Label label_at(Observer& observer, const Painter& painter, Cell cell, Colour& tile);
+
+// For each line of a declared chart: its species' colour, if it counts one, and otherwise one that no other line has.
+std::vector<Colour> line_colours(const ir::Program& program, const ir::Chart& chart,
+                                 const std::function<Colour(ir::SpeciesId)>& colour_of);
 
 // Each species' colour. One that an expression gives is that of the first occupant met.
 class Legend {

@@ -74,12 +74,14 @@ Word count_bits(const std::vector<std::uint64_t>& words, int first, int width) {
 
 }  // namespace
 
-Painter::Painter(const ir::Program& program) : looks_(program.species.size()), ground_(ground_of(program)) {
+Painter::Painter(const ir::Program& program, Figures figures)
+    : looks_(program.species.size()), ground_(ground_of(program)) {
   std::size_t defaults_used = 0;
   for (const ir::SpeciesId id : program.declared_species) {
     Look& look = looks_[id] = look_of(program, id, defaults_used);
     const bool is_exact = program.layers[program.species[id].layer].is_exact();
-    if (is_figure(program, id)) look.largest_block_of_figures = is_exact ? std::numeric_limits<Word>::max() : 1;
+    if (figures == Figures::left_out && is_figure(program, id))
+      look.largest_block_of_figures = is_exact ? std::numeric_limits<Word>::max() : 1;
     any_figures_ = any_figures_ || leaves_out(id);
     any_varies_ = any_varies_ || (look.varies && !leaves_out(id, 2));
   }

@@ -27,9 +27,12 @@ enum class Effort : std::uint8_t { exact, quick };
 // A `colour` expression that fails throws RunError.
 class Painter {
  public:
-  // For any simulation of this program.
-  explicit Painter(const ir::Program& program);
+  // For any simulation of this program. A history with a row for each step has no room for figures, and paints them
+  // as cells.
+  enum class Figures : std::uint8_t { left_out, as_cells };
+  explicit Painter(const ir::Program& program, Figures figures = Figures::left_out);
 
+  [[nodiscard]] bool has_figures() const { return any_figures_; }
   // Whether the species is drawn as figures, so that its cells show what lies beneath. In blocks of several cells,
   // only those with exact positions are.
   [[nodiscard]] bool leaves_out(ir::SpeciesId species, Word block = 1) const {

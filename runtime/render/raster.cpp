@@ -27,6 +27,30 @@ PalettePicture spread(const Indexed& tiles, const Canvas& canvas) {
   return picture;
 }
 
+Image pixels_of(const Image& tiles, const Canvas& canvas) {
+  return {canvas.width(), canvas.height(), canvas.spread(tiles.pixels, Canvas::outside)};
+}
+
+// The cells keep colours of their own, or they would flicker as the figures' soft edges came and went.
+PalettePicture spread_under(const Overlay& overlay, const Image& tiles, const Canvas& canvas) {
+  PalettePicture picture = spread(index_closely(tiles, Indexed::most_colours / 2), canvas);
+  const Image before = pixels_of(tiles, canvas);
+  Image after = before;
+  overlay(after);
+  Image drawn;
+  for (std::size_t i = 0; i < after.pixels.size(); ++i) {
+    if (after.pixels[i] != before.pixels[i]) drawn.pixels.push_back(after.pixels[i]);
+  }
+  const std::size_t first = picture.palette.size();
+  const Indexed indexed = index_closely(drawn, Indexed::most_colours - first);
+  for (const Colour colour : indexed.palette) picture.palette.push_back(rgb_of(colour));
+  for (std::size_t i = 0, next = 0; i < after.pixels.size(); ++i) {
+    if (after.pixels[i] != before.pixels[i])
+      picture.pixels[i] = static_cast<std::uint8_t>(first + indexed.indices[next++]);
+  }
+  return picture;
+}
+
 // Without a palette, the pixels are colours.
 std::string encode_png(const Canvas& canvas, const void* pixels, const std::vector<Rgb>& palette) {
   png_image image{.version = PNG_IMAGE_VERSION,
@@ -43,7 +67,12 @@ std::string encode_png(const Canvas& canvas, const void* pixels, const std::vect
 
 }  // namespace
 
-std::string png_of(const Image& tiles, const Canvas& canvas) {
+std::string png_of(const Image& tiles, const Canvas& canvas, const Overlay& overlay) {
+  if (overlay) {
+    Image pixels = pixels_of(tiles, canvas);
+    overlay(pixels);
+    return png_of(pixels, Canvas({pixels.width, pixels.height}, false, {}));
+  }
   if (const auto indexed = index_exactly(tiles)) {
     const PalettePicture picture = spread(*indexed, canvas);
     return encode_png(canvas, picture.pixels.data(), picture.palette);
@@ -70,8 +99,8 @@ Gif::~Gif() {
   if (encoder_ != nullptr) cgif_close(encoder_);
 }
 
-std::string Gif::add(const Image& tiles) {
-  PalettePicture picture = spread(index_closely(tiles), canvas_);
+std::string Gif::add(const Image& tiles, const Overlay& overlay) {
+  PalettePicture picture = overlay ? spread_under(overlay, tiles, canvas_) : spread(index_closely(tiles), canvas_);
   // cgif may take the place after a full table for transparency, which ImageMagick refuses.
   if (picture.palette.size() == 1) picture.palette.emplace_back();
   if (std::has_single_bit(picture.palette.size())) picture.palette.emplace_back();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -11,7 +12,10 @@ struct st_gif;
 
 namespace gridrule::picture {
 
-std::string png_of(const Image& tiles, const Canvas& canvas);
+// Draws on the pixels that the tiles have been spread to.
+using Overlay = std::function<void(Image& pixels)>;
+
+std::string png_of(const Image& tiles, const Canvas& canvas, const Overlay& overlay = {});
 
 // An animation that loops. Each call gives the next bytes of the file, so that memory does not grow with the frames.
 class Gif {
@@ -24,7 +28,7 @@ class Gif {
   Gif& operator=(const Gif&) = delete;
   ~Gif();
 
-  std::string add(const Image& tiles);
+  std::string add(const Image& tiles, const Overlay& overlay = {});
   std::string finish();
 
  private:

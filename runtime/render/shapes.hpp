@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <numbers>
 #include <span>
 
@@ -17,6 +18,11 @@ inline constexpr auto arrow_outline = std::to_array<Point>({{0.5, 0}, {-0.38, 0.
 constexpr std::span<const Point> outline_of(Shape shape) {
   if (shape == Shape::square) return square_outline;
   return shape == Shape::arrow ? std::span<const Point>(arrow_outline) : std::span<const Point>();
+}
+// A corner of an outline, for a figure of that facing and size.
+inline Point turned(Point corner, double facing, double size) {
+  const Point east{std::cos(facing) * size, std::sin(facing) * size};
+  return {corner.x * east.x - corner.y * east.y, corner.x * east.y + corner.y * east.x};
 }
 // How far any of them reaches from its centre, however it is turned.
 constexpr double shape_reach = std::numbers::sqrt2 / 2;

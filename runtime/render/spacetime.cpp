@@ -5,7 +5,7 @@
 namespace gridrule::picture {
 
 Spacetime::Spacetime(const ir::Program& program, std::optional<Scale> scale, Fit fit)
-    : painter_(program),
+    : painter_(program, Painter::Figures::as_cells),
       scale_(scale),
       fit_(fit),
       cells_a_tile_(scale.value_or(fit.scale_for(program.grid)).block),

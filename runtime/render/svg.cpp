@@ -8,6 +8,7 @@
 
 #include "dsl/source/text.hpp"
 #include "runtime/render/label.hpp"
+#include "runtime/render/overlay.hpp"
 
 namespace gridrule::picture {
 namespace {
@@ -49,13 +50,59 @@ std::string tile_paths(const Image& tiles, const Canvas& canvas) {
   return paths + "</g>\n";
 }
 
-std::string label(Observer& observer, const Painter& painter, Point centre, Word pixels, Cell cell, Colour& tile) {
-  const auto [text, ink] = label_at(observer, painter, cell, tile);
-  if (text.empty()) return {};
-  const auto size = static_cast<double>(pixels) * 1.6 / std::max(display_width(text), 2);
+// In a square of that many pixels, turned about its centre.
+std::string text_element(const Label& label, Point centre, double pixels, double facing = 0) {
+  if (label.text.empty()) return {};
+  const double size = pixels * 1.6 / std::max(display_width(label.text), 2);
+  const double degrees = facing * 180 / std::numbers::pi;
+  const std::string turn =
+      facing != 0 ? fmt::format(" transform=\"rotate({:.1f} {:.2f} {:.2f})\"", degrees, centre.x, centre.y) : "";
+  return fmt::format("<text x=\"{}\" y=\"{:.1f}\" font-size=\"{:.1f}\" fill=\"{}\"{}>{}</text>\n",
+                     std::round(centre.x * 100) / 100, centre.y + size * 0.35, size, ir::colour_text(label.ink), turn,
+                     xml_text(label.text));
+}
 
-  return fmt::format("<text x=\"{}\" y=\"{:.1f}\" font-size=\"{:.1f}\" fill=\"{}\">{}</text>\n", centre.x,
-                     centre.y + size * 0.35, size, ir::colour_text(ink), xml_text(text));
+std::string shape_element(const Figure& figure, const Viewport& viewport) {
+  const Point centre = viewport.pixel_of(figure.centre);
+  const double size = viewport.size_of(figure);
+  const std::string colour = ir::colour_text(figure.colour);
+  std::string corners;
+  for (const Point corner : outline_of(figure.shape)) {
+    const Point way = turned(corner, figure.facing, size);
+    corners += fmt::format("{}{:.2f} {:.2f}", corners.empty() ? 'M' : 'L', centre.x + way.x, centre.y + way.y);
+  }
+  if (!corners.empty()) return fmt::format("<path fill=\"{}\" d=\"{}z\"/>\n", colour, corners);
+  const double stroke = figure.shape == Shape::ring ? viewport.ring_stroke(size) : 0;
+  const std::string paint = stroke > 0 ? fmt::format(R"(fill="none" stroke="{}" stroke-width="{:.2f}")", colour, stroke)
+                                       : fmt::format(R"(fill="{}")", colour);
+  return fmt::format("<circle cx=\"{:.2f}\" cy=\"{:.2f}\" r=\"{:.2f}\" {}/>\n", centre.x, centre.y, (size - stroke) / 2,
+                     paint);
+}
+
+std::string line_elements(Observer& observer, const Painter& painter, const Viewport& viewport) {
+  std::string svg;
+  for_each_line(observer, painter, viewport.sight(), [&](const Segment& line) {
+    const Point start = viewport.pixel_of(line.start);
+    const Point end = viewport.pixel_of({line.start.x + line.offset.x, line.start.y + line.offset.y});
+    svg += fmt::format("<path stroke=\"{}\" d=\"M{:.2f} {:.2f}L{:.2f} {:.2f}\"/>\n", ir::colour_text(line.colour),
+                       start.x, start.y, end.x, end.y);
+  });
+  if (svg.empty()) return svg;
+  return fmt::format("<g stroke-width=\"{:.2f}\" stroke-linecap=\"round\">\n{}</g>\n", viewport.line_stroke(), svg);
+}
+
+std::string figure_elements(Observer& observer, const Painter& painter, const Viewport& viewport) {
+  std::string svg;
+  for_each_figure(observer, painter, viewport.sight(), [&](const Figure& figure) {
+    const double size = viewport.size_of(figure);
+    const bool is_legible = size >= smallest_labelled_tile;
+    if (!figure.is_emoji || !is_legible) svg += shape_element(figure, viewport);
+    if (!is_legible) return;
+    const bool is_on_shape = !figure.is_emoji && figure.shape != Shape::ring;
+    svg += text_element({figure.label, is_on_shape ? ink_on(figure.colour) : figure.colour},
+                        viewport.pixel_of(figure.centre), size, figure.is_emoji ? figure.facing : 0);
+  });
+  return svg;
 }
 
 }  // namespace
@@ -88,14 +135,20 @@ std::string svg_of(Observer& observer, const Painter& painter, const Canvas& can
   const ir::Program& program = observer.program();
   const Region region = whole_picture(observer);
   Image tiles = painter.paint(observer, region, canvas.scale().block);
-  if (canvas.scale().pixels < smallest_labelled_tile) return svg_of(tiles, canvas, program.name);
-  std::string labels = "<g text-anchor=\"middle\">\n";
-  for (Word y = 0; y < tiles.height; ++y) {
-    for (Word x = 0; x < tiles.width; ++x)
-      labels += label(observer, painter, canvas.centre(x, y), canvas.scale().pixels, {region.left + x, region.top + y},
-                      tiles.pixels[x + y * tiles.width]);
+  const Word pixels = canvas.scale().pixels;
+  std::string labels;
+  for (Word y = 0; pixels >= smallest_labelled_tile && y < tiles.height; ++y) {
+    for (Word x = 0; x < tiles.width; ++x) {
+      const Label label =
+          label_at(observer, painter, {region.left + x, region.top + y}, tiles.pixels[x + y * tiles.width]);
+      labels += text_element(label, canvas.centre(x, y), static_cast<double>(pixels));
+    }
   }
-  return svg_document(canvas.width(), canvas.height(), program.name, tile_paths(tiles, canvas) + labels + "</g>\n");
+  const Viewport viewport = viewport_of(canvas, region, program.grid.wrap_x);
+  labels += figure_elements(observer, painter, viewport);
+  std::string body = tile_paths(tiles, canvas) + line_elements(observer, painter, viewport);
+  if (pixels >= smallest_labelled_tile || !labels.empty()) body += "<g text-anchor=\"middle\">\n" + labels + "</g>\n";
+  return svg_document(canvas.width(), canvas.height(), program.name, body);
 }
 
 }  // namespace gridrule::picture

@@ -16,7 +16,8 @@ std::string xml_text(std::string_view text);
 std::string svg_document(Word width, Word height, std::string_view title, std::string_view body);
 
 std::string svg_of(const Image& tiles, const Canvas& canvas, std::string_view title);
-// With each occupant's `display`, or its glyph if that is an emoji, where the cells are large enough to read.
+// With figures and lines, and with each occupant's `display`, or its glyph if that is an emoji, where the cells are
+// large enough to read.
 std::string svg_of(Observer& observer, const Painter& painter, const Canvas& canvas);
 
 }  // namespace gridrule::picture

@@ -1,6 +1,7 @@
 #include "runtime/terminal/artist.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "runtime/render/canvas.hpp"
 #include "runtime/terminal/dots.hpp"
@@ -8,18 +9,9 @@
 namespace gridrule::terminal {
 namespace {
 
-constexpr int widest_text = 11;
-constexpr ir::Colour white = 0xffffff;
-constexpr ir::Colour muted = 0x3d424f;
-// Ink any nearer to its paper is hard to read.
-constexpr int least_contrast = 90;
 // A trail keeps so many rows, or so many cells if that is less.
 constexpr Word most_trail_rows = 1024;
 constexpr Word most_trail_cells = 1 << 20;
-
-ir::Colour legible_on(ir::Colour paper) {
-  return colour_distance(paper, white) < colour_distance(paper, 0) ? picture::dark : white;
-}
 
 bool is_background(const ir::Program& program, ir::SpeciesId species) {
   return program.layers[program.species[species].layer].background == species;
@@ -39,6 +31,8 @@ Artist::Artist(const Playback& playback, bool in_colour)
       legend_(playback.legend()),
       sheet_{.grid = playback.program().grid, .trail = has_trail(playback.program().grid), .braille = !in_colour} {
   sheet_.hexagonal = !sheet_.trail && picture::is_hexagonal(playback.program());
+  sheet_.exact = !sheet_.trail && std::ranges::any_of(playback.program().layers, &ir::Layer::is_exact);
+  has_overlay_ = !sheet_.trail && picture::has_figures_or_lines(playback.program());
 }
 
 ir::Colour Artist::ink_of(ir::SpeciesId species) const {
@@ -57,6 +51,14 @@ void Artist::follow(const Observer& observer) {
 Piece Artist::swatch(const ir::Program& program, ir::SpeciesId id) const {
   const ir::Species& species = program.species[id];
   std::string text = species.glyphs[0];
+  if (painter_.leaves_out(id) && !picture::is_emoji(text)) {
+    constexpr std::array signs{"■", "●", "○", "→"};
+    const bool has_shape =
+        species.shape && species.shape->fixed && species.shape->fixed->kind == ir::Datum::Kind::number;
+    const ir::Shape usual = species.facing ? ir::Shape::arrow : ir::Shape::dot;
+    const auto shape = has_shape ? static_cast<ir::Shape>(species.shape->fixed->number) : usual;
+    return {padded(signs[static_cast<std::size_t>(shape)], 2), {.ink = ink_of(id)}};
+  }
   if (species.display && species.display->fixed && width_of(species.display->fixed->text) <= 2)
     text = species.display->fixed->text;
   if (sheet_.braille || width_of(text) == 2) return {padded(text, 2)};
@@ -67,11 +69,13 @@ Piece Artist::swatch(const ir::Program& program, ir::SpeciesId id) const {
 ir::Colour Artist::colour_under(Observer& observer, const Observer::Shown& shown) const {
   const ir::Program& program = observer.program();
   ir::Colour colour = painter_.ground_colour(observer, shown.cell);
-  for (const Observer::Shown& other : observer.occupants_at(shown.cell)) {
+  const auto exact = painter_.has_figures() ? Observer::Exact::left_out : Observer::Exact::included;
+  for (const Observer::Shown& other : observer.occupants_at(shown.cell, exact)) {
     const ir::LayerId layer = program.species[other.species].layer;
     if (layer >= program.species[shown.species].layer) break;
     // One that is itself drawn as text makes no ground.
-    if (!is_background(program, other.species) && is_block(program, other.species))
+    if (!is_background(program, other.species) && is_block(program, other.species) &&
+        !painter_.leaves_out(other.species))
       colour = painter_.colour_of(observer, other);
   }
   return colour;
@@ -82,7 +86,11 @@ Artist::Look Artist::look_at(Observer& observer, Cell cell) {
   const Observer::Shown painted = painter_.shown_at(observer, cell);
   const ir::Colour colour = painter_.colour_of(observer, painted);
   // Without colours, the picture is the printed grid.
-  const Observer::Shown shown = sheet_.braille ? observer.shown_at(cell) : painted;
+  const Observer::Shown shown = sheet_.braille && !painter_.has_figures() ? observer.shown_at(cell) : painted;
+  // The dots that mark empty cells would be taken for figures.
+  const bool is_blank = shown.species == picture::Painter::bare ||
+                        (sheet_.exact && !sheet_.braille && !program.species[shown.species].declared);
+  if (is_blank) return {"", {.paper = colour}, colour};
   if (!sheet_.braille && is_block(program, shown.species)) return {"", {.paper = colour}, colour};
 
   const std::optional<std::string> display = observer.display(shown);
@@ -92,8 +100,7 @@ Artist::Look Artist::look_at(Observer& observer, Cell cell) {
     const bool is_plain = colour == picture::dark && !display;
     look.style = {is_plain ? muted : legible_on(colour), colour};
   } else {
-    const ir::Colour paper = colour_under(observer, shown);
-    look.style = {colour_distance(colour, paper) < least_contrast ? legible_on(paper) : colour, paper};
+    look.style = legible(colour, colour_under(observer, shown));
   }
   return look;
 }
@@ -163,9 +170,14 @@ picture::Image Artist::dots_of(Observer& observer, const Projection& projection)
 }
 
 Canvas Artist::draw(Observer& observer, const Projection& projection) {
-  if (!projection.in_dots()) return draw_cells(observer, projection);
+  Canvas canvas = projection.in_dots() ? draw_dots(observer, projection) : draw_cells(observer, projection);
+  if (has_overlay_) draw_figures(observer, projection, canvas);
+  return canvas;
+}
+
+Canvas Artist::draw_dots(Observer& observer, const Projection& projection) const {
   const picture::Image image = dots_of(observer, projection);
-  return sheet_.braille ? in_braille(image, painter_.colour_of(painter_.ground())) : in_half_blocks(image);
+  return sheet_.braille ? in_braille(image, painter_.colour_of(picture::Painter::bare)) : in_half_blocks(image);
 }
 
 void Artist::draw_cursor(Canvas& picture, const Projection& projection, Cell cell) const {

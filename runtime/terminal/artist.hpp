@@ -12,6 +12,11 @@
 
 namespace gridrule::terminal {
 
+// In columns.
+constexpr int widest_text = 11;
+// The ink of a background that has no look of its own.
+constexpr ir::Colour muted = 0x3d424f;
+
 // A `display` or `colour` that fails throws RunError.
 class Artist {
  public:
@@ -48,6 +53,8 @@ class Artist {
   // Null where the trail has not come yet.
   [[nodiscard]] const Look* trail_look(const Projection& projection, Cell cell) const;
   Canvas draw_cells(Observer& observer, const Projection& projection);
+  Canvas draw_dots(Observer& observer, const Projection& projection) const;
+  void draw_figures(Observer& observer, const Projection& projection, Canvas& canvas) const;
   // With `no_colour` for what lies off the grid.
   [[nodiscard]] picture::Image dots_of(Observer& observer, const Projection& projection) const;
 
@@ -56,6 +63,7 @@ class Artist {
   const picture::Painter& painter_;
   const picture::Legend& legend_;
   Sheet sheet_;
+  bool has_overlay_ = false;
   std::deque<TrailRow> trail_;
 };
 

@@ -23,10 +23,12 @@ Facts facts_of(const document::Document& document, const ir::Program& program, c
               .description = document.description,
               .params = document.params,
               .keys = controls.keys,
+              .pace = program.pace,
               .answers_clicks = controls.answers_clicks,
               .moves = controls.moves};
   std::ranges::replace(facts.description, '\n', ' ');
   for (const auto& [name, id] : controls.brushes) facts.brushes.push_back({name, artist.swatch(program, id), id});
+  for (const ir::NamedFunction& button : program.buttons) facts.buttons.push_back(button.name);
   return facts;
 }
 
@@ -40,10 +42,11 @@ std::vector<Series> series_of(const ir::Program& program, const Artist& artist) 
   return series;
 }
 
-std::vector<Line> inspect(Observer& observer, const Artist& artist, Cell cell) {
+std::vector<Line> inspect(const Playback& playback, const Artist& artist, const picture::Pointer& pointer) {
+  const Observer& observer = playback.observer();
   const ir::Program& program = observer.program();
   std::vector<Line> lines;
-  for (const Observer::Shown& occupant : observer.occupants_from_top(cell)) {
+  for (const Observer::Shown& occupant : playback.occupants_under(pointer)) {
     const ir::Species& species = program.species[occupant.species];
     if (lines.size() > most_lines) break;
     const std::string layer = program.layers.size() > 1 ? " on " + program.layers[species.layer].name : "";

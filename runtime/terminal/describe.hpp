@@ -14,7 +14,7 @@ namespace gridrule::terminal {
 Facts facts_of(const document::Document& document, const ir::Program& program, const Artist& artist);
 // The populations, then the measures, without values.
 std::vector<Series> series_of(const ir::Program& program, const Artist& artist);
-// Each occupant of a cell with its fields, from the top, and then the globals.
-std::vector<Line> inspect(Observer& observer, const Artist& artist, Cell cell);
+// Each occupant under the pointer with its fields, from the top, and then the globals.
+std::vector<Line> inspect(const Playback& playback, const Artist& artist, const picture::Pointer& pointer);
 
 }  // namespace gridrule::terminal

@@ -46,6 +46,26 @@ std::string slider(const document::Param& param) {
   return fmt::format("{}  {} to {}", line, number_text(low), number_text(high));
 }
 
+// From far enough along that the present one is in sight.
+Line menu(const document::Param& param, int columns, bool is_chosen) {
+  const std::string value = to_text(param.value);
+  Line line;
+  bool is_listed = false;
+  for (const Expr& choice : param.choices) {
+    const bool is_present = to_text(choice) == value;
+    const std::string text = choice.kind == Expr::Kind::text ? choice.text : to_text(choice);
+    line.push_back({(is_present ? "● " : "○ ") + text + "  ", is_present ? Style{.bold = is_chosen} : faint});
+    while (is_present && line.size() > 1 && width_of(line) > columns) line.erase(line.begin());
+    is_listed = is_listed || is_present;
+  }
+  if (!is_listed) line.insert(line.begin(), {"● " + value + "  ", {.bold = is_chosen}});
+  for (Piece& piece : line) {
+    piece.text = shortened(piece.text, columns);
+    columns -= width_of(piece.text);
+  }
+  return line;
+}
+
 // An excerpt and its caret are the lines with a bar after the line number.
 bool is_excerpt(std::string_view line) {
   const std::size_t bar = line.find_first_not_of(" 0123456789");
@@ -89,6 +109,11 @@ Dialog help_dialog(const Facts& facts, const Keymap& keymap, Size room) {
                 strong);
     dialog.lines.emplace_back();
   }
+  for (std::size_t index = 0; index < keymap.button_keys().size(); ++index) {
+    dialog.lines.push_back({{padded(keymap.button_keys()[index], key_columns), strong},
+                            {shortened(facts.buttons[index], columns - key_columns)}});
+  }
+  if (!keymap.button_keys().empty()) dialog.lines.emplace_back();
   const std::size_t rows = (entries.size() + abreast - 1) / abreast;
   for (std::size_t row = 0; row < rows; ++row) {
     Line& line = dialog.lines.emplace_back(entries[row]);
@@ -118,6 +143,8 @@ Dialog params_dialog(const Facts& facts, std::size_t chosen, const std::optional
     const int left = columns - width_of(line);
     if (is_chosen && typed) {
       line.insert(line.end(), {{*typed}, {" ", {.reverse = true}}});
+    } else if (!param.choices.empty()) {
+      std::ranges::copy(menu(param, left, is_chosen), std::back_inserter(line));
     } else {
       const std::string scale = slider(param);
       line.push_back(

@@ -6,8 +6,17 @@
 
 namespace gridrule::terminal {
 
+constexpr ir::Colour white = 0xffffff;
+
 // From 0 to 765.
 int colour_distance(ir::Colour a, ir::Colour b);
+
+// Ink any nearer to its paper is hard to read.
+constexpr int least_contrast = 90;
+// Dark or white.
+ir::Colour legible_on(ir::Colour paper);
+// That ink, unless it would be lost on the paper.
+Style legible(ir::Colour ink, ir::Colour paper);
 
 // 1 by 2.
 Canvas in_half_blocks(const picture::Image& image);

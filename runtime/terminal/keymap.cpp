@@ -36,7 +36,8 @@ std::vector<KeyBinding> usual_bindings() {
 
 }  // namespace
 
-Keymap::Keymap(const std::set<std::string>& world_keys) : world_keys_(world_keys), bindings_(usual_bindings()) {
+Keymap::Keymap(const std::set<std::string>& world_keys, std::size_t buttons)
+    : world_keys_(world_keys), bindings_(usual_bindings()) {
   // No world gets these, so there are always enough.
   std::erase_if(world_keys_, [](const std::string& key) { return key.starts_with("alt-"); });
   for (KeyBinding& binding : bindings_)
@@ -44,15 +45,16 @@ Keymap::Keymap(const std::set<std::string>& world_keys) : world_keys_(world_keys
   for (KeyBinding& binding : bindings_) {
     if (binding.keys.empty()) binding.keys.push_back(spare_key());
   }
+  while (button_keys_.size() < buttons && spare_key() != "alt-z") button_keys_.push_back(spare_key());
 }
 
 std::string Keymap::spare_key() const {
   for (const char spare : std::string_view("1234567890ACDEFGHIJKLMNPQRSTUVWXYZ")) {
     std::string key(1, spare);
-    if (!is_for_world(key) && !command_for(key)) return key;
+    if (!is_for_world(key) && !command_for(key) && !button_for(key)) return key;
   }
   std::string key = "alt-a";
-  while (command_for(key)) ++key.back();
+  while (command_for(key) || button_for(key)) ++key.back();
   return key;
 }
 
@@ -61,6 +63,11 @@ std::optional<Command> Keymap::command_for(const std::string& key) const {
     if (std::ranges::count(binding.keys, key) > 0) return binding.command;
   }
   return std::nullopt;
+}
+
+std::optional<std::size_t> Keymap::button_for(const std::string& key) const {
+  const auto found = std::ranges::find(button_keys_, key);
+  return found != button_keys_.end() ? std::optional<std::size_t>(found - button_keys_.begin()) : std::nullopt;
 }
 
 const std::string& Keymap::key_for(Command command) const {

@@ -12,16 +12,16 @@
 namespace gridrule::terminal {
 namespace {
 
-constexpr std::int64_t full_speed = max_steps;
+constexpr auto full_speed = static_cast<double>(max_steps);
 // Steps a second. From one a frame up, each is a whole number a frame.
-constexpr auto speeds = std::to_array<std::int64_t>({1, 2, 5, 10, 30, 60, 120, 300, 900, 3000, 30'000, full_speed});
-constexpr std::size_t gentle_speed = 3;
-constexpr std::size_t step_a_frame = 4;
+constexpr auto speeds = std::to_array<double>({1, 2, 5, 10, 30, 60, 120, 300, 900, 3000, 30'000, full_speed});
+constexpr double slowest_speed = 0.001;
+constexpr double gentle_speed = 10;
 constexpr double seconds_averaged = 2;
 
 }  // namespace
 
-Pace::Pace(bool small_world) : speed_(small_world ? gentle_speed : step_a_frame) {}
+Pace::Pace(bool small_world) : speed_(small_world ? gentle_speed : frames_a_second) {}
 
 void Pace::play(bool playing) {
   playing_ = playing;
@@ -29,18 +29,26 @@ void Pace::play(bool playing) {
   recent_steps_.clear();
 }
 
-void Pace::change_speed(bool faster) {
-  speed_ = faster ? std::min(speed_ + 1, speeds.size() - 1) : std::max<std::size_t>(speed_, 1) - 1;
+void Pace::set_speed(double steps_a_second) {
+  speed_ = std::clamp(steps_a_second, slowest_speed, full_speed);
   play(playing_);
+}
+
+void Pace::change_speed(bool faster) {
+  const auto* const next = faster ? std::ranges::upper_bound(speeds, speed_) : std::ranges::lower_bound(speeds, speed_);
+  const bool is_at_an_end = next == (faster ? speeds.end() : speeds.begin());
+  set_speed(is_at_an_end ? speed_ : *(faster ? next : next - 1));
 }
 
 std::optional<double> Pace::next_due() const { return playing_ ? std::optional(due_.value_or(0)) : std::nullopt; }
 
 std::int64_t Pace::take_steps_due(double now) {
   if (!playing_ || now < due_.value_or(now)) return 0;
-  const double period = std::max(1 / static_cast<double>(speeds[speed_]), frame_seconds);
+  const double period = std::max(1 / speed_, frame_seconds);
   due_ = std::max(due_.value_or(now) + period, now);
-  return std::max<std::int64_t>(speeds[speed_] / frames_a_second, 1);
+  double steps = 0;
+  part_of_a_step_ = std::modf(std::max(speed_ / frames_a_second, 1.0) + part_of_a_step_, &steps);
+  return static_cast<std::int64_t>(steps);
 }
 
 void Pace::note_step(std::int64_t step, double now) {
@@ -51,16 +59,17 @@ void Pace::note_step(std::int64_t step, double now) {
 }
 
 std::string Pace::text() const {
-  const std::int64_t speed = speeds[speed_];
-  std::string asked = speed == full_speed ? "full speed" : grouped(speed) + (speed == 1 ? " step/s" : " steps/s");
+  std::string asked = speed_ == full_speed
+                          ? "full speed"
+                          : shown_value(ir::Datum::of_number(speed_)) + (speed_ == 1 ? " step/s" : " steps/s");
   const double seconds = recent_steps_.empty() ? 0 : recent_steps_.back().first - recent_steps_.front().first;
   if (seconds < seconds_averaged / 2) return asked;
   const double reached = static_cast<double>(recent_steps_.back().second - recent_steps_.front().second) / seconds;
-  if (reached > 0.8 * static_cast<double>(speed)) return asked;
+  if (reached > 0.8 * speed_) return asked;
   // Two digits hold still long enough to be read.
   const double unit = std::pow(10, std::floor(std::log10(reached)) - 1);
   const std::string number = shown_value(ir::Datum::of_number(std::round(reached / unit) * unit));
-  return speed == full_speed ? fmt::format("full speed: {} steps/s", number) : fmt::format("{} of {}", number, asked);
+  return speed_ == full_speed ? fmt::format("full speed: {} steps/s", number) : fmt::format("{} of {}", number, asked);
 }
 
 }  // namespace gridrule::terminal

@@ -20,6 +20,7 @@ class Pace {
 
   [[nodiscard]] bool playing() const { return playing_; }
   void play(bool playing);
+  void set_speed(double steps_a_second);
   void change_speed(bool faster);
 
   // Nothing while paused.
@@ -32,7 +33,8 @@ class Pace {
   [[nodiscard]] std::string text() const;
 
  private:
-  std::size_t speed_;
+  double speed_;
+  double part_of_a_step_ = 0;  // Left over, at a speed that is no whole number a frame.
   bool playing_ = false;
   std::optional<double> due_;
   std::deque<std::pair<double, std::int64_t>> recent_steps_;

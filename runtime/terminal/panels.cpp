@@ -7,6 +7,8 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/terminal/plots.hpp"
+
 namespace gridrule::terminal {
 namespace {
 
@@ -36,7 +38,7 @@ int dullness(const Series& series) {
 }
 
 // One line each, in as many columns as there is room for. Where they do not all fit, the last line says so.
-void draw_compact_series(Canvas& canvas, std::vector<Series> all, const Box& box) {
+void draw_compact_series(Canvas& canvas, std::vector<Series> all, const Box& box, bool with_sparklines = true) {
   const int abreast = std::max((box.size.columns + 1) / series_columns, 1);
   const int width = box.size.columns / abreast;
   const int room = abreast * box.size.rows;
@@ -50,9 +52,34 @@ void draw_compact_series(Canvas& canvas, std::vector<Series> all, const Box& box
       canvas.write(place, fmt::format("   and {} more", count - index), faint);
       return;
     }
-    const int label = std::min(22, width * 3 / 4);
+    const int label = with_sparklines ? std::min(22, width * 3 / 4) : width - (abreast > 1 ? 3 : 0);
     const int end = canvas.write(place, label_of(all[index], label));
-    canvas.write({end + 1, place.row}, {spark_of(all[index], width - label - (abreast > 1 ? 3 : 1))});
+    if (with_sparklines)
+      canvas.write({end + 1, place.row}, {spark_of(all[index], width - label - (abreast > 1 ? 3 : 1))});
+  }
+}
+
+// The numbers, and under them as many of the plots as fit: one under another beside the picture, else abreast.
+void draw_plots(Canvas& canvas, const Scene& scene, const Panes& panes) {
+  constexpr int most_plot_rows = 14;
+  constexpr int least_plot_columns = 24;
+  const Box& box = panes.series;
+  const auto plots = static_cast<int>(scene.plots.size());
+  const int spare = std::max(box.size.rows - plots * (least_plot_rows + 3), box.size.rows / 4);
+  const int legend = panes.series_beside ? std::min(static_cast<int>(scene.series.size()), spare) : 1;
+  if (box.size.rows < 1) return;
+  draw_compact_series(canvas, scene.series, {box.place, {box.size.columns, legend}}, false);
+  const int rows = box.size.rows - legend;
+  const int room = panes.series_beside ? rows / (least_plot_rows + 1) : box.size.columns / least_plot_columns;
+  const int shown = rows < least_plot_rows ? 0 : std::min(plots, room);
+  for (int index = 0; index < shown; ++index) {
+    const int each = panes.series_beside ? std::min(rows / shown, most_plot_rows) : box.size.columns / shown;
+    const Box part = panes.series_beside ? Box{{0, index * each + 1}, {box.size.columns, each - 1}}
+                                         : Box{{index * each, 0}, {each - 2, rows}};
+    Plot plot = scene.plots[index];
+    if (index == shown - 1 && shown < plots) plot.name += fmt::format(" ({} more)", plots - shown);
+    canvas.paste({box.place.column + part.place.column, box.place.row + legend + part.place.row},
+                 draw_plot(plot, part.size));
   }
 }
 
@@ -78,6 +105,7 @@ std::string sparkline(std::span<const double> values, int columns) {
 }
 
 void draw_series(Canvas& canvas, const Scene& scene, const Panes& panes) {
+  if (!scene.plots.empty()) return draw_plots(canvas, scene, panes);
   const Box& box = panes.series;
   const int rows_each = std::min(box.size.rows / std::max(static_cast<int>(scene.series.size()), 1), 3);
   if (!panes.series_beside || rows_each < 2) {

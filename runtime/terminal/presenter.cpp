@@ -5,12 +5,16 @@
 
 #include "runtime/terminal/describe.hpp"
 #include "runtime/terminal/pace.hpp"
+#include "runtime/terminal/plots.hpp"
 
 namespace gridrule::terminal {
 namespace {
 
 // Wider than any sparkline.
 constexpr std::size_t most_samples = 128;
+// A declared chart shows a longer past, and some of the steps between frames.
+constexpr std::size_t most_plotted_samples = 2048;
+constexpr std::int64_t plotted_samples_a_frame = 8;
 // Of a frame, for steps and for showing them. The rest is slack.
 constexpr double usable_share = 0.85;
 
@@ -24,7 +28,8 @@ Presenter::Presenter(Opening opening, bool in_colour)
 
 Scene Presenter::perform(const Order& order) {
   for (const Action& action : order.actions) playback_.attempt([&] { action(playback_); });
-  playback_.advance(order.steps, std::max(frame_seconds * usable_share - seconds_showing_, seconds_showing_ / 2));
+  playback_.advance(order.steps, std::max(frame_seconds * usable_share - seconds_showing_, seconds_showing_ / 2),
+                    playback_.program().charts.empty() ? 0 : plotted_samples_a_frame);
   const Clock::time_point start = Clock::now();
   playback_.observe();
   Scene scene{.facts = facts_of(playback_.document(), playback_.program(), *artist_),
@@ -40,11 +45,12 @@ Scene Presenter::perform(const Order& order) {
   take_news(scene);
   for (std::size_t index = 0; index < scene.series.size(); ++index) {
     scene.series[index].value = playback_.value_texts()[index];
-    for (const Sample& sample : samples_) {
-      const ir::Datum& value = sample.values[index];
+    for (std::size_t at = samples_.size() - std::min(samples_.size(), most_samples); at < samples_.size(); ++at) {
+      const ir::Datum& value = samples_[at].values[index];
       scene.series[index].past.push_back(value.kind == ir::Datum::Kind::number ? value.number : std::nan(""));
     }
   }
+  scene.plots = plots_of(playback_, *artist_, samples_);
   std::erase_if(scene.series, [](const Series& series) { return !series.is_measure && series.value.empty(); });
   playback_.attempt([&] { draw(order, scene); });
   scene.picture = picture_;
@@ -65,7 +71,7 @@ void Presenter::take_news(Scene& scene) {
   if (news.restarted) samples_.clear();
   for (Sample& sample : news.samples) {
     while (!samples_.empty() && samples_.back().step >= sample.step) samples_.pop_back();
-    if (samples_.size() == most_samples) samples_.pop_front();
+    if (samples_.size() == most_plotted_samples) samples_.pop_front();
     samples_.push_back(std::move(sample));
   }
 }
@@ -73,14 +79,14 @@ void Presenter::take_news(Scene& scene) {
 void Presenter::draw(const Order& order, Scene& scene) {
   Observer& observer = playback_.observer();
   artist_->follow(observer);
-  const std::optional<Cell> cursor = order.cursor && playback_.on_grid(*order.cursor) ? order.cursor : std::nullopt;
-  if (cursor && order.inspecting) scene.inspection = inspect(observer, *artist_, *cursor);
+  const auto cursor = order.cursor && playback_.on_grid(order.cursor->cell) ? order.cursor : std::nullopt;
+  if (cursor && order.inspecting) scene.inspection = inspect(playback_, *artist_, *cursor);
   // Meeting a wider text makes every cell wider.
   do {
     scene.sheet = artist_->sheet();
     const Projection projection(scene.sheet, panes_for(scene, order.window).picture.size, order.camera);
     picture_ = artist_->draw(observer, projection);
-    if (cursor) artist_->draw_cursor(picture_, projection, *cursor);
+    if (cursor) artist_->draw_cursor(picture_, projection, cursor->cell);
   } while (scene.sheet.text_width != artist_->sheet().text_width);
 }
 

@@ -1,11 +1,12 @@
 #include "runtime/terminal/projection.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "dsl/ir/evaluate.hpp"
 
-#include "runtime/render/painter.hpp"
+#include "runtime/terminal/braille.hpp"
 
 namespace gridrule::terminal {
 namespace {
@@ -92,6 +93,46 @@ Box Projection::box_of(Cell cell) const {
   if (sheet_.grid.wrap_x) across %= blocks_across() * cell_.columns;
   const auto near = [](Word place) { return static_cast<int>(std::clamp<Word>(place, -(1 << 30), 1 << 30)); };
   return {{near(across / dots_.columns - left_), near(row * cell_.rows / dots_.rows - top_)}, cell_};
+}
+
+Point Projection::braille_dots_a_cell() const {
+  const auto block = static_cast<double>(block_);
+  return {static_cast<double>(cell_.columns * braille_dots.columns) / dots_.columns / block,
+          static_cast<double>(cell_.rows * braille_dots.rows) / dots_.rows / block};
+}
+
+picture::Viewport Projection::viewport() const {
+  const Point cell = braille_dots_a_cell();
+  const double slant = sheet_.hexagonal ? (static_cast<double>(height()) - 0.5) / 2 * cell.x : 0;
+  const Point corner{slant - static_cast<double>(left_) * braille_dots.columns,
+                     -static_cast<double>(top_) * braille_dots.rows};
+  return {{corner, cell, sheet_.hexagonal},
+          {sheet_.cells(), block_, picture::Effort::quick, !in_dots()},
+          sheet_.grid.wrap_x,
+          Word{area_.columns} * braille_dots.columns,
+          Word{area_.rows} * braille_dots.rows};
+}
+
+std::optional<picture::Pointer> Projection::pointer_at(Place place) const {
+  const std::optional<Cell> cell = cell_at(place);
+  if (!cell) return std::nullopt;
+  if (!sheet_.exact || sheet_.hexagonal) return pointer_at(*cell);
+  const picture::Viewport seen = viewport();
+  const picture::Region& region = seen.sight().region;
+  Point point = seen.place_of({(place.column + 0.5) * braille_dots.columns, (place.row + 0.5) * braille_dots.rows});
+  // The last character may be only half filled.
+  constexpr double hair = 1e-6;
+  point = {std::min(point.x, static_cast<double>(region.width) - hair),
+           std::min(point.y, static_cast<double>(region.height) - hair)};
+  const Point corner{std::floor(point.x), std::floor(point.y)};
+  const Point dots = braille_dots_a_cell();
+  return picture::Pointer{{region.left + static_cast<Word>(corner.x), region.top + static_cast<Word>(corner.y)},
+                          {point.x - corner.x, point.y - corner.y},
+                          std::hypot(braille_dots.columns / dots.x, braille_dots.rows / dots.y) / 2};
+}
+
+picture::Pointer Projection::pointer_at(Cell cell) const {
+  return {.cell = cell, .slack = sheet_.exact ? static_cast<double>(block_) * picture::shape_reach : 0};
 }
 
 Camera Projection::panned(Place by) const {

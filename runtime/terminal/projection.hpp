@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "runtime/state/storage.hpp"
+#include "runtime/render/viewport.hpp"
 #include "runtime/terminal/canvas.hpp"
 
 namespace gridrule::terminal {
@@ -12,6 +12,7 @@ namespace gridrule::terminal {
 struct Sheet {
   ir::Grid grid;
   bool hexagonal = false;
+  bool exact = false;    // Some occupants stand anywhere in their cells.
   bool trail = false;    // A world of one row, whose latest steps are shown one under another.
   bool braille = false;  // Dots are braille, 2 by 4 to a character, and not half blocks, which need colour.
   int text_width = 1;    // Of the widest text that a cell shows.
@@ -51,6 +52,12 @@ class Projection {
   // Of the world, which in a trail is the same all down a column.
   [[nodiscard]] std::optional<Cell> cell_at(Place place) const;
   [[nodiscard]] Box box_of(Cell cell) const;
+  // For figures and lines. Its pixels are braille dots.
+  [[nodiscard]] picture::Viewport viewport() const;
+  // At a character: where occupants have exact positions, its middle, with the slack to hit any that it shows.
+  [[nodiscard]] std::optional<picture::Pointer> pointer_at(Place place) const;
+  // The same for a cursor that keys have moved, which hits all in its cell or block.
+  [[nodiscard]] picture::Pointer pointer_at(Cell cell) const;
 
   [[nodiscard]] Camera panned(Place by) const;
   // What is at the anchor stays there.
@@ -60,6 +67,7 @@ class Projection {
   [[nodiscard]] bool shows_all() const { return full_columns_ <= area_.columns && full_rows_ <= area_.rows; }
 
  private:
+  [[nodiscard]] Point braille_dots_a_cell() const;
   // How far right a row lies: in columns, or in dots.
   [[nodiscard]] Word shift_of(Word y) const;
   [[nodiscard]] Word blocks_across() const { return (sheet_.grid.width + block_ - 1) / block_; }

@@ -21,7 +21,7 @@ struct Order {
   std::int64_t steps = 0;  // As many of them as a frame has time for.
   Size window;
   Camera camera;
-  std::optional<Cell> cursor;
+  std::optional<picture::Pointer> cursor;
   bool inspecting = false;
 };
 
@@ -33,6 +33,20 @@ struct Series {
   bool is_measure = false;
   std::string value;
   std::vector<double> past;  // One for each frame, ending with the present. NaN where it was no number.
+};
+
+// A declared chart: curves, or bars.
+struct Plot {
+  struct Curve {
+    std::string name;
+    ir::Colour colour = no_colour;
+    std::vector<Point> points;  // NaN makes a gap.
+  };
+
+  std::string name;
+  std::string across;
+  std::vector<Curve> curves;
+  picture::Histogram bars;
 };
 
 struct Brush {
@@ -48,6 +62,8 @@ struct Facts {
   std::vector<document::Param> params;
   std::vector<Brush> brushes;
   std::set<std::string> keys;
+  std::vector<std::string> buttons;
+  std::optional<double> pace;
   bool answers_clicks = false;
   bool moves = false;  // In a step, and not only on events.
 };
@@ -60,6 +76,7 @@ struct Scene {
   bool stopped = false;
   Canvas picture;
   std::vector<Series> series;
+  std::vector<Plot> plots;  // In place of the series' sparklines.
   std::vector<Line> inspection;
   std::set<std::filesystem::path> files;
 

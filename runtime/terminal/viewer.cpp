@@ -60,13 +60,17 @@ void Viewer::receive(Scene scene, double now) {
   const ir::Grid grid = scene.sheet.grid;
   const bool is_another = grid.open ? !scene_.sheet.grid.open : scene.sheet.cells() != scene_.sheet.cells();
   if (is_another) look_through({});
-  if (is_another || (!scene.sheet.cells().holds(cursor_) && !scene.sheet.trail))
-    cursor_ = {scene.sheet.origin.x + grid.width / 2, scene.sheet.origin.y + grid.height / 2};
+  const bool is_lost = is_another || (!scene.sheet.cells().holds(cursor_.cell) && !scene.sheet.trail);
+  if (scene.facts.pace && scene.facts.pace != scene_.facts.pace) pace_.set_speed(*scene.facts.pace);
+  if (scene.facts.keys != scene_.facts.keys || scene.facts.buttons != scene_.facts.buttons)
+    keymap_ = Keymap(scene.facts.keys, scene.facts.buttons.size());
   scene_ = std::move(scene);
+  if (is_lost)
+    cursor_ =
+        projection().pointer_at(Cell{scene_.sheet.origin.x + grid.width / 2, scene_.sheet.origin.y + grid.height / 2});
   lagging_ = ordered_at_ && now > *ordered_at_ + 3 * frame_seconds;
   ordered_at_.reset();
   slow_ = saving_ = false;
-  if (scene_.facts.keys != keymap_.world_keys()) keymap_ = Keymap(scene_.facts.keys);
   if (brush_ >= scene_.facts.brushes.size()) brush_ = 0;
   if (param_ >= scene_.facts.params.size()) param_ = 0;
   if (mode_ == Mode::params && scene_.facts.params.empty()) switch_to(Mode::watch);
@@ -109,8 +113,8 @@ std::optional<Dialog> Viewer::dialog() const {
   if (shows_trouble()) return trouble_dialog(scene_, room);
   if (mode_ != Mode::inspect) return std::nullopt;
   const Projection seen = projection();
-  const bool on_the_left = seen.box_of(cursor_).place.column < seen.area().columns / 2;
-  const Piece title{fmt::format("Cell {},{}", cursor_.x, cursor_.y), strong};
+  const bool on_the_left = seen.box_of(cursor_.cell).place.column < seen.area().columns / 2;
+  const Piece title{fmt::format("Cell {},{}", cursor_.cell.x, cursor_.cell.y), strong};
   return Dialog{title, scene_.inspection, on_the_left ? Dialog::Side::top_right : Dialog::Side::top_left};
 }
 
@@ -156,6 +160,10 @@ std::vector<Line> Viewer::footer() const {
   }
   std::vector<Line> items{playing, hint({step_back, step}, "step"), hint({slower, faster}, "speed"),
                           hint({reset}, "reset")};
+  for (auto index = std::ssize(keymap_.button_keys()) - 1; index >= 0; --index) {
+    items.insert(items.begin() + 1, {{keymap_.button_keys()[index] + " ", strong},
+                                     {shortened(scene_.facts.buttons[index], window_.columns / 4), faint}});
+  }
   if (!keymap_.world_keys().empty()) {
     const std::string keys = fmt::format("{}", fmt::join(keymap_.world_keys(), " "));
     items.insert(items.begin() + 1, {{shortened(keys, window_.columns / 4), strong}, {" for the world", faint}});

@@ -59,8 +59,8 @@ class Viewer {
   void act();
   void close();
   void look_through(const Camera& camera);
-  void point_at(Cell cell);
-  void paint_to(Cell cell);
+  void point_at(const picture::Pointer& pointer);
+  void paint_to(const picture::Pointer& pointer);
 
   [[nodiscard]] Projection projection() const;
   [[nodiscard]] bool has_cursor() const { return mode_ == Mode::inspect || mode_ == Mode::paint; }
@@ -77,7 +77,7 @@ class Viewer {
   Pace pace_;
   Camera camera_;
   Mode mode_ = Mode::watch;
-  Cell cursor_;
+  picture::Pointer cursor_;
   std::size_t brush_ = 0;
   std::size_t param_ = 0;
   std::optional<std::string> typed_;

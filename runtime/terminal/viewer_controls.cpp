@@ -20,7 +20,7 @@ void Viewer::handle(const Input& input) {
   notice_.clear();
   if (input.kind != Input::Kind::key) {
     use_mouse(input);
-  } else if (input.key.starts_with("alt-") && !keymap_.command_for(input.key)) {
+  } else if (input.key.starts_with("alt-") && !keymap_.command_for(input.key) && !keymap_.button_for(input.key)) {
     // A terminal sends the same for Escape and a quick letter.
     handle({.key = "escape"});
     handle({.key = input.key.substr(input.key.size() - 1)});
@@ -38,6 +38,8 @@ void Viewer::press(const std::string& key) {
     ask([key](Playback& playback) { playback.press(key); });
   } else if (const std::optional<Command> command = keymap_.command_for(key)) {
     obey(*command);
+  } else if (const std::optional<std::size_t> button = keymap_.button_for(key)) {
+    ask([label = scene_.facts.buttons[*button]](Playback& playback) { playback.press_button(label); });
   }
 }
 
@@ -92,29 +94,29 @@ void Viewer::use_mouse(const Input& input) {
   if (mode_ == Mode::help || mode_ == Mode::params) return;
   const Place origin = panes_for(scene_, window_).picture.place;
   const Place place{input.place.column - origin.column, input.place.row - origin.row};
-  const std::optional<Cell> cell = projection().cell_at(place);
+  const std::optional<picture::Pointer> pointer = projection().pointer_at(place);
   const auto inspect = [&] {
     switch_to(Mode::inspect);
-    point_at(*cell);
+    point_at(*pointer);
   };
   switch (input.kind) {
     case Input::Kind::press:
       grip_ = Grip{place};
-      if (cell && mode_ == Mode::paint) {
-        point_at(*cell);
+      if (pointer && mode_ == Mode::paint) {
+        point_at(*pointer);
         act();
       }
       break;
     case Input::Kind::drag: drag_to(place); break;
     case Input::Kind::release:
-      if (grip_ && !grip_->moved && cell && mode_ != Mode::paint) {
+      if (grip_ && !grip_->moved && pointer && mode_ != Mode::paint) {
         const bool clicks = mode_ == Mode::watch && scene_.facts.answers_clicks;
-        clicks ? ask([cell](Playback& playback) { playback.click({*cell}); }) : inspect();
+        clicks ? ask([pointer](Playback& playback) { playback.click(*pointer); }) : inspect();
       }
       grip_.reset();
       break;
     case Input::Kind::right_press:
-      if (cell) inspect();
+      if (pointer) inspect();
       break;
     default: look_through(projection().zoomed(input.kind == Input::Kind::wheel_up, place));
   }
@@ -138,15 +140,21 @@ void Viewer::drag_to(Place place) {
     const auto between = [&](int start, int end, int scale) {
       return static_cast<int>(std::lround(scale * std::lerp(start, end, static_cast<double>(part) / length)));
     };
+    if (scene_.sheet.exact) {
+      const auto pointer =
+          seen.pointer_at(Place{between(from.column, place.column, 1), between(from.row, place.row, 1)});
+      if (pointer) paint_to(*pointer);
+      continue;
+    }
     const auto cell =
         seen.cell_at_dot({between(from.column, place.column, dots.columns), between(from.row, place.row, dots.rows)});
-    if (cell) paint_to({cell->x, scene_.sheet.trail ? 0 : cell->y});
+    if (cell) paint_to({{cell->x, scene_.sheet.trail ? 0 : cell->y}});
   }
 }
 
-void Viewer::paint_to(Cell cell) {
-  if (cell == cursor_) return;
-  cursor_ = cell;
+void Viewer::paint_to(const picture::Pointer& pointer) {
+  if (pointer.cell == cursor_.cell) return;
+  cursor_ = pointer;
   act();
 }
 
@@ -173,7 +181,7 @@ void Viewer::switch_to(Mode mode) {
   stale_ = true;
   const Projection seen = projection();
   if (has_cursor() && !had_cursor && !seen.shows_all())
-    cursor_ = seen.cell_at({seen.area().columns / 2, seen.area().rows / 2}).value_or(cursor_);
+    cursor_ = seen.pointer_at(Place{seen.area().columns / 2, seen.area().rows / 2}).value_or(cursor_);
 }
 
 void Viewer::choose_brush(int by) {
@@ -191,9 +199,10 @@ void Viewer::move(Place by) {
       });
   } else if (has_cursor()) {
     const gridrule::Box cells = scene_.sheet.cells();
-    point_at({std::clamp<Word>(cursor_.x + by.column * seen.block(), cells.left, cells.right() - 1),
-              std::clamp<Word>(cursor_.y + by.row * seen.block(), cells.top, cells.bottom() - 1)});
-    look_through(seen.showing(cursor_));
+    point_at(
+        seen.pointer_at(Cell{std::clamp<Word>(cursor_.cell.x + by.column * seen.block(), cells.left, cells.right() - 1),
+                             std::clamp<Word>(cursor_.cell.y + by.row * seen.block(), cells.top, cells.bottom() - 1)}));
+    look_through(seen.showing(cursor_.cell));
   } else if (const std::optional<Dialog> open = dialog()) {
     const int hidden = static_cast<int>(open->lines.size()) - dialog_room(window_).rows;
     first_line_ = std::clamp(first_line_ + by.row, 0, std::max(hidden, 0));
@@ -206,19 +215,19 @@ void Viewer::move(Place by) {
 void Viewer::zoom(bool in) {
   const Projection seen = projection();
   look_through(seen.zoomed(
-      in, has_cursor() ? seen.box_of(cursor_).place : Place{seen.area().columns / 2, seen.area().rows / 2}));
-  if (has_cursor()) look_through(projection().showing(cursor_));
+      in, has_cursor() ? seen.box_of(cursor_.cell).place : Place{seen.area().columns / 2, seen.area().rows / 2}));
+  if (has_cursor()) look_through(projection().showing(cursor_.cell));
 }
 
 void Viewer::act() {
   if (mode_ == Mode::params) {
     typed_ = "";
   } else if (mode_ == Mode::paint) {
-    ask([cell = cursor_, species = scene_.facts.brushes[brush_].species](Playback& playback) {
-      playback.paint({{cell}}, species);
+    ask([pointer = cursor_, species = scene_.facts.brushes[brush_].species](Playback& playback) {
+      playback.paint({pointer}, species);
     });
   } else if (mode_ == Mode::inspect) {
-    ask([cell = cursor_](Playback& playback) { playback.click({cell}); });
+    ask([pointer = cursor_](Playback& playback) { playback.click(pointer); });
   }
 }
 
@@ -232,8 +241,8 @@ void Viewer::look_through(const Camera& camera) {
   stale_ = true;
 }
 
-void Viewer::point_at(Cell cell) {
-  cursor_ = cell;
+void Viewer::point_at(const picture::Pointer& pointer) {
+  cursor_ = pointer;
   stale_ = true;
 }
 
