@@ -28,7 +28,8 @@ Document with(Document document, const Overrides& overrides) {
 // The examples, and worlds that are hard to write down.
 std::vector<std::string> all_worlds() {
   std::vector<std::string> worlds{fixture("worlds/names.yaml"), fixture("worlds/values.yaml"),
-                                  fixture("worlds/tables.yaml"), fixture("worlds/lists.yaml")};
+                                  fixture("worlds/tables.yaml"), fixture("worlds/lists.yaml"),
+                                  fixture("worlds/critters.yaml")};
   for (const document::BundledFile& example : document::bundled_examples()) worlds.emplace_back(example.name);
   return worlds;
 }
@@ -247,6 +248,20 @@ start: {map: ["a b"]})"),
   CHECK(state("\"a  \"", "\"a ?\"") == "the legend lacks '?'");
   CHECK(holds(state("\"a  \"", "\"aa \""), "it lacks the field 'f' of the 'a' at 1,0"));
   CHECK(holds(state("stopped:", "stoped:"), "'stoped' is not a key"));
+}
+
+TEST_CASE("edited ids and exact positions must still make sense") {
+  const std::string text = without_checksum(saved_after(from_text(R"(
+world: {positions: exact}
+species: {a: {fields: {mate: (me)}}}
+start: {map: [aa]})"),
+                                                        0));
+  const auto state = [&](const std::string& from, const std::string& to) { return refusal(edited(text, from, to)); };
+  CHECK(state("{mate: 1}", "{mate: 2}").empty());
+  CHECK(holds(state("ids: [1, 2]", "ids: [1, 1]"), "the id 1 is used twice"));
+  CHECK(holds(state("next-id: 3", "next-id: 2"), "the id 2 is used twice, or is not from 1 to below 'next-id'"));
+  CHECK(holds(state("ids: [1, 2]", "ids: [1]"), "each of which needs an id"));
+  CHECK(state("[a, 1.5,", "[a, 2.5,") == "x is from 0 to below 2");
 }
 
 TEST_CASE("packed bytes are not trusted") {
