@@ -56,11 +56,18 @@ properties:
   setup: {description: "Rules that the world runs once, after start.", allOf: &rules [$ref: "#/definitions/rules"]}
   phases:
     description: The world's own rules for the phases that 'schedule' names.
-    <<: &named_rules {type: *mapping, additionalProperties: {allOf: *rules}}
+    <<: &phases
+      type: *mapping
+      propertyNames: {$ref: "#/definitions/phase-name"}
+      additionalProperties: {allOf: *rules}
   schedule:
     description: The passes of a step, in order; by default the layers.
     if: {type: array}
-    then: {items: &stage {if: {type: object}, then: {$ref: "#/definitions/stage"}, else: {type: string}}}
+    then:
+      items: &stage
+        if: {type: object}
+        then: {$ref: "#/definitions/stage"}
+        else: &pass {$ref: "#/definitions/pass-name"}
     else: *stage
   each-step: {description: Rules that the world runs in each step., allOf: *rules}
   stop: {description: A condition that ends the run., allOf: [*expression]}
@@ -69,7 +76,10 @@ properties:
     description: "Charts by name, in place of the automatic ones."
     type: *mapping
     additionalProperties: {$ref: "#/definitions/chart"}
-  buttons: {description: "The world's own rules, by the label of the button that runs them.", <<: *named_rules}
+  buttons:
+    description: "The world's own rules, by the label of the button that runs them."
+    type: *mapping
+    additionalProperties: {allOf: *rules}
   tests:
     description: What 'gridrule test' runs.
     if: {type: array}
@@ -132,7 +142,10 @@ definitions:
         allOf: &look [$ref: "#/definitions/text-or-expression"]
       colour: &colour {description: 'A name, "#rrggbb", or an expression.', allOf: *look}
       color: *colour
-      shape: {description: "square, dot, ring or arrow, or an expression.", allOf: *look}
+      shape:
+        description: "square, dot, ring or arrow, or an expression."
+        anyOf: [enum: [square, dot, ring, arrow], {type: [string, array], pattern: '^\s*\('}]
+        allOf: *look
       size: {description: Its width in cells., allOf: [*expression]}
       facing: {description: A direction or vector that turns its shape or emoji., allOf: [*expression]}
       lines: {description: "A spot, or a list of them, to draw lines to.", allOf: [*expression]}
@@ -146,7 +159,7 @@ definitions:
       let: {description: Names for values that its rules share., <<: *expressions}
       always: {description: "Actions for every turn, before the rules.", allOf: [*expression]}
       rules: {description: "In each turn, the first rule whose condition holds fires.", allOf: *rules}
-      phases: {description: Rules for the phases that 'schedule' names., <<: *named_rules}
+      phases: {description: Rules for the phases that 'schedule' names., <<: *phases}
       events:
         description: Rules for 'click', and for 'key NAME'.
         type: *mapping
@@ -174,7 +187,7 @@ definitions:
     additionalProperties: false
     required: [do]
     properties:
-      do: {description: A phase or a layer., type: string}
+      do: {description: A phase or a layer., allOf: [*pass]}
       update: {description: An order in place of each layer's own., enum: *updates}
       times: {description: How often it is done in a step., allOf: [*expression]}
       until: {description: It is done again until this holds., allOf: [*expression]}
@@ -182,7 +195,10 @@ definitions:
     type: object
     additionalProperties: false
     properties:
-      lines: {description: "Species, measures or globals, to draw against the step.", type: [string, array]}
+      lines:
+        description: "Species, measures or globals, to draw against the step."
+        type: [string, array]
+        allOf: [$ref: "#/definitions/series-name"]
       x: {description: A number to draw across., allOf: [*expression]}
       y: {description: A number to draw up., allOf: [*expression]}
       histogram: {description: A list of numbers., allOf: [*expression]}
@@ -254,6 +270,9 @@ definitions:
   function-form: {}
   species-name: {type: string}
   layer-name: {type: string}
+  phase-name: {type: string}
+  pass-name: {type: string}
+  series-name: {}
   variable-name: {}
 )yaml";
 

@@ -44,12 +44,37 @@ PLACES = {
     "species": "species: {s: {KEY: 1}}",
     "glyphs": "species: {s: {glyphs: {field: f, chars: ab, KEY: 1}}}",
     "field": "species: {s: {fields: {f: {start: 1, KEY: 1}}}}",
+    "stage": "schedule: [{do: world, KEY: 1}]",
+    "chart": "charts: {c: {lines: [s], KEY: 1}}",
     "rule": "setup: [{KEY: 1}]",
     "placement": "start: {KEY: 1}",
     "test": "tests: [{expect: {that: true}, KEY: 1}]",
     "expect": "tests: [{expect: {KEY: 1}}]",
     "snapshot": "snapshot: {step: 1, KEY: 1}\nstate: {}",
 }
+CRITTERS = """
+params: {reach: {value: 2, choices: [1, 2, (+ 1 2)]}}
+globals: {seen: {holds: places}}
+world: {size: [8, 8], positions: exact, update: random, pace: 2.5}
+species:
+  ant:
+    shape: arrow
+    size: reach
+    facing: heading
+    lines: friends
+    fields: {heading: (vector 1 0), mother: nobody, friends: {start: [], holds: occupants}}
+    phases: {go: [(move (or (to mother) heading))]}
+  egg: {shape: (if (> (x) 4) "dot" "ring")}
+start: {scatter: {ant: 5}, where: (> (x) 2)}
+phases: {note: (add-to seen (point 1 1))}
+schedule: [note, {do: go, update: sync, times: 2}, {do: note, until: true}]
+charts:
+  ants: {lines: [ant, egg]}
+  one: {lines: ant}
+  path: {x: (step), y: (length seen)}
+  spread: {histogram: (around (x) anywhere), bins: 4}
+buttons: {One more: (spawn ant (point 1 1))}
+"""
 US_SPELLINGS = {"colour": "color", "neighbours": "neighbors", "neighbourhood": "neighborhood"}
 
 
@@ -70,6 +95,23 @@ class Schema(unittest.TestCase):
             gridrule("run", "valley", "--steps", "2", "--out", f"{folder}/saved.json")
             for name in "lists.json", "saved.json":
                 VALIDATOR.validate(json.loads(pathlib.Path(folder, name).read_text("utf-8")))
+
+    def test_accepts_phases_looks_and_controls_in_both_spellings(self):
+        self.assertEqual(diagnostics(CRITTERS), [])
+        VALIDATOR.validate(yaml.load(CRITTERS, Loader))
+        with tempfile.TemporaryDirectory() as folder:
+            gridrule("export", "-", "--ruler", "--out", f"{folder}/lists.json", text=CRITTERS)
+            VALIDATOR.validate(json.loads(pathlib.Path(folder, "lists.json").read_text("utf-8")))
+
+    def test_rejects_the_values_that_the_program_does(self):
+        changes = [("shape: arrow", "shape: star"), ("holds: places", "holds: texts"), ("pace: 2.5", "pace: 0"),
+                   ("positions: exact", "positions: real"), ("bins: 4", "bins: 0"), ("do: go, ", ""),
+                   ("[1, 2, (+ 1 2)]", "[]"), ("update: sync", "update: both")]
+        for old, new in changes:
+            with self.subTest(old):
+                world = CRITTERS.replace(old, new)
+                self.assertIn("error", [found["severity"] for found in diagnostics(world)])
+                self.assertFalse(VALIDATOR.is_valid(yaml.load(world, Loader)))
 
     def test_has_the_readers_keys_and_no_others(self):
         mappings = {name: part for name, part in {"file": SCHEMA, **SCHEMA["definitions"]}.items() if "properties" in part}

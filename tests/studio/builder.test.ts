@@ -4,6 +4,7 @@ import { test } from "node:test";
 import type { Locator, Page } from "playwright-core";
 import { gridrule, summary } from "./harness";
 import { downloaded, inStudio, pond, press, read, saved, showTab, textOf, outcome, write } from "./editor_pane";
+import { hive } from "./worlds";
 
 async function addSpecies(page: Page, picture: string, name = picture): Promise<void> {
   await press(page, "Add a species");
@@ -99,6 +100,28 @@ test("menus change only their own part of the text, by keyboard too, and undo ta
     await page.getByRole("dialog").getByLabel("Name").fill("toad");
     await press(page, "Change");
     assert.equal(await textOf(page), pond.replaceAll("frog", "toad"));
+  });
+});
+
+test("phases are shown and changed, and the schedule keeps up", async () => {
+  write("hive.yaml", hive);
+  await inStudio(["hive.yaml"], async (page) => {
+    await showTab(page, "Build");
+    await press(roster(page), "bee");
+    await page.getByText("friends is a list of occupants").waitFor();
+    await page.getByRole("region", { name: "In the phase fly" }).getByLabel("Percent").fill("25");
+    await press(page.getByRole("region", { name: "In the phase meet" }), "Remove this rule");
+    await press(page.getByRole("region", { name: "Rules", exact: true }).last(), "Add a rule");
+    await saved(page);
+    const expected = hive
+      .replace("0.5", "0.25")
+      .replace(/meet: .*/, "meet: []")
+      .replace("rest]", "rest, world]")
+      .replace("    phases:", "    rules:\n      - when: (chance 0.1)\n        do: (die)\n    phases:");
+    assert.equal(read("hive.yaml"), expected);
+    await outcome(page, "good").waitFor();
+    await press(roster(page), "World");
+    assert.match(await page.getByRole("region", { name: "In the phase rest" }).innerText(), /\(with \(find wasp/);
   });
 });
 

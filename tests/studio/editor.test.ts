@@ -16,10 +16,22 @@ import {
   outcome,
   write,
 } from "./editor_pane";
+import { hive } from "./worlds";
 
 async function underlined(page: Page): Promise<string> {
   await outcome(page, "error").waitFor();
   return (await page.locator(".cm-lintRange-error").allTextContents()).join("");
+}
+
+async function complete(page: Page, typed: string, expected: string): Promise<void> {
+  await page.keyboard.type(typed);
+  await page
+    .locator(".cm-tooltip-autocomplete [aria-selected] .cm-completionLabel")
+    .getByText(expected, { exact: true })
+    .waitFor();
+  // CodeMirror takes no choice in a list's first moments.
+  await page.waitForTimeout(100);
+  await page.keyboard.press("Tab");
 }
 
 test("a good edit runs, a bad one is underlined and leaves the last good world, and mending runs again", async () => {
@@ -60,25 +72,41 @@ test("expressions are coloured, explained and completed", async () => {
     await page.keyboard.press("End");
     await page.locator(".cm-matchingBracket").nth(1).waitFor();
 
-    const complete = async (typed: string, expected: string) => {
-      await page.keyboard.type(typed);
-      await page
-        .locator(".cm-tooltip-autocomplete [aria-selected] .cm-completionLabel")
-        .getByText(expected, { exact: true })
-        .waitFor();
-      // CodeMirror takes no choice in a list's first moments.
-      await page.waitForTimeout(100);
-      await page.keyboard.press("Tab");
-    };
     await typeAtEnd(page, "");
-    await complete("meas", "measures");
+    await complete(page, "meas", "measures");
     await page.keyboard.insertText("\n  wet: ");
-    await complete("(* thi", "thirst");
-    await complete(" (cou", "count");
-    await complete(" wat", "water");
-    await complete(" anyw", "anywhere");
+    await complete(page, "(* thi", "thirst");
+    await complete(page, " (cou", "count");
+    await complete(page, " wat", "water");
+    await complete(page, " anyw", "anywhere");
     await outcome(page, "good").waitFor();
     assert.match(await textOf(page), /\nmeasures: \n {2}wet: \(\* thirst \(count water anywhere\)\)$/);
+  });
+});
+
+test("phases, lines of charts, shapes and nobody are completed and explained", async () => {
+  write("hive.yaml", hive);
+  await inStudio(["hive.yaml"], async (page) => {
+    await page.locator(".cm-line", { hasText: "schedule" }).getByText("schedule").hover();
+    await page.locator(".word-help", { hasText: "The passes of a step" }).waitFor();
+    assert.deepEqual((await page.locator(".code-head").allTextContents()).slice(0, 3), ["link", "find", "other"]);
+    const next = (text: string) => page.keyboard.insertText(text);
+    await typeAtEnd(page, "  more:\n    lines: ");
+    await complete(page, "was", "wasp");
+    await outcome(page, "good").waitFor();
+
+    await replaceText(page, "species:\n  ant:\n    phases: {wander: (when (not mate) (die))}\n    shape: ");
+    await complete(page, "arr", "arrow");
+    await next("\n    fields:\n      mate: ");
+    await complete(page, "nob", "nobody");
+    await next("\nschedule:\n  - ");
+    await complete(page, "wan", "wander");
+    await next("\n  - do: ");
+    await complete(page, "wan", "wander");
+    await next("\n    ");
+    await complete(page, "tim", "times");
+    await next("2");
+    await outcome(page, "good").waitFor();
   });
 });
 

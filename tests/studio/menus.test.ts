@@ -1,7 +1,7 @@
 // The builder's edits of every example, and every phrase of its menus, held against the program's own checker.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { stringify } from "yaml";
+import { isAlias, stringify } from "yaml";
 import { Connection } from "../../runtime/studio/page/src/connection";
 import type { Example, Source } from "../../runtime/studio/page/src/protocol";
 import {
@@ -18,13 +18,21 @@ import {
   removeTidily,
   rulesAt,
 } from "../../runtime/studio/page/src/studio/builder/rules";
-import { addSpecies, copySpecies, removeSpecies, setLooks } from "../../runtime/studio/page/src/studio/builder/species";
+import { scheduleLayer, syncOrders } from "../../runtime/studio/page/src/studio/builder/schedule";
+import {
+  addSpecies,
+  copySpecies,
+  removeSpecies,
+  setLooks,
+  setStart,
+} from "../../runtime/studio/page/src/studio/builder/species";
 import type { Slot } from "../../runtime/studio/page/src/studio/builder/wording";
-import { type Data, dataAt, parse, type Path } from "../../runtime/studio/page/src/studio/text/data";
+import { type Data, dataAt, keysAt, nodeAt, parse, type Path } from "../../runtime/studio/page/src/studio/text/data";
 import { type Language, Outline } from "../../runtime/studio/page/src/studio/text/outline";
 import { Schema } from "../../runtime/studio/page/src/studio/text/schema";
 import { CannotEdit, swapWithNext } from "../../runtime/studio/page/src/studio/text/splice";
 import { startStudio } from "./harness";
+import { hive } from "./worlds";
 
 let studio: Awaited<ReturnType<typeof startStudio>>;
 let language: Language;
@@ -67,8 +75,18 @@ function commentsOf(text: string): string[] {
   return (text.match(/(^|\s)[#;] [A-Za-z0-9].*/g) ?? []).map((comment) => comment.trim()).sort();
 }
 
+/** Menus refuse to change such a part. */
+function isShared(text: string, path: Path): boolean {
+  const nodes = path.map((_, last) => nodeAt(parse(text).root, path.slice(0, last + 1)));
+  return nodes.some((node) => !node || isAlias(node) || node.anchor);
+}
+
 function ruleLists(outline: Outline): Path[] {
-  return outline.species.flatMap(({ name, library }) => (library === null ? [["species", name, "rules"]] : []));
+  return outline.species
+    .filter(({ library }) => library === null)
+    .flatMap(({ name, data }) =>
+      [["rules"], ...keysAt(data, "phases").map((phase) => ["phases", phase])].map((at) => ["species", name, ...at]),
+    );
 }
 
 test("a species can be added to every example, given a rule, and removed", async () => {
@@ -76,7 +94,7 @@ test("a species can be added to every example, given a rule, and removed", async
     const outline = await checked(source);
     let text = addSpecies(source.text, { name: "new one", emoji: "🦄", colour: "#aa33ff" }, 0, outline);
     text = addItem(text, ["species", "new-one", "rules"], { when: "(in (x) [2 3])", do: "(die)" }, outline);
-    const grown = await checked({ ...source, text });
+    const grown = await checked({ ...source, text: scheduleLayer(text, "new-one", new Outline(text, [], language)) });
     assert.equal(grown.species.length, outline.species.length + 1);
     const lines = (of: string) => of.split("\n").filter((line) => line.trim() !== "");
     assert.deepEqual(lines(removeSpecies(text, "new-one", grown)), lines(source.text), source.name);
@@ -88,7 +106,7 @@ test("every rule of every example can be moved, extended and removed, and commen
   for (const { source } of examples) {
     const outline = await checked(source);
     const { text } = source;
-    for (const list of ruleLists(outline)) {
+    for (const list of ruleLists(outline).filter((each) => !isShared(text, each))) {
       const rules = rulesAt(outline.data, list, outline);
       for (const [at, rule] of rules.entries()) {
         const longer = addAction(
@@ -154,6 +172,7 @@ test("replacing a number changes that number alone, in both spellings", async ()
     const outline = await checked(source);
     const lists = ruleLists(outline).flatMap((list) => [list, [...list.slice(0, 2), "events", "key space"]]);
     for (const root of lists
+      .filter((list) => !isShared(source.text, list))
       .flatMap((list) => rulesAt(outline.data, list, outline))
       .flatMap(({ when }) => when ?? [])) {
       const number = partsOf(root).find(({ text }) => /^\d+$/.test(text));
@@ -227,6 +246,50 @@ test("renaming a species leaves every example whole", async () => {
     assert((await checked({ ...source, text })).oneSpecies("zebra"));
     assert.deepEqual(commentsOf(text), commentsOf(source.text));
   }
+});
+
+test("renaming a species follows it into charts, and leaves alone an operator of its name", async () => {
+  const outline = await checked({ name: "hive.yaml", text: hive });
+  const renamed = (old: string) => {
+    const was = { name: old, emoji: "", colour: "" };
+    return setLooks(hive, outline.oneSpecies(old) ?? assert.fail(), was, { ...was, name: "zebra" }, outline);
+  };
+  assert.equal(renamed("bee"), hive.replace(/\bbee\b/g, "zebra"));
+  assert.equal(renamed("link"), hive.replace("link:", "zebra:").replace("link]", "zebra]"));
+});
+
+test("a species takes its lines, its placement and the phases that only it has when it goes", async () => {
+  const text = hive.replace("[[link, foes, [find, bee]]]", "(die)");
+  const left = await checked({
+    name: "hive.yaml",
+    text: removeSpecies(text, "bee", await checked({ name: "hive.yaml", text })),
+  });
+  assert.deepEqual(dataAt(left.data, ["charts"]), { all: { lines: ["wasp", "link"] } });
+  assert.deepEqual(dataAt(left.data, ["schedule"]), [{ do: "fly", times: 2 }, "rest"]);
+  assert.deepEqual(dataAt(left.data, ["start"]), [{ scatter: { wasp: 1 } }]);
+});
+
+test("a placement's condition stays with those whom it places", async () => {
+  const outline = await checked({ name: "hive.yaml", text: hive });
+  const filled = setStart(hive, "bee", { how: "fill", amount: 0.5 }, outline);
+  assert.deepEqual(dataAt(parse(filled).data, ["start", 1]), { fill: { bee: 0.5 }, where: "(< (x) 6)" });
+  const added = addSpecies(hive, { name: "moth", emoji: "", colour: "" }, 3, outline);
+  assert.deepEqual(dataAt(parse(added).data, ["start", 0]), { scatter: { wasp: 1, moth: 3 } });
+});
+
+test("a rule that needs turns changes the order under which it runs, and a move needs none", () => {
+  const orders = (text: string, phase: string) =>
+    syncOrders("bee", ["species", "bee", "phases", phase], new Outline(text, [], language));
+  const together = hive.replace("update: random", "update: sync");
+  assert.deepEqual(orders(hive, "fly"), []);
+  assert.deepEqual(orders(hive.replace("times: 2", "update: sync"), "fly"), [["schedule", 1, "update"]]);
+  assert.deepEqual(orders(together.replace("times: 2", "update: scan"), "fly"), []);
+  assert.deepEqual(orders(together, "meet"), [["world", "update"]]);
+  const phrases = new Phrases(new Outline(hive, [], language), "bee");
+  assert.deepEqual(
+    ["(move e)", "(swap e)"].map((action) => phrases.needsTurns(readText(action))),
+    [false, true],
+  );
 });
 
 test("every phrase of every menu passes the checker, and is read back", async () => {

@@ -116,11 +116,11 @@ export class Phrases {
     return values[slot];
   }
 
-  /** Whether it does more to the grid than a `sync` layer allows, which is to change one's own cell. */
+  /** Whether it does more to the grid than a `sync` layer allows, which is to change nobody else. */
   needsTurns(expr: Expr): boolean {
     return this.calls(expr).some((call) => {
       const name = call.items[0]?.text ?? "";
-      return ["move", "swap", "spawn"].includes(name) || (name === "with" && this.acts(call));
+      return ["swap", "link", "unlink"].includes(name) || (name === "with" && this.acts(call));
     });
   }
 
@@ -208,11 +208,12 @@ export class Phrases {
   private suits({ data }: Variable, slot: Slot): boolean {
     const start = readExpression(data, [], this.outline);
     const head = start.items[0]?.text ?? start.text;
+    if (start.kind === "list") return false;
     if (isNumeral(head) || /^(random.*|normal|count|[-+*/])$/.test(head))
       return slot === "number" || slot === "percent";
     if (head === "true" || head === "false") return slot === "condition";
-    if (/^(find|nearest|best)$/.test(head)) return slot === "spot" || slot === "condition";
-    if (Object.hasOwn(directions, head)) return slot === "spot";
+    if (/^(find|nearest|best|nobody|me)$/.test(head)) return slot === "spot" || slot === "condition";
+    if (Object.hasOwn(directions, head) || /^(cell|point|vector|polar)$/.test(head)) return slot === "spot";
     return ["number", "percent", "spot", "condition"].includes(slot);
   }
 

@@ -9,12 +9,14 @@ import { chip, keyed, remover } from "./controls";
 import { type Expr, partsOf, readText, replacePart, withItem, withoutItem } from "./expression";
 import { firstField, Phrases } from "./phrases";
 import { actionsAt, addAction, addCondition, addItem, removeTidily, type Rule, rulesAt } from "./rules";
+import { scheduleLayer, syncOrders } from "./schedule";
 import { asText, choicesFor, Sentence } from "./sentence";
 import { addField } from "./species";
 import type { Slot } from "./wording";
 
 /** Tidying up after a removal stops at the species: `species`, and its name. */
 export const speciesDepth = 2;
+const phaseDepth = 4;
 
 export function clause(lead: Child, ...rest: Child[]): HTMLElement {
   return el("div", { class: "clause" }, el("span", { class: "lead" }, lead), ...rest);
@@ -99,11 +101,22 @@ export class RuleCards {
     const at = rules.length - (ahead ? 1 : 0);
     this.context.edit(
       (text) => {
-        const added = addItem(text, list, rule, outline);
+        const added = this.scheduled(addItem(text, list, rule, outline), list);
         return ahead ? swapWithNext(added, list, at) : added;
       },
       [...list, at, "when"].join("/"),
     );
+  }
+
+  private scheduled(text: string, path: Path): string {
+    const inTurn = path[0] === "species" && (path[2] === "rules" || path[2] === "always");
+    return inTurn ? scheduleLayer(text, this.species, this.context.outline) : text;
+  }
+
+  /** A phase stays when its last rule goes, since the schedule names it. */
+  private without(text: string, path: Path): string {
+    if (path[2] !== "phases") return removeTidily(text, path, speciesDepth);
+    return path.length === phaseDepth ? put(text, path, []) : removeTidily(text, path, phaseDepth);
   }
 
   private replace(root: Expr, old: Expr, expression: string): void {
@@ -112,19 +125,19 @@ export class RuleCards {
     else this.write(root.path, expression, (text) => replacePart(text, root, old, expression, this.context.outline));
   }
 
-  /** Makes the change, and supplies what the new expression needs: a field to work on, and turns to move in. */
+  /** Makes the change, and supplies what the new expression needs: a field to work on, and turns to act in. */
   private write(path: Path, expression: string, change: (text: string) => string): void {
     const { outline } = this.context;
     const expr = readText(expression);
     const known = [...outline.variables(this.species), ...outline.species].some(({ name }) => name === firstField.name);
     const lacksField = !known && partsOf(expr).some(({ text }) => text === firstField.name);
-    const together = ["", "sync"].includes(outline.setting(this.species, "update"));
-    const lacksTurns = together && path[3] !== "click" && this.phrases.needsTurns(expr);
+    const isClick = path[2] === "events" && path[3] === "click";
+    const orders = !isClick && this.phrases.needsTurns(expr) ? syncOrders(this.species, path, outline) : [];
     this.context.edit((text) => {
-      text = change(text);
+      text = this.scheduled(change(text), path);
       if (lacksField) text = addField(text, this.species, firstField.name, firstField.start, this.context.outline);
-      if (lacksTurns) text = put(text, [...outline.layerOf(this.species), "update"], "random");
-      if (lacksTurns) toast("Everyone now takes turns, so that no two can take the same cell.");
+      for (const order of orders) text = put(text, order, "random");
+      if (orders.length > 0) toast("Everyone now takes turns, so that one can change another.");
       return text;
     });
   }
@@ -151,7 +164,7 @@ export class RuleCards {
 
   private remover(path: Path): HTMLElement {
     return remover(`${path.join("/")}-`, "Remove this action", () =>
-      this.context.edit((text) => removeTidily(text, path, speciesDepth)),
+      this.context.edit((text) => this.without(text, path)),
     );
   }
 
@@ -167,8 +180,7 @@ export class RuleCards {
       made.ariaDisabled = String(!rules[to]);
       return rules.length > 1 && made;
     };
-    const drop = () =>
-      this.context.edit((text) => removeTidily(text, rules[at]?.path ?? list, speciesDepth), `${list.join("/")}+`);
+    const drop = () => this.context.edit((text) => this.without(text, rules[at]?.path ?? list), `${list.join("/")}+`);
     const bin = keyed(key(at, "remove"), "Remove this rule", drop, { icon: "trash", iconOnly: true, kind: "quiet" });
     return [mover("up", at - 1), mover("down", at + 1), bin];
   }

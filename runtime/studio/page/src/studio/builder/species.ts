@@ -2,9 +2,11 @@
 import { type Data, dataAt, isMapping, keysAt, type Mapping, parse, type Path, textAt } from "../text/data";
 import { spliced } from "../text/difference";
 import { type Declared, literals, type Outline, symbols } from "../text/outline";
-import { CannotEdit, put, remove, renameKey } from "../text/splice";
+import { CannotEdit, put, remove, renameKey, replaceAll } from "../text/splice";
 import { nameCharacter, tokensOf } from "../text/tokens";
+import { isCall } from "./expression";
 import { addItem, itemsAt, removeTidily } from "./rules";
+import { namesAt, unschedule } from "./schedule";
 
 export interface Looks {
   name: string;
@@ -17,6 +19,13 @@ export interface Looks {
 export interface Start {
   how: "scatter" | "fill";
   amount: Data;
+}
+
+interface Amounts {
+  data: Data;
+  path: Path;
+  /** The condition on the cells, which holds for all of them. */
+  where: Data | undefined;
 }
 
 /** What a person typed, as a name: "polar bear" gives "polar-bear". For a field, give the species' other fields. */
@@ -65,6 +74,15 @@ export function copySpecies(text: string, { name, data }: Declared, outline: Out
   return outline.put(text, ["species", name], data);
 }
 
+/** A chart that had no other line goes too. */
+function uncharted(text: string, species: string): string {
+  const root = parse(text).data;
+  return keysAt(root, "charts")
+    .flatMap((chart) => namesAt(root, ["charts", chart, "lines"]))
+    .filter(({ data }) => data === species)
+    .reduceRight((now, { path }) => removeTidily(now, path, 0), text);
+}
+
 export function removeSpecies(text: string, species: string, outline: Outline): string {
   const backgrounds = [["world"], ...outline.layers.map((layer) => ["layers", layer])].map((at) => [
     ...at,
@@ -74,7 +92,8 @@ export function removeSpecies(text: string, species: string, outline: Outline): 
     (now, path) => (textAt(outline.data, ...path) === species ? remove(now, path) : now),
     text,
   );
-  return removeTidily(setStart(unnamed, species, null, outline), ["species", species], 0);
+  const unused = uncharted(unschedule(unnamed, species, outline), species);
+  return removeTidily(setStart(unused, species, null, outline), ["species", species], 0);
 }
 
 /** Every value in the file, outer ones first. */
@@ -92,18 +111,22 @@ function renamedIn(expression: string, old: string, name: string): string {
 function renameSpecies(text: string, species: Declared, name: string, outline: Outline): string {
   const { schema } = outline.language;
   const old = species.name;
-  const places = placesIn(parse(text).data);
+  const root = parse(text).data;
+  const places = placesIn(root);
   // Maps know it by its first letter.
   const drawn = places.some(({ path }) => path.at(-1) === "map" || path.at(-1) === "file");
   if (drawn && glyphOf(species) !== glyphOf({ ...species, name })) {
     text = outline.put(text, ["species", old, "glyph"], glyphOf(species));
   }
-  for (const { data, path } of places) {
-    if (typeof data !== "string" || !(schema.holdsExpression(path, data) || schema.holds(path, "species-name")))
-      continue;
-    const renamed = renamedIn(data, old, name);
-    if (renamed !== data) text = put(text, path, renamed);
-  }
+  const mentions = places.flatMap(({ data, path }) => {
+    if (typeof data !== "string") return [];
+    const isName = schema.holds(path, "species-name") || schema.holds(path, "series-name");
+    // In the list spelling, an operator may have the species' name.
+    const isHead = path.at(-1) === 0 && isCall(dataAt(root, path.slice(0, -1)), outline);
+    const value = isName || (!isHead && schema.holdsExpression(path, data)) ? renamedIn(data, old, name) : data;
+    return value === data ? [] : [{ path, value }];
+  });
+  text = replaceAll(text, mentions);
   for (const { data, path } of places) {
     if (keysAt(data).includes(old) && schema.hasKeysOf(path, "species-name"))
       text = renameKey(text, [...path, old], name);
@@ -130,31 +153,35 @@ export function addField(text: string, species: string, name: string, start: num
   return outline.put(text, ["species", species, "fields", name], start);
 }
 
-function placements(text: string, how: Start["how"], outline: Outline): { data: Data; path: Path }[] {
+function placements(text: string, how: Start["how"], outline: Outline): Amounts[] {
   return itemsAt(parse(text).data, ["start"], outline).flatMap(({ data, path }) => {
     const amounts = dataAt(data, [how]);
-    return isMapping(amounts) ? [{ data: amounts, path: [...path, how] }] : [];
+    return isMapping(amounts) ? [{ data: amounts, path: [...path, how], where: dataAt(data, ["where"]) }] : [];
   });
 }
 
-export function startOf(text: string, species: string, outline: Outline): (Start & { path: Path }) | undefined {
+export function startOf(text: string, species: string, outline: Outline): (Start & Amounts) | undefined {
   for (const how of ["scatter", "fill"] as const) {
-    for (const { data, path } of placements(text, how, outline)) {
-      const amount = dataAt(data, [species]);
-      if (amount !== undefined) return { how, amount, path: [...path, species] };
+    for (const amounts of placements(text, how, outline)) {
+      const amount = dataAt(amounts.data, [species]);
+      if (amount !== undefined) return { ...amounts, how, amount, path: [...amounts.path, species] };
     }
   }
   return undefined;
 }
 
-export function setStart(text: string, species: string, start: Start | null, outline: Outline): string {
+/** A new start is on the cells of `where`, and one that is changed stays on its own. */
+export function setStart(text: string, species: string, start: Start | null, outline: Outline, where?: Data): string {
   const old = startOf(text, species, outline);
   if (old && old.how === start?.how) return put(text, old.path, start.amount);
-  if (old) return setStart(removeTidily(text, old.path, 0), species, start, outline);
+  if (old) {
+    const gone = keysAt(old.data).length > 1 ? old.path : old.path.slice(0, -2);
+    return setStart(removeTidily(text, gone, 0), species, start, outline, old.where);
+  }
   if (!start) return text;
-  const shared = placements(text, start.how, outline).at(-1);
+  const shared = placements(text, start.how, outline).findLast((amounts) => amounts.where === where);
   if (shared) return put(text, [...shared.path, species], start.amount);
-  const placement = { [start.how]: { [species]: start.amount } };
+  const placement = { [start.how]: { [species]: start.amount }, ...(where === undefined ? {} : { where }) };
   if (dataAt(parse(text).data, ["start"]) === undefined) return outline.put(text, ["start"], placement);
   return addItem(text, ["start"], placement, outline);
 }

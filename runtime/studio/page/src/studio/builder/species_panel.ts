@@ -96,18 +96,27 @@ function start(context: BuilderContext, name: string, cards: RuleCards): HTMLEle
     unit,
     drawn && el("span", { class: "muted" }, "besides any that the world places"),
   );
-  return el("div", { class: "clauses" }, clause("Start with", line), ...(now ? problemNotes(context, now.path) : []));
+  const wherePath = [...(now?.path.slice(0, -2) ?? []), "where"];
+  const where = now?.where !== undefined && readExpression(now.where, wherePath, outline);
+  return el(
+    "div",
+    { class: "clauses" },
+    clause("Start with", line),
+    where && clause("where", cards.sentence(where, "condition")),
+    ...(now ? [now.path, wherePath].flatMap((path) => problemNotes(context, path)) : []),
+  );
 }
 
 function values(context: BuilderContext, species: Declared, key: "fields" | "let", cards: RuleCards): HTMLElement[] {
   return entriesAt(species.data, key).flatMap(([name, data]) => {
     const path = ["species", species.name, key, name];
     const long = isMapping(data) ? data.start : undefined;
-    const sentence = cards.sentence(
-      readExpression(long ?? data, long === undefined ? path : [...path, "start"], context.outline),
-      "value",
-    );
-    sentence.prepend(el("span", { class: "words" }, el("strong", {}, name), key === "fields" ? " starts as" : " is"));
+    const start = readExpression(long ?? data, long === undefined ? path : [...path, "start"], context.outline);
+    const holds = key === "fields" ? textAt(data, "holds") : "";
+    const emptyList = holds !== "" && (long === undefined || start.text === "[]");
+    const sentence = emptyList ? el("div", { class: "sentence" }) : cards.sentence(start, "value");
+    const words = emptyList ? ` is a list of ${holds}, empty at first` : key === "fields" ? " starts as" : " is";
+    sentence.prepend(el("span", { class: "words" }, el("strong", {}, name), words));
     const drop = () => context.edit((text) => removeTidily(text, path, speciesDepth), "add field");
     return [
       el("div", { class: "clause" }, sentence, remover(`${path.join("/")}-`, `Remove ${name}`, drop)),
@@ -143,6 +152,9 @@ function behaviour(context: BuilderContext, species: Declared, cards: RuleCards)
     fields.length > 0 && topic("It remembers", "", ...values(context, species, "fields", cards)),
     has("let") && topic("It works out", "As each turn begins.", ...values(context, species, "let", cards)),
     everyTurn && topic("In every turn", "Before its rules.", cards.everyTurn(at("always"))),
+    ...keysAt(data, "phases").map((phase) =>
+      topic(`In the phase ${phase}`, "It follows the first rule that fits.", cards.rules(at("phases", phase))),
+    ),
     topic("Rules", "In each turn it follows the first rule that fits, and no other.", cards.rules(at("rules"))),
     ...events.map((event) =>
       topic(event === "click" ? "On a click" : `On the ${event}`, "", cards.rules(at("events", event))),

@@ -1,9 +1,11 @@
 // The world's own settings in the builder.
 import { type Child, el } from "../../dom";
-import { type Data, dataAt, type Path, textAt } from "../text/data";
+import { type Data, dataAt, keysAt, type Path, textAt } from "../text/data";
+import { spellBlock } from "../text/spell";
 import type { BuilderContext } from "./context";
 import { keyed, numberBox, picker, textBox } from "./controls";
 import { clause, problemNotes } from "./rule_cards";
+import { asText } from "./sentence";
 import { topic } from "./species_panel";
 
 const edges = { wall: "are walls", wrap: "wrap around", open: "are open, without end" };
@@ -14,6 +16,14 @@ const updates = {
   "scan-up": "in turns, from the bottom",
 };
 const neighbourhoods = { moore: "the 8 cells around", "von-neumann": "the 4 cells beside", hex: "6 hexagons" };
+
+/** For a part that has no menus. */
+function textTopic(context: BuilderContext, title: string, about: string, path: Path): Child {
+  const data = dataAt(context.outline.data, path);
+  if (data === undefined) return null;
+  const text = asText(spellBlock(data, 2), path.join("/"), () => context.reveal(path));
+  return topic(title, about, el("div", { class: "card" }, text), ...problemNotes(context, path));
+}
 
 export function worldPanel(context: BuilderContext): Child[] {
   const { data, layers } = context.outline;
@@ -61,6 +71,10 @@ export function worldPanel(context: BuilderContext): Child[] {
     ...problemNotes(context, ["world"]),
     ...layers.map((layer) =>
       topic(`The layer ${layer}`, "", el("div", { class: "clauses settings" }, ...layerRows(["layers", layer]))),
+    ),
+    textTopic(context, "Schedule", "The passes of a step, in order.", ["schedule"]),
+    ...keysAt(data, "phases").map((phase) =>
+      textTopic(context, `In the phase ${phase}`, "The world's own rules.", ["phases", phase]),
     ),
   ];
 }

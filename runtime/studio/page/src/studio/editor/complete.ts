@@ -9,7 +9,7 @@ import { yamlLanguage } from "@codemirror/lang-yaml";
 import { type Extension, Text } from "@codemirror/state";
 import { nameCharacter, type Token } from "../text/tokens";
 import { expressionIn, isKey, isScalar, keysTo, type SyntaxNode } from "./syntax";
-import { heads, helpOn, type Knowledge, names, ownerAt, speciesWords, variableWords, type Word } from "./words";
+import { heads, helpOn, type Knowledge, names, namesMeant, ownerAt, variableWords, type Word } from "./words";
 
 const secondSpellings = /^(color|neighbor)/;
 const wordBefore = new RegExp(`${nameCharacter.source}*$`, "u");
@@ -30,9 +30,10 @@ function offered(word: Word): Completion {
 function keysFor(keys: string[], knowledge: Knowledge, ending: string): Completion[] {
   const outline = knowledge.outline();
   const settable = knowledge.schema.hasKeysOf(keys, "variable-name") ? variableWords(outline, ownerAt(keys)) : [];
-  const words = knowledge.schema.hasKeysOf(keys, "species-name")
-    ? speciesWords(outline)
-    : settable.filter(({ detail }) => /field|global/.test(detail));
+  const words = [
+    ...namesMeant(outline, (meaning) => knowledge.schema.hasKeysOf(keys, meaning)),
+    ...settable.filter(({ detail }) => /field|global/.test(detail)),
+  ];
   const known = [...knowledge.schema.keysUnder(keys)]
     .filter(([key]) => !secondSpellings.test(key))
     .map(([label, help]) => ({
@@ -46,11 +47,8 @@ function keysFor(keys: string[], knowledge: Knowledge, ending: string): Completi
 }
 
 function valuesFor(keys: string[], knowledge: Knowledge): Completion[] {
-  if (knowledge.schema.holds(keys, "species-name")) return speciesWords(knowledge.outline()).map(offered);
-  const values = knowledge.schema.holds(keys, "layer-name")
-    ? knowledge.outline().layers
-    : knowledge.schema.valuesAt(keys);
-  return values.map((label) => ({ label }));
+  const own = namesMeant(knowledge.outline(), (meaning) => knowledge.schema.holds(keys, meaning));
+  return [...own.map(offered), ...knowledge.schema.valuesAt(keys).map((label) => ({ label }))];
 }
 
 /** The names that `let`, `for` and their like have given so far, and those of a function's arguments. */
@@ -65,12 +63,15 @@ function localsIn(tokens: Token[], keys: string[]): Completion[] {
 function optionsAfter(before: string, after: string, knowledge: Knowledge): Completion[] {
   const quote = /["']$/.exec(before)?.[0] ?? "";
   const asKey = /(^|\n)[ -]*["']?$|[{,]\s*["']?$/.test(before) ? standIn(before, `${quote}: 0`) : undefined;
+  const asValue = standIn(before, after);
   if (asKey && isKey(asKey.node) && asKey.node.from === before.length - quote.length) {
     const ending = quote || after.startsWith(":") ? "" : ": ";
-    const keys = keysFor(keysTo(asKey.node, asKey.doc).slice(0, -1), knowledge, ending);
-    if (keys.length || !/[-,]\s*["']?$/.test(before)) return keys;
+    const above = keysTo(asKey.node, asKey.doc).slice(0, -1);
+    const keys = keysFor(above, knowledge, ending);
+    if (!/[-,]\s*["']?$/.test(before) || !asValue || isKey(asValue.node)) return keys;
+    // An item of a list may be a mapping or a name, as in `schedule`.
+    if (keys.length) return [...valuesFor(above, knowledge), ...keys];
   }
-  const asValue = standIn(before, after);
   if (!asValue || isKey(asValue.node)) return [];
   const keys = keysTo(asValue.node, asValue.doc);
   const tokens = expressionIn(asValue.node, asValue.doc, knowledge.schema)?.filter(({ from }) => from <= before.length);

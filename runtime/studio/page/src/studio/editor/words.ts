@@ -1,8 +1,8 @@
 // What can be written in an expression, with help on each, for completion and for hovering.
 import { el } from "../../dom";
-import { type Data, textAt } from "../text/data";
+import { type Data, entriesAt, textAt } from "../text/data";
 import { emojiOf, literals, type Outline, symbols } from "../text/outline";
-import type { Schema } from "../text/schema";
+import type { Meaning, Schema } from "../text/schema";
 
 /** What the editor is told of the language and of the world in it. */
 export interface Knowledge {
@@ -60,7 +60,7 @@ export function heads(outline: Outline): Word[] {
   return [...functions, ...operators.filter(({ label }) => !outline.function(label))];
 }
 
-export function speciesWords(outline: Outline): Word[] {
+function speciesWords(outline: Outline): Word[] {
   return outline.species.map((species) => ({
     label: species.name,
     detail: `species ${emojiOf(species)}`,
@@ -83,11 +83,33 @@ export function variableWords(outline: Outline, owner: string | undefined): Word
   }));
 }
 
+function namesOf(kind: string, labels: string[]): Word[] {
+  return labels.map((label) => ({ label, detail: kind, form: label, help: `A ${kind}.`, own: true }));
+}
+
+function seriesWords(outline: Outline): Word[] {
+  const measures = entriesAt(outline.data, "measures").flatMap(([name, data]) =>
+    namesOf("measure", [name]).map((word) => ({ ...word, example: shown(data) })),
+  );
+  const globals = variableWords(outline, undefined).filter(({ detail }) => detail === "global");
+  return [...speciesWords(outline), ...measures, ...globals];
+}
+
+/** The world's own names, for a place outside an expression of which `means` holds. */
+export function namesMeant(outline: Outline, means: (meaning: Meaning) => boolean): Word[] {
+  if (means("species-name")) return speciesWords(outline);
+  if (means("layer-name")) return namesOf("layer", outline.layers);
+  if (means("series-name")) return seriesWords(outline);
+  const phases = namesOf("phase", outline.phases());
+  if (means("pass-name")) return [...phases, ...namesOf("layer", outline.layerNames())];
+  return means("phase-name") ? phases : [];
+}
+
 export function names(outline: Outline, owner: string | undefined): Word[] {
   return [
     ...variableWords(outline, owner),
     ...speciesWords(outline),
-    ...outline.layers.map((label) => ({ label, detail: "layer", form: label, help: "A layer.", own: true })),
+    ...namesOf("layer", outline.layers),
     ...Object.entries({ ...symbols, ...literals }).map(([label, help]) => ({
       label,
       detail: "",

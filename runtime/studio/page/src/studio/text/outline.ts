@@ -50,6 +50,7 @@ export const symbols: Record<string, string> = {
   self: "The species of the one in whose View this is worked out.",
   here: "One's own cell.",
   anywhere: "The whole layer.",
+  nobody: "No occupant. It is nil, and a field that starts so holds an occupant.",
   ...Object.fromEntries(Object.entries(directions).map(([name, way]) => [name, `The direction: ${way}.`])),
 };
 
@@ -57,7 +58,11 @@ export const literals: Record<string, string> = {
   true: "The truth value.",
   false: "The truth value.",
   nil: "The missing value, which is false.",
+  pi: "3.14159...",
 };
+
+/** The name of the one layer of a world without `layers`. */
+const onlyLayer = "world";
 
 /** What stands in `long`, if the declaration has that form: `{value: 3, doc: ...}`. */
 function valueOf(data: Data, long: string): Data {
@@ -128,6 +133,21 @@ export class Outline {
     for (const [name, data] of entriesAt(this.data, "globals")) add("global", { name, data, library: null }, "");
     for (const param of this.merged("params")) add("param", param, "value");
     return [...all.values()];
+  }
+
+  /** Of the species and of the world itself, each once. */
+  phases(): string[] {
+    const owners = [...this.species.map(({ data }) => data), this.data];
+    return [...new Set(owners.flatMap((owner) => keysAt(owner, "phases")))];
+  }
+
+  /** What `schedule` may call the layers. */
+  layerNames(): string[] {
+    return this.layers.length > 0 ? this.layers : [onlyLayer];
+  }
+
+  layerNameOf(species: string): string {
+    return this.layerOf(species)[1] ?? onlyLayer;
   }
 
   docOfParam(name: string): string {

@@ -3,7 +3,15 @@ import { type Data, dataAt, entriesAt, isMapping, type Mapping, type Path, textA
 
 /** The schema's definitions that say what a text means. */
 export type Meaning =
-  "expression" | "text-or-expression" | "function-form" | "species-name" | "layer-name" | "variable-name";
+  | "expression"
+  | "text-or-expression"
+  | "function-form"
+  | "species-name"
+  | "layer-name"
+  | "phase-name"
+  | "pass-name"
+  | "series-name"
+  | "variable-name";
 
 export class Schema {
   constructor(private readonly root: Data) {}

@@ -152,6 +152,25 @@ export function put(text: string, path: Path, value: Data, keysAfter: KeysAfter 
   return verified(parsed, path, value, written(parsed, path, value, keysAfter));
 }
 
+/** The path with a "<<" wherever it leads through a mapping that is merged in on the spot. */
+function throughMerges(root: Node | null, path: Path): Path {
+  return path.reduce<Path>((above, step) => {
+    const isMerged = !nodeAt(root, [...above, step]) && nodeAt(root, [...above, "<<", step]);
+    return isMerged ? [...above, "<<", step] : [...above, step];
+  }, []);
+}
+
+/** For texts and numbers. One that aliases share can be changed, if all the places that share it are given. */
+export function replaceAll(text: string, changes: { path: Path; value: Data }[]): string {
+  const before = parse(text);
+  const written = changes
+    .map(({ path, value }) => ({ path: throughMerges(before.root, path), value }))
+    .filter(({ path }) => isScalar(nodeAt(before.root, path)));
+  const meant = changes.reduce<Data | undefined>((data, { path, value }) => withData(data, path, value), before.data);
+  const result = written.reduce((now, { path, value }) => replaced(parse(now), path, value), text);
+  return verified(before, [], meant, result);
+}
+
 /** Puts what stands at the path into a list, or under `key` in a mapping, keeping its style and comments. */
 export function wrap(text: string, path: Path, key?: string): string {
   const parsed = parse(text);
