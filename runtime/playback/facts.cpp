@@ -6,6 +6,46 @@
 #include <cmath>
 
 namespace gridrule {
+namespace {
+
+using HeldKind = ir::Variable::Kind;
+
+constexpr std::size_t most_items_shown = 12;
+
+bool is_whole(double number) { return std::floor(number) == number && std::abs(number) < 1e15; }
+
+// Without commas, which part the items. `kind` is that of the value, or of its items.
+std::string shown_item(const ir::Datum& value, HeldKind kind) {
+  if (value.kind == ir::Datum::Kind::nil) return kind == HeldKind::occupant ? "nobody" : "nil";
+  if (value.kind == ir::Datum::Kind::number) {
+    if (!is_whole(value.number)) return fmt::format("{:.5g}", value.number);
+    return fmt::format("{}{}", kind == HeldKind::occupant ? "#" : "", static_cast<std::int64_t>(value.number));
+  }
+  const bool is_record = value.kind == ir::Datum::Kind::record;
+  if (value.kind != ir::Datum::Kind::list && !is_record) return ir::to_json(value);
+  std::string items;
+  for (std::size_t i = 0; i < std::min(value.items.size(), most_items_shown); ++i)
+    items += (i > 0 ? ", " : "") + (is_record ? value.keys[i] + ": " : "") + shown_item(value.items[i], kind);
+  if (value.items.size() > most_items_shown) items += fmt::format(", … {} in all", grouped(std::ssize(value.items)));
+  const bool is_pair = (kind == HeldKind::place || kind == HeldKind::vector) && value.items.size() == 2 &&
+                       value.items[0].kind != ir::Datum::Kind::list;
+  if (is_record) return "{" + items + "}";
+  return is_pair ? "(" + items + ")" : "[" + items + "]";
+}
+
+Named<std::string> shown_values(const Named<ir::Datum>& values, const std::vector<ir::Variable>& variables) {
+  Named<std::string> texts;
+  for (const auto& [name, value] : values) {
+    const auto variable = std::ranges::find(variables, name, &ir::Variable::name);
+    HeldKind kind = name == "(id)" ? HeldKind::occupant : HeldKind::number;
+    if (variable != variables.end()) kind = variable->holds.value_or(variable->kind);
+    const bool is_spot = kind == HeldKind::occupant || kind == HeldKind::place || kind == HeldKind::vector;
+    texts.emplace_back(name, is_spot ? shown_item(value, kind) : shown_value(value));
+  }
+  return texts;
+}
+
+}  // namespace
 
 std::string grouped(Count number) {
   std::string text = fmt::to_string(number);
@@ -14,11 +54,19 @@ std::string grouped(Count number) {
 }
 
 std::string shown_value(const ir::Datum& value) {
-  if (value.kind == ir::Datum::Kind::nil) return "nil";
   if (value.kind == ir::Datum::Kind::text) return value.text;
-  if (value.kind != ir::Datum::Kind::number) return ir::to_json(value);
-  const bool is_whole = std::floor(value.number) == value.number && std::abs(value.number) < 1e15;
-  return is_whole ? grouped(static_cast<std::int64_t>(value.number)) : fmt::format("{:.5g}", value.number);
+  if (value.kind == ir::Datum::Kind::number && is_whole(value.number))
+    return grouped(static_cast<std::int64_t>(value.number));
+  return shown_item(value, HeldKind::number);
+}
+
+Named<std::string> shown_particulars(const Observer& observer, const Observer::Shown& occupant) {
+  const ir::Program& program = observer.program();
+  return shown_values(observer.particulars(occupant), program.layers[program.species[occupant.species].layer].fields);
+}
+
+Named<std::string> shown_globals(const Observer& observer) {
+  return shown_values(observer.globals(), observer.program().globals);
 }
 
 std::vector<std::string> Appeared::counts(const document::Document& document, const Named<Count>& populations) {

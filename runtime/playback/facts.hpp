@@ -12,8 +12,11 @@ namespace gridrule {
 
 // "1,234,567"
 std::string grouped(Count number);
-// A fraction has five significant digits.
+// A fraction has five significant digits, and a long list is cut short.
 std::string shown_value(const ir::Datum& value);
+// For an inspector. An occupant is #ID, and a place or a vector is (X, Y).
+Named<std::string> shown_particulars(const Observer& observer, const Observer::Shown& occupant);
+Named<std::string> shown_globals(const Observer& observer);
 
 // A library offers more species than a world uses, so a legend counts one of them only once it has appeared.
 class Appeared {

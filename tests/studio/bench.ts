@@ -1,6 +1,8 @@
 // Prints how soon the page shows a world, and how many frames a second it then draws. `./dev bench` runs it.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Browser } from "playwright-core";
-import { exportPage, gridrule, launch, startStudio, visit } from "./harness";
+import { exportPage, gridrule, launch, scratch, startStudio, visit } from "./harness";
 
 interface Case {
   name: string;
@@ -9,10 +11,28 @@ interface Case {
   target: number;
 }
 
+// They only wander, so that it is the drawing that is timed.
+const arrows = `world: {size: [200, 200], edges: wrap, update: random, positions: exact}
+species:
+  bird:
+    shape: arrow
+    size: 2
+    facing: heading
+    colour: (ramp "rainbow" (+ 0.5 (/ (angle heading) (* 2 pi))))
+    fields: {heading: (polar 0.5 (random 0 (* 2 pi)))}
+    rules:
+      - set: {heading: (rotate heading (random -0.1 0.1))}
+        do: (move heading)
+start: {scatter: {bird: 20000}}
+`;
+writeFileSync(join(scratch, "arrows.yaml"), arrows);
+
 const cases: Case[] = [
   { name: "page-valley", use: "exported", words: ["valley"], target: 60 },
   { name: "page-life", use: "exported", words: ["life", "--size", "128x128"], target: 60 },
   { name: "page-studio-life", use: "studio", words: ["life", "--size", "4096x4096"], target: 30 },
+  { name: "page-arrows", use: "exported", words: ["arrows.yaml"], target: 30 },
+  { name: "page-studio-arrows", use: "studio", words: ["arrows.yaml"], target: 30 },
 ];
 const millisecondsCounted = 4000;
 
@@ -62,7 +82,7 @@ for (const { name, use, words, target } of chosen) {
   const studio = use === "studio" ? await startStudio(`${name}.yaml`) : null;
   const { first, rate } = await measure(browser, studio?.address ?? exportPage(`${name}.yaml`)).finally(studio?.stop);
   console.log(
-    `${name.padEnd(17)} first frame ${first.toFixed(0).padStart(4)} ms, at most 1000: ${verdict(first <= 1000)};`,
+    `${name.padEnd(18)} first frame ${first.toFixed(0).padStart(4)} ms, at most 1000: ${verdict(first <= 1000)};`,
     `${rate.toFixed(1)} frames/s, at least ${target}: ${verdict(Math.round(rate) >= target)}`,
   );
 }

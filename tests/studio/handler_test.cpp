@@ -37,8 +37,8 @@ std::string replaced(std::string text, const std::string& old, const std::string
 }
 
 std::string view(Box box, int block = 1, bool labels = false) {
-  return fmt::format(R"("view": {{"left": {}, "top": {}, "width": {}, "height": {}, "block": {}, "labels": {}}})",
-                     box.left, box.top, box.width, box.height, block, labels);
+  return fmt::format(R"("view": {{"left": {}, "top": {}, "width": {}, "height": {}, "block": {}, "legible": {}}})",
+                     box.left, box.top, box.width, box.height, block, labels ? "1" : "null");
 }
 
 std::string hex(std::string_view bytes) {
@@ -90,8 +90,8 @@ TEST_CASE("actions change the world, and going back undoes them") {
   const std::string at_two = client.step(2)["ok.hash"];
   client.step(1);
   CHECK(client.act(R"("do": "key", "name": "r")")["ok.values.2"] == "0");
-  CHECK(client.act(R"("do": "paint", "species": 2, "cells": [[3, 1], [4, 1], [-1, 0]])")["ok.values.0"] == "2");
-  CHECK(client.act(R"("do": "click", "x": 0, "y": 0)")["ok.values.0"] == "1");
+  CHECK(client.act(R"("do": "paint", "species": 2, "at": [[3, 1], [4, 1], [-1, 0]])")["ok.values.0"] == "2");
+  CHECK(client.act(R"("do": "click", "at": [0, 0])")["ok.values.0"] == "1");
   CHECK(client.act(R"("do": "back")")["ok.hash"] == at_two);
   CHECK(client.act(R"("do": "param", "name": "gain", "value": "5")")["ok.world.params.0.own"] == "1");
   CHECK(client.step(1)["ok.values.2"] == "7");
@@ -136,6 +136,33 @@ TEST_CASE("a picture is of the view alone") {
   CHECK(client.ask("frame", view({4, 0, 9, 9}))["ok.picture"] == "null");
 }
 
+const std::string shoal = R"(
+world: {size: [8, 8], edges: wrap, update: random, positions: exact, seed: 1}
+species:
+  fish: {colour: "#ff0000", shape: ring, size: 0.5, rules: (move (vector 1 0))}
+  fry: {size: 0.5, rules: (die)}
+setup: [{do: [(spawn fry (point 6.5 6.5)), (spawn fish (point 2.25 1.5)), (spawn fish (point 2.75 1.5))]}]
+)";
+
+TEST_CASE("figures follow the pixels, with their places in the picture") {
+  const Reply frame = Client(shoal).ask("frame", view({2, 1, 1, 1}));
+  CHECK(frame["ok.picture.figures"] == "2");
+  // 0.25, 0.5, its size, its facing, its colour and shape, and no label.
+  CHECK(hex(frame.bytes.substr(4, 24)) == "0000803e0000003f0000003f000000000000ff0200000000");
+}
+
+TEST_CASE("the one who is inspected is followed, as others die and on going back") {
+  Client client(shoal);
+  const auto followed = [&](const std::string& order) {
+    return client.ask("frame", R"("inspect": [2, 1, 0.3, 0.5, 0], )" + order)["ok.inspection.followed"];
+  };
+  CHECK(followed(R"("steps": 2)") == "[4.25, 1.5]");
+  CHECK(followed(R"("actions": [{"do": "back"}])") == "[3.25, 1.5]");
+  CHECK(followed(R"("actions": [{"do": "back"}])") == "[2.25, 1.5]");
+  CHECK(followed(R"("steps": 7)") == "[1.25, 1.5]");
+  CHECK(followed(R"("pick": 1)") == "null");
+}
+
 TEST_CASE("a world of one row shows its past") {
   Client client(life + "world: {size: [2, 1], background: dead}\nstart: {map: O.}");
   const Reply frame = client.ask("frame", R"("steps": 2, )" + view({0, 0, 1, 9}));
@@ -158,7 +185,7 @@ TEST_CASE("what is exported goes on as the world does") {
   CHECK(client.ask("export", R"("format": "png")").bytes.substr(1, 3) == "PNG");
   CHECK(client.ask("export", R"("format": "gif")").bytes.starts_with("GIF89a"));
 
-  client.act(R"("do": "paint", "species": 2, "cells": [[3, 1]])");
+  client.act(R"("do": "paint", "species": 2, "at": [[3, 1]])");
   const Reply snapshot = client.ask("export", R"("format": "snapshot")");
   CHECK(snapshot["ok.name"] == "w-3.yaml");
   CHECK(hash_after(read_text(snapshot.bytes), 4) == client.step(4)["ok.hash"]);
@@ -195,8 +222,8 @@ TEST_CASE("a malformed request is refused, and changes nothing") {
            request("frame", R"("steps": -1)"),
            request("frame", R"("steps": 1, "inspect": [1])"),
            request("frame", R"("steps": 1, )" + view({0, 0, 1, 1}, 0)),
-           request("frame", R"("actions": [{"do": "reset"}, {"do": "paint", "species": 9, "cells": []}])"),
-           request("frame", R"("actions": [{"do": "click", "x": 1e300, "y": 0}])"),
+           request("frame", R"("actions": [{"do": "reset"}, {"do": "paint", "species": 9, "at": []}])"),
+           request("frame", R"("actions": [{"do": "click", "at": [1e300, 0]}])"),
            request("export", R"("format": "../x")"),
            request("explain", R"("x": 4, "y": 0)"),
        }) {

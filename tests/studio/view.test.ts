@@ -7,7 +7,8 @@ import { Camera } from "../../runtime/studio/page/src/world_view/camera";
 import { contains } from "../../runtime/studio/page/src/world_view/projection";
 
 type Kind = ConstructorParameters<typeof Camera>[0];
-const square: Kind = { shape: "square", open: false, wrap: [false, false], labelled: false };
+const geometry = { shapes: [], lineWidth: 0, ringWidth: 0, leastFigurePixels: 0, leastStrokePixels: 0 };
+const square: Kind = { shape: "square", open: false, wrap: [false, false], labelled: false, geometry };
 const grid = { left: 0, top: 0, width: 13, height: 8 };
 
 function cameraOn(kind: Kind, bounds = grid): Camera {
@@ -28,6 +29,12 @@ test("each cell of a fitted world is in view, and is found where it is drawn", (
       assert(contains({ left: 0, top: 0, width: 901, height: 603 }, { x, y }));
       assert(contains(camera.view(), cell));
       assert.deepEqual(camera.cellAt({ x: x + 0.3 * camera.size, y: y - 0.3 * camera.size }), cell);
+      const way = camera.projection.slanted({ x: 0.2, y: -0.25 });
+      const pointer = camera.pointerAt({ x: x + way.x * camera.size, y: y + way.y * camera.size });
+      assert.deepEqual(
+        pointer?.slice(0, 4).map((part) => part.toFixed(2)),
+        [cell.x, cell.y, 0.7, 0.25].map((part) => part.toFixed(2)),
+      );
     }
   }
 });

@@ -1,7 +1,10 @@
 #include "runtime/studio/requests/camera.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <map>
+#include <tuple>
 #include <utility>
 
 namespace gridrule::studio {
@@ -12,6 +15,7 @@ using picture::Region;
 
 constexpr Word most_pixels = 1 << 22;
 constexpr Word most_labelled_cells = 0xffff;
+constexpr Word most_lines = 200'000;
 // A trail keeps so many rows, or so many cells if that is less.
 constexpr Word most_trail_rows = 2048;
 constexpr Word most_trail_cells = 1 << 22;
@@ -37,13 +41,87 @@ std::string rgba_of(const picture::Image& image) {
   return bytes;
 }
 
+// Numbers each distinct label of a picture, from 1.
+class LabelTable {
+ public:
+  // 0 for an empty text. One that is `alone` stands in place of a figure's shape.
+  std::uint32_t number_of(const std::string& text, picture::Colour ink, bool alone = false) {
+    if (text.empty()) return 0;
+    const auto [entry, is_new] = numbers_.try_emplace({text, ink, alone}, labels_.size() + 1);
+    if (is_new) {
+      labels_.push_back(Mapping()
+                            .add("text", text_data(text))
+                            .add("ink", text_data(ir::colour_text(ink)))
+                            .add("alone", truth_data(alone))
+                            .finish());
+    }
+    return entry->second;
+  }
+  [[nodiscard]] bool empty() const { return labels_.empty(); }
+  Data finish() { return list_data(std::move(labels_)); }
+
+ private:
+  std::map<std::tuple<std::string, picture::Colour, bool>, std::uint32_t> numbers_;
+  std::vector<Data> labels_;
+};
+
+// Nothing if no cell has a label.
+std::string label_cells(Observer& observer, const picture::Painter& painter, const Region& region,
+                        picture::Image& image, LabelTable& labels) {
+  std::string numbers;
+  for (Word index = 0; index < std::ssize(image.pixels); ++index) {
+    const Cell cell{region.left + index % region.width, region.top + index / region.width};
+    const picture::Label label = picture::label_at(observer, painter, cell, image.pixels[index]);
+    const std::uint32_t number = labels.number_of(label.text, label.ink);
+    numbers += {static_cast<char>(number), static_cast<char>(number >> 8)};
+  }
+  return labels.empty() ? "" : numbers;
+}
+
+std::uint32_t float_bits(double number) { return std::bit_cast<std::uint32_t>(static_cast<float>(number)); }
+
+template <std::size_t N>
+void append_words(std::string& bytes, const std::array<std::uint32_t, N>& words) {
+  static_assert(std::endian::native == std::endian::little);
+  bytes.append(reinterpret_cast<const char*>(words.data()), sizeof words);
+}
+
+// Each gives how many it has added.
+Word add_lines(Observer& observer, const picture::Painter& painter, const picture::Sight& sight, std::string& bytes) {
+  Word count = 0;
+  picture::for_each_line(observer, painter, sight, [&](const picture::Segment& line) {
+    if (count == most_lines) return;
+    ++count;
+    append_words(bytes, std::array{float_bits(line.start.x), float_bits(line.start.y), float_bits(line.offset.x),
+                                   float_bits(line.offset.y), static_cast<std::uint32_t>(line.colour)});
+  });
+  return count;
+}
+
+Word add_figures(Observer& observer, const picture::Painter& painter, const picture::Sight& sight, double legible,
+                 LabelTable& labels, std::string& bytes) {
+  Word count = 0;
+  picture::for_each_figure(observer, painter, sight, [&](const picture::Figure& figure) {
+    ++count;
+    const bool is_labelled = !figure.label.empty() && figure.size >= legible;
+    const picture::Colour ink = is_labelled && !figure.is_emoji ? picture::ink_on(figure.colour) : picture::pale;
+    const std::uint32_t look = static_cast<std::uint32_t>(figure.colour) | static_cast<std::uint32_t>(figure.shape)
+                                                                               << 24;
+    append_words(bytes, std::array{float_bits(figure.centre.x), float_bits(figure.centre.y), float_bits(figure.size),
+                                   float_bits(figure.facing), look,
+                                   is_labelled ? labels.number_of(figure.label, ink, figure.is_emoji) : 0});
+  });
+  return count;
+}
+
 }  // namespace
 
 View read_view(const Data& data) {
   const auto whole = [&](std::string_view key, Word least) { return whole_of(part(data, key), least, farthest_cell); };
+  const Data* legible = optional_part(data, "legible");
   return {{whole("left", -farthest_cell), whole("top", -farthest_cell), whole("width", 0), whole("height", 0)},
           whole("block", 1),
-          truth_part(data, "labels")};
+          legible != nullptr ? std::optional(legible->number) : std::nullopt};
 }
 
 Mapping region_data(const Region& region) {
@@ -83,24 +161,6 @@ picture::Image Camera::paint_trail(const Region& region, Word block) const {
   return image;
 }
 
-Data Camera::add_labels(Observer& observer, const Region& region, picture::Image& image, std::string& indices) const {
-  std::map<std::pair<std::string, picture::Colour>, std::size_t> numbers;
-  std::vector<Data> labels;
-  for (Word index = 0; index < std::ssize(image.pixels); ++index) {
-    const Cell cell{region.left + index % region.width, region.top + index / region.width};
-    const picture::Label label = picture::label_at(observer, painter_, cell, image.pixels[index]);
-    const std::size_t number =
-        label.text.empty() ? 0 : numbers.try_emplace({label.text, label.ink}, labels.size() + 1).first->second;
-    if (number > labels.size()) {
-      labels.push_back(
-          Mapping().add("text", text_data(label.text)).add("ink", text_data(ir::colour_text(label.ink))).finish());
-    }
-    indices += {static_cast<char>(number), static_cast<char>(number >> 8)};
-  }
-  if (labels.empty()) indices.clear();
-  return list_data(std::move(labels));
-}
-
 Message Camera::take_picture(Observer& observer, const View& view) const {
   const Region asked = aligned(view.region, view.block);
   const Region region = observer.program().grid.open ? asked : overlap(asked, bounds(observer));
@@ -109,15 +169,23 @@ Message Camera::take_picture(Observer& observer, const View& view) const {
     refuse({}, "the view has too many pixels", "zoom in");
   picture::Image image = has_trail_ ? paint_trail(region, view.block)
                                     : painter_.paint(observer, region, view.block, picture::Effort::quick);
-  const bool labelled =
-      view.labels && view.block == 1 && !has_trail_ && std::ssize(image.pixels) <= most_labelled_cells;
-  std::string indices;
+  const bool labels_cells = view.legible.value_or(2) <= 1 && view.block == 1 && !has_trail_ &&
+                            std::ssize(image.pixels) <= most_labelled_cells;
+  LabelTable labels;
+  const std::string numbers = labels_cells ? label_cells(observer, painter_, region, image, labels) : "";
+  std::string bytes = rgba_of(image) + numbers;
+  const picture::Sight sight{region, view.block, picture::Effort::quick, view.legible.has_value()};
+  const Word lines = has_trail_ ? 0 : add_lines(observer, painter_, sight, bytes);
+  const Word figures = has_trail_ ? 0 : add_figures(observer, painter_, sight, view.legible.value_or(0), labels, bytes);
   Mapping head = region_data(region);
   head.add("block", whole_data(view.block))
       .add("columns", whole_data(image.width))
       .add("rows", whole_data(image.height))
-      .add("labels", labelled ? add_labels(observer, region, image, indices) : list_data({}));
-  return {head.finish(), rgba_of(image) + indices};
+      .add("labels", labels.finish())
+      .add("labelledCells", truth_data(!numbers.empty()))
+      .add("lines", whole_data(lines))
+      .add("figures", whole_data(figures));
+  return {head.finish(), std::move(bytes)};
 }
 
 }  // namespace gridrule::studio

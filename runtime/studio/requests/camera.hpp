@@ -1,7 +1,8 @@
-// The part of a world that a page has in view, as pixels.
+// The part of a world that a page has in view, as pixels, lines and figures.
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "runtime/playback/playback.hpp"
@@ -15,7 +16,8 @@ constexpr Word farthest_cell = Word{1} << 60;
 struct View {
   picture::Region region;
   Word block = 1;
-  bool labels = false;
+  // In cells: whatever is so wide has room for a label.
+  std::optional<double> legible;
 };
 View read_view(const Data& data);
 Mapping region_data(const picture::Region& region);
@@ -32,7 +34,6 @@ class Camera {
 
  private:
   [[nodiscard]] picture::Image paint_trail(const picture::Region& region, Word block) const;
-  Data add_labels(Observer& observer, const picture::Region& region, picture::Image& image, std::string& indices) const;
 
   const picture::Painter& painter_;
   bool has_trail_;

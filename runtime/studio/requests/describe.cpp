@@ -1,6 +1,7 @@
 #include "runtime/studio/requests/describe.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "runtime/playback/facts.hpp"
@@ -8,9 +9,6 @@
 
 namespace gridrule::studio {
 namespace {
-
-// A crowded cell may hold millions.
-constexpr std::size_t most_occupants_listed = 100;
 
 bool is_labelled(const ir::Species& species) {
   return species.display || std::ranges::any_of(species.glyphs, picture::is_emoji);
@@ -21,16 +19,21 @@ std::string fixed_label(const ir::Species& species) {
   return picture::is_emoji(species.glyphs[0]) ? species.glyphs[0] : "";
 }
 
+picture::Colour legend_colour(const Playback& playback, ir::SpeciesId id) {
+  const picture::Colour seen = playback.legend()[id];
+  return seen != picture::Legend::unknown ? seen : playback.painter().colour_of(id);
+}
+
+Data colour_data(picture::Colour colour) { return text_data(ir::colour_text(colour)); }
+
 Data species_data(const Playback& playback, const std::string& name, ir::SpeciesId id) {
   const ir::Program& program = playback.program();
-  const picture::Colour seen = playback.legend()[id];
   const ir::Species& species = program.species[id];
   return Mapping()
       .add("id", whole_data(id))
       .add("name", text_data(name))
       .add("layer", text_data(program.layers[species.layer].name))
-      .add("colour",
-           text_data(ir::colour_text(seen != picture::Legend::unknown ? seen : playback.painter().colour_of(id))))
+      .add("colour", colour_data(legend_colour(playback, id)))
       .add("label", text_data(fixed_label(species)))
       .add("glyph", text_data(species.glyphs[0]))
       .add("background", truth_data(program.layers[species.layer].background == id))
@@ -49,6 +52,7 @@ Data param_data(const document::Param& param, const std::string& own) {
       .add("value", is_number ? number_data(param.value.number) : other)
       .add("range", or_null(param.range, [](const auto& range) { return list_data(range, number_data); }))
       .add("step", number_data(notch_of(param)))
+      .add("choices", list_data(param.choices, [](const Expr& choice) { return text_data(to_text(choice)); }))
       .finish();
 }
 
@@ -62,10 +66,35 @@ Data series_data(const ir::Program& program) {
   return list_data(std::move(series));
 }
 
-Data values_data(const Named<ir::Datum>& values) {
-  return list_data(values, [](const auto& named) {
-    return Mapping().add("name", text_data(named.first)).add("text", text_data(shown_value(named.second))).finish();
-  });
+Data chart_data(const Playback& playback, const ir::Chart& chart) {
+  constexpr std::array kinds{"lines", "xy", "histogram"};
+  const std::vector<picture::Colour> colours =
+      picture::line_colours(playback.program(), chart, [&](ir::SpeciesId id) { return legend_colour(playback, id); });
+  return Mapping()
+      .add("name", text_data(chart.name))
+      .add("kind", text_data(kinds.at(static_cast<std::size_t>(chart.kind))))
+      .add("labels", list_data(chart.labels, text_data))
+      .add("colours", list_data(colours, colour_data))
+      .finish();
+}
+
+Data geometry_data() {
+  const auto point_data = [](Point point) { return list_data({number_data(point.x), number_data(point.y)}); };
+  std::vector<Data> shapes;
+  for (std::size_t number = 0; number < ir::shape_names.size(); ++number) {
+    const auto shape = static_cast<ir::Shape>(number);
+    shapes.push_back(Mapping()
+                         .add("outline", list_data(picture::outline_of(shape), point_data))
+                         .add("hollow", truth_data(shape == ir::Shape::ring))
+                         .finish());
+  }
+  return Mapping()
+      .add("shapes", list_data(std::move(shapes)))
+      .add("lineWidth", number_data(picture::line_width))
+      .add("ringWidth", number_data(picture::ring_width))
+      .add("leastFigurePixels", number_data(picture::least_figure_pixels))
+      .add("leastStrokePixels", number_data(picture::least_stroke_pixels))
+      .finish();
 }
 
 }  // namespace
@@ -83,32 +112,22 @@ Data world_data(const Playback& playback) {
       .add("open", truth_data(program.grid.open))
       .add("wrap", list_data({truth_data(program.grid.wrap_x), truth_data(program.grid.wrap_y)}))
       .add("steps", or_null(program.steps, whole_data))
+      .add("pace", or_null(program.pace, number_data))
       .add("layers", list_data(program.layers, [](const ir::Layer& layer) { return text_data(layer.name); }))
       .add("species", list_data(controls.brushes, brush_data))
       .add("params",
            list_data(document.params,
                      [&](const document::Param& param) { return param_data(param, playback.written_value(param)); }))
       .add("series", series_data(program))
+      .add("charts", list_data(program.charts, [&](const ir::Chart& chart) { return chart_data(playback, chart); }))
+      .add("buttons",
+           list_data(program.buttons, [](const ir::NamedFunction& button) { return text_data(button.name); }))
       .add("keys", list_data(controls.keys, text_data))
       .add("answersClicks", truth_data(controls.answers_clicks))
       .add("moves", truth_data(controls.moves))
       .add("labelled", truth_data(std::ranges::any_of(program.species, is_labelled)))
+      .add("geometry", geometry_data())
       .add("warnings", diagnostics_data(playback.warnings(), document.source))
-      .finish();
-}
-
-Data inspection_data(Observer& observer, Cell cell) {
-  std::vector<Observer::Shown> occupants = observer.occupants_from_top(cell);
-  occupants.resize(std::min(occupants.size(), most_occupants_listed));
-  const auto occupant_data = [&](const Observer::Shown& shown) {
-    return Mapping()
-        .add("species", whole_data(shown.species))
-        .add("fields", values_data(observer.particulars(shown)))
-        .finish();
-  };
-  return Mapping()
-      .add("occupants", list_data(occupants, occupant_data))
-      .add("globals", values_data(observer.globals()))
       .finish();
 }
 

@@ -1,4 +1,4 @@
-// A world and its cells, as the page is told of them.
+// A world, as the page is told of it.
 #pragma once
 
 #include "runtime/playback/playback.hpp"
@@ -8,7 +8,5 @@ namespace gridrule::studio {
 
 // A `World`.
 Data world_data(const Playback& playback);
-// An `Inspection`.
-Data inspection_data(Observer& observer, Cell cell);
 
 }  // namespace gridrule::studio

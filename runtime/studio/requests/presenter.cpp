@@ -1,6 +1,8 @@
 #include "runtime/studio/requests/presenter.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "dsl/source/limits.hpp"
@@ -14,24 +16,25 @@ namespace {
 constexpr std::int64_t most_samples = 256;
 constexpr Count most_cells_hashed_unasked = 1 << 16;
 
-Cell read_place(const Data& x, const Data& y) {
-  return {whole_of(x, -farthest_cell, farthest_cell), whole_of(y, -farthest_cell, farthest_cell)};
-}
+// In cells. From further away, pointing at a figure is no longer meant.
+constexpr double most_slack = 64;
 
-Cell read_place(const Data& pair) {
-  if (pair.items().size() != 2) refuse({}, "a cell is [x, y]");
-  return read_place(pair.items()[0], pair.items()[1]);
-}
-
-Data charted(const ir::Datum& value) {
-  const bool is_number = value.kind == ir::Datum::Kind::number || value.kind == ir::Datum::Kind::truth;
-  return is_number && std::isfinite(value.number) ? number_data(value.number) : null_data();
-}
+Data charted(double number) { return std::isnan(number) ? null_data() : number_data(number); }
 
 Data sample_data(const Sample& sample) {
   std::vector<Data> row{whole_data(sample.step)};
-  for (const ir::Datum& value : sample.values) row.push_back(charted(value));
+  for (const ir::Datum& value : sample.values) row.push_back(charted(charted_number(value)));
+  for (const std::vector<double>& chart : sample.charts)
+    std::ranges::transform(chart, std::back_inserter(row), charted);
   return list_data(std::move(row));
+}
+
+Data histogram_data(const picture::Histogram& bars) {
+  return Mapping()
+      .add("low", number_data(bars.low))
+      .add("high", number_data(bars.high))
+      .add("counts", list_data(bars.counts, whole_data))
+      .finish();
 }
 
 }  // namespace
@@ -39,6 +42,7 @@ Data sample_data(const Sample& sample) {
 Presenter::Presenter(Opening opening)
     : playback_(std::move(opening), [this](const Playback& playback, bool restarted) {
         if (restarted) camera_.emplace(playback);
+        if (restarted) Inspector::prepare(playback.observer());
         camera_->extend_trail(playback.observer());
       }) {}
 
@@ -47,6 +51,19 @@ Data Presenter::describe() { return world_data(playback_); }
 std::optional<Cell> Presenter::cell_at(Cell place) const {
   if (has_trail(playback_.program().grid)) place.y = 0;
   return playback_.on_grid(place) ? std::optional(place) : std::nullopt;
+}
+
+picture::Pointer Presenter::read_pointer(const Data& numbers) const {
+  const auto& items = numbers.items();
+  if (items.size() != 2 && items.size() != 5) refuse({}, "a pointer is [x, y] or [x, y, right, down, slack]");
+  const Cell place{whole_of(items[0], -farthest_cell, farthest_cell),
+                   whole_of(items[1], -farthest_cell, farthest_cell)};
+  picture::Pointer pointer{cell_at(place).value_or(place)};
+  if (items.size() == 2) return pointer;
+  const auto within = [&](std::size_t i) { return std::clamp(items[i].number, 0.0, 1 - 1e-6); };
+  pointer.within = {within(2), within(3)};
+  pointer.slack = std::clamp(items[4].number, 0.0, most_slack);
+  return pointer;
 }
 
 Presenter::Action Presenter::read_action(const Data& action) {
@@ -61,21 +78,13 @@ Presenter::Action Presenter::read_action(const Data& action) {
     };
   }
   if (kind == "key") return [this, key = text_of(part(action, "name"))] { playback_.press(key); };
-  if (kind == "click") {
-    return [this, place = read_place(part(action, "x"), part(action, "y"))] {
-      playback_.click({cell_at(place).value_or(place)});
-    };
-  }
+  if (kind == "button") return [this, label = text_of(part(action, "label"))] { playback_.press_button(label); };
+  if (kind == "click") return [this, pointer = read_pointer(part(action, "at"))] { playback_.click(pointer); };
   if (kind != "paint") refuse({}, "there is no action " + in_quotes(kind));
   const auto species = whole_of(part(action, "species"), 1, std::ssize(playback_.program().species) - 1);
-  std::vector<Cell> places;
-  for (const Data& pair : part(action, "cells").items()) places.push_back(read_place(pair));
-  return [this, species, places] {
-    std::vector<picture::Pointer> pointers;
-    pointers.reserve(places.size());
-    for (const Cell place : places) pointers.push_back({cell_at(place).value_or(place)});
-    playback_.paint(pointers, static_cast<ir::SpeciesId>(species));
-  };
+  std::vector<picture::Pointer> pointers;
+  for (const Data& numbers : part(action, "at").items()) pointers.push_back(read_pointer(numbers));
+  return [this, species, pointers] { playback_.paint(pointers, static_cast<ir::SpeciesId>(species)); };
 }
 
 Data Presenter::frame_data(Data picture, Data inspection, bool wants_hash) {
@@ -98,6 +107,7 @@ Data Presenter::frame_data(Data picture, Data inspection, bool wants_hash) {
       .add("bounds", region_data(bounds).finish())
       .add("values", list_data(playback_.value_texts(), text_data))
       .add("samples", list_data(news.samples, sample_data))
+      .add("histograms", list_data(playback_.histograms(), histogram_data))
       .add("picture", std::move(picture))
       .add("inspection", std::move(inspection))
       .add("failure", or_null(news.failure, failure_data))
@@ -115,16 +125,20 @@ Message Presenter::perform(const Data& order) {
   const Data* viewed = optional_part(order, "view");
   const std::optional<View> view = viewed != nullptr ? std::optional(read_view(*viewed)) : std::nullopt;
   const Data* inspected = optional_part(order, "inspect");
-  const Cell place = inspected != nullptr ? read_place(*inspected) : Cell{};
+  const picture::Pointer pointer = inspected != nullptr ? read_pointer(*inspected) : picture::Pointer{};
+  const std::int64_t pick = whole_part(order, "pick", 0, max_seed).value_or(0);
   const bool wants_hash = truth_part(order, "hash");
 
   for (const Action& action : actions) playback_.attempt(action);
+  const bool inspects = inspected != nullptr && playback_.on_grid(pointer.cell);
+  // Before the steps, while everyone is still where the page showed them.
+  if (inspects) playback_.attempt([&] { inspector_.point(playback_, pointer, pick); });
   playback_.advance(steps, milliseconds != nullptr ? milliseconds->number / 1000 : Run::no_time_limit, most_samples);
   playback_.observe();
   Message picture{null_data()};
   if (view) playback_.attempt([&] { picture = camera_->take_picture(playback_.observer(), *view); });
-  const std::optional<Cell> cell = inspected != nullptr ? cell_at(place) : std::nullopt;
-  Data inspection = or_null(cell, [this](Cell at) { return inspection_data(playback_.observer(), at); });
+  Data inspection = null_data();
+  if (inspects) playback_.attempt([&] { inspection = inspector_.inspect(playback_); });
   return {frame_data(std::move(picture.head), std::move(inspection), wants_hash), std::move(picture.bytes)};
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "runtime/studio/requests/camera.hpp"
+#include "runtime/studio/requests/inspector.hpp"
 
 namespace gridrule::studio {
 
@@ -23,10 +24,12 @@ class Presenter {
  private:
   using Action = std::function<void()>;
 
+  [[nodiscard]] picture::Pointer read_pointer(const Data& numbers) const;
   Action read_action(const Data& action);
   Data frame_data(Data picture, Data inspection, bool wants_hash);
 
   std::optional<Camera> camera_;
+  Inspector inspector_;
   Playback playback_;  // After the camera, which it makes.
 };
 

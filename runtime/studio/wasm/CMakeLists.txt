@@ -42,7 +42,7 @@ set(folders dsl/* dsl/check/* runtime/state runtime/codegen runtime/codegen/* ru
             runtime/api runtime/playback runtime/studio/requests runtime/studio/wasm)
 list(TRANSFORM folders REPLACE ".+" "${root}/\\0/*.cpp")
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
-list(FILTER sources EXCLUDE REGEX "/runtime/(codegen/llvm/.*|render/(chart|raster|spacetime|svg).cpp)$")
+list(FILTER sources EXCLUDE REGEX "/runtime/(codegen/llvm/.*|render/(chart.*|overlay|raster|spacetime|svg|viewport).cpp)$")
 
 add_executable(gridrule ${sources} ${EMBEDDED})
 # Each folder is compiled as one file, which is much quicker.

@@ -72,7 +72,9 @@ export class Controls {
 
   changeSpeed(by: number): void {
     const { speed } = this.player.pace;
-    this.player.setSpeed(speeds[speeds.indexOf(speed) + by] ?? speed);
+    this.player.setSpeed(
+      (by > 0 ? speeds.find((each) => each > speed) : speeds.findLast((each) => each < speed)) ?? speed,
+    );
   }
 
   askForStep(): void {
@@ -87,7 +89,8 @@ export class Controls {
       this.play.ariaLabel = label;
       fill(this.play, icon(running ? "pause" : "play"), el("span", { class: "label" }, label));
     }
-    this.speed.valueAsNumber = speeds.indexOf(pace.speed);
+    // A world's own pace may lie between two notches.
+    this.speed.valueAsNumber = speeds.findIndex((each) => each >= pace.speed);
     this.speed.ariaValueText = pace.speed === Infinity ? "full speed" : `${pace.speed} steps a second`;
     setText(this.speedText, speedText(this.player));
     this.status.ariaBusy = String(busy);

@@ -44,7 +44,7 @@ export class Page {
   private readonly banner: Banner;
   /** The world last shown could move. An edit that gives a still one its first rule sets it playing. */
   private moved = false;
-  private lastInspected: Point | null = null;
+  private lastInspected = "";
   private failure: Diagnostic | null = null;
 
   /** `connection` holds the world. Others may ask it whatever changes nothing. */
@@ -154,8 +154,8 @@ export class Page {
       this.sidebar.restoreParams();
     }
     const { inspected } = this.worldView;
-    if (inspected && (changed || inspected !== this.lastInspected)) this.onInspect(inspected);
-    this.lastInspected = inspected;
+    if (inspected && (changed || JSON.stringify(inspected) !== this.lastInspected)) this.onInspect(inspected);
+    this.lastInspected = JSON.stringify(inspected);
   }
 
   private showState(): void {

@@ -115,6 +115,8 @@ export interface Param {
   range: [number, number] | null;
   /** A sensible notch, if the file gives none. */
   step: number;
+  /** The expressions of its menu, if it has one. */
+  choices: string[];
 }
 
 /** A population or a measure. */
@@ -122,6 +124,37 @@ export interface Series {
   name: string;
   /** The id, for a population. */
   species: number | null;
+}
+
+export interface Chart {
+  name: string;
+  kind: "lines" | "xy" | "histogram";
+  /** The name of each line; or the expressions of x and y, or of the list. */
+  labels: string[];
+  /** "#rrggbb" for each line. */
+  colours: string[];
+}
+
+/** Bars of equal width. */
+export interface Histogram {
+  low: number;
+  high: number;
+  counts: number[];
+}
+
+/** It is one unit wide, lies around 0,0 and faces east. Without an outline it is round. */
+export interface Shape {
+  outline: [number, number][];
+  hollow: boolean;
+}
+
+/** As runtime/render/shapes.hpp has it. */
+export interface Geometry {
+  shapes: Shape[];
+  lineWidth: number;
+  ringWidth: number;
+  leastFigurePixels: number;
+  leastStrokePixels: number;
 }
 
 export interface World {
@@ -133,10 +166,16 @@ export interface World {
   wrap: [boolean, boolean];
   /** The file's `steps`. */
   steps: number | null;
+  /** The steps a second at which it opens. */
+  pace: number | null;
   layers: string[];
   species: Species[];
   params: Param[];
   series: Series[];
+  /** Any that there are replace the automatic ones. */
+  charts: Chart[];
+  /** Their labels. */
+  buttons: string[];
   /** Names as in `key NAME`: "space", "r". */
   keys: string[];
   answersClicks: boolean;
@@ -144,8 +183,15 @@ export interface World {
   moves: boolean;
   /** Some species has a `display` or an emoji. */
   labelled: boolean;
+  geometry: Geometry;
   warnings: Diagnostic[];
 }
+
+/**
+ * A cell; how far from its top left corner, or else its centre; and within how many cells of that a figure's centre
+ * is hit, however small the figure is.
+ */
+export type Pointer = [x: number, y: number] | [x: number, y: number, right: number, down: number, slack: number];
 
 export type Action =
   | { do: "back" }
@@ -155,15 +201,16 @@ export type Action =
   /** `value` is an expression. The run goes on if it can; at step 0 it starts again. */
   | { do: "param"; name: string; value: string }
   /** Cells off the grid are passed over. */
-  | { do: "paint"; species: number; cells: [number, number][] }
-  | { do: "click"; x: number; y: number }
+  | { do: "paint"; species: number; at: Pointer[] }
+  | { do: "click"; at: Pointer }
+  | { do: "button"; label: string }
   | { do: "key"; name: string };
 
 export interface View extends Region {
   /** Squares of so many cells a side are averaged into one pixel. At most 4,194,304 pixels may result. */
   block: number;
-  /** Heeded when `block` is 1 and at most 65,535 cells are in view. */
-  labels: boolean;
+  /** In cells: whatever is so wide gets its label. Cells do only if `block` is 1 and at most 65,535 are in view. */
+  legible?: number;
 }
 
 export interface Order {
@@ -173,14 +220,28 @@ export interface Order {
   steps?: number;
   milliseconds?: number;
   view?: View;
-  inspect?: [number, number];
+  /** One with an exact position who is there before the steps is followed, until the cell or `pick` is another. */
+  inspect?: Pointer;
+  pick?: number;
   /** Otherwise it is given only when it costs next to nothing. */
   hash?: boolean;
 }
 
+export interface Label {
+  text: string;
+  ink: string;
+  /** It stands in place of a figure's shape, and turns as that would. */
+  alone: boolean;
+}
+
 /**
- * The reply's binary part holds RGBA for each of `columns` by `rows` pixels. If `labels` is not empty, a 16-bit
- * little-endian number for each pixel follows: 0, or 1 more than an index into `labels`.
+ * The reply's binary part is little-endian, and holds these. A label is 0, or 1 more than an index into `labels`.
+ * Places are in cells from the picture's corner, and what crosses a seam comes once for each side.
+ * - RGBA for each of `columns` by `rows` pixels.
+ * - If `labelledCells`, a 16-bit label for each pixel.
+ * - For each line, 32-bit floats of its start and its offset, and then 0xRRGGBB in 32 bits.
+ * - For each figure, floats of its centre, its size, and its facing in radians as on the screen; then in 32 bits each,
+ *   0xRRGGBB with an index into `Geometry.shapes` in the top byte, and a label.
  */
 export interface Picture extends Region {
   /** The view is clipped to a bounded grid, and widened to multiples of this. */
@@ -188,7 +249,10 @@ export interface Picture extends Region {
   columns: number;
   rows: number;
   /** Under an emoji, the pixel has the colour of the ground. */
-  labels: { text: string; ink: string }[];
+  labels: Label[];
+  labelledCells: boolean;
+  lines: number;
+  figures: number;
 }
 
 export interface Value {
@@ -197,6 +261,10 @@ export interface Value {
 }
 
 export interface Inspection {
+  /** That of the first occupant, which need not be the pointer's. */
+  cell: [number, number];
+  /** The exact position of the first occupant, if it is being followed. */
+  followed: [number, number] | null;
   /** From the top; empty if there are only unnamed backgrounds. */
   occupants: { species: number; fields: Value[] }[];
   globals: Value[];
@@ -218,8 +286,13 @@ export interface Frame {
   bounds: Region;
   /** For each of `World.series`, exact and ready to show. */
   values: string[];
-  /** New rows of the chart: the step, then each series or null. They replace earlier rows from their first step on. */
+  /**
+   * New rows of the charts: the step, each series, and then each label of each chart but the histograms; null is a gap.
+   * They replace earlier rows from their first step on.
+   */
   samples: (number | null)[][];
+  /** For each of `World.charts`. Only a histogram has bars. */
+  histograms: Histogram[];
   /** Null without a view, or with nothing in it. */
   picture: Picture | null;
   /** Null without `inspect`, or off the grid. */

@@ -14,7 +14,7 @@ const millisecondsBetweenUpdates = 95;
 
 export class Sidebar {
   readonly element: HTMLElement;
-  private readonly about = new About((name) => this.player.perform({ do: "key", name }));
+  private readonly about = new About((action) => this.player.perform(action));
   private readonly params = new Params((name, value) => this.player.perform({ do: "param", name, value }));
   private readonly legend = new Legend((species) => this.worldView.tools.toggleBrush(species));
   private readonly charts = new Charts();
@@ -29,8 +29,10 @@ export class Sidebar {
   ) {
     this.inspector = new Inspector(inspectorExtra, () => worldView.inspect(null));
     this.legend.element.append(this.charts.populationsPart);
-    const panels = [this.inspector, this.about, this.legend, this.params].map(({ element }) => element);
-    this.element = el("aside", { class: "sidebar", hidden: true }, ...panels, this.charts.measuresPart);
+    const { declaredPart, measuresPart } = this.charts;
+    const panels = [this.inspector, this.about, this.legend].map(({ element }) => element);
+    const parts = [...panels, declaredPart, this.params.element, measuresPart];
+    this.element = el("aside", { class: "sidebar", hidden: true }, ...parts);
   }
 
   showWorld(world: World, fresh: boolean): void {

@@ -31,7 +31,7 @@ export class Inspector {
     ]);
     if (!cell || !inspection || (shown === this.shown && !appears)) return;
     this.shown = shown;
-    const title = `Cell ${cell.x}, ${cell.y}`;
+    const title = inspection.followed ? "Following" : `Cell ${cell.x}, ${cell.y}`;
     // While one cell is watched it never shrinks, or the panels under it would jump as occupants come and go.
     this.content.style.minHeight = title === this.title.textContent ? `${this.content.offsetHeight}px` : "";
     setText(this.title, title);

@@ -25,17 +25,44 @@ function slider(param: Param, value: number, id: string, change: Change): HTMLIn
   return input;
 }
 
-function control(param: Param, id: string, change: Change): Control {
+function menu(param: Param, change: Change): Control {
+  const element: HTMLSelectElement = el("select", {
+    "aria-label": `Value of ${param.name}`,
+    onchange: () => change(element.value),
+  });
+  let listed = "";
+  const show = ({ text, choices }: Param) => {
+    // --set may give a value that is none of the choices.
+    const values = choices.includes(text) ? choices : [...choices, text];
+    if (JSON.stringify(values) !== listed)
+      fill(element, ...values.map((value) => el("option", { value }, value.replace(/^"([^"\\]+)"$/, "$1"))));
+    listed = JSON.stringify(values);
+    element.value = text;
+  };
+  return { element, show };
+}
+
+function box(param: Param, change: Change): Control {
   const isSwitch = typeof param.value === "boolean";
-  const field: HTMLInputElement = el("input", {
+  const element: HTMLInputElement = el("input", {
     type: isSwitch ? "checkbox" : "text",
     class: param.value === null ? "expression" : undefined,
     "aria-label": isSwitch ? param.name : `Value of ${param.name}`,
     spellcheck: "false",
     autocapitalize: "off",
-    onchange: () => change(isSwitch ? String(field.checked) : field.value),
+    onchange: () => change(isSwitch ? String(element.checked) : element.value),
   });
-  const range = typeof param.value === "number" && slider(param, param.value, id, change);
+  const show = ({ text, value }: Param) => {
+    element.value = text;
+    element.checked = value === true;
+  };
+  return { element, show };
+}
+
+function control(param: Param, id: string, change: Change): Control {
+  const hasMenu = param.choices.length > 0;
+  const field = hasMenu ? menu(param, change) : box(param, change);
+  const range = !hasMenu && typeof param.value === "number" && slider(param, param.value, id, change);
   const doc = param.doc && el("p", { class: "muted small" }, param.doc);
   const restore = () => change(param.own);
   const restorer = button(`Restore ${param.name} to ${param.own}`, restore, {
@@ -44,13 +71,12 @@ function control(param: Param, id: string, change: Change): Control {
     kind: "quiet",
   });
   const name = el("span", { id, class: "name" }, param.name);
-  const element = el("div", { class: "param" }, name, restorer, field, range, doc);
-  const show = ({ text, value }: Param) => {
-    restorer.hidden = text === param.own;
-    field.value = text;
-    field.checked = value === true;
+  const element = el("div", { class: "param" }, name, restorer, field.element, range, doc);
+  const show = (now: Param) => {
+    restorer.hidden = now.text === param.own;
+    field.show(now);
     // The world's answers lag behind a moving slider, and must not pull it back.
-    if (range && !range.matches(":focus, :active")) range.value = String(value);
+    if (range && !range.matches(":focus, :active")) range.value = String(now.value);
   };
   return { element, show };
 }
@@ -66,7 +92,13 @@ export class Params {
   /** The controls outlive a change of value, so that one keeps the focus and can be dragged on. */
   showWorld({ params }: World, fresh: boolean): void {
     const layout = JSON.stringify(
-      params.map(({ name, doc, own, range, value }) => [name, doc, own, range, typeof value]),
+      params.map(({ name, doc, own, range, value, choices }) => [
+        name,
+        doc,
+        own,
+        range,
+        choices.length || typeof value,
+      ]),
     );
     if (fresh || layout !== this.layout) {
       this.controls = params.map((param, at) => control(param, `param-${at}`, (to) => this.change(param.name, to)));

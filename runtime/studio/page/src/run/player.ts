@@ -10,7 +10,7 @@ export type Trouble = Refusal | { kind: "slow" } | { kind: "stopped" };
 
 export interface Audience {
   /** What the next frame should show. */
-  interest(): Pick<Order, "view" | "inspect">;
+  interest(): Pick<Order, "view" | "inspect" | "pick">;
   /** A fresh world is another one, and not an edit or a param's effect. */
   showWorld(world: World, frame: Frame, fresh: boolean): void;
   /** `changed` is false if only the view or the inspected cell is new. */
@@ -261,8 +261,10 @@ export class Player {
     }
     if (this.running) this.pace.noteStep(frame.step, performance.now());
     if (frame.world) {
+      const { pace, open } = frame.world;
+      if (this.fresh || pace !== this.world?.pace)
+        this.pace.speed = pace ?? fittingSpeed(frame.bounds.width * frame.bounds.height, open);
       this.world = frame.world;
-      if (this.fresh) this.pace.speed = fittingSpeed(frame.bounds.width * frame.bounds.height, frame.world.open);
       this.audience.showWorld(frame.world, frame, this.fresh);
       this.fresh = false;
     }

@@ -14,8 +14,7 @@ export class Tasks {
   add(task: Task): void {
     const last = this.waiting.at(-1);
     if (task.do === "param" && last?.do === "param" && last.name === task.name) last.value = task.value;
-    else if (task.do === "paint" && last?.do === "paint" && last.species === task.species)
-      last.cells.push(...task.cells);
+    else if (task.do === "paint" && last?.do === "paint" && last.species === task.species) last.at.push(...task.at);
     else this.waiting.push(task);
   }
 

@@ -1,5 +1,5 @@
 // Which part of the scene the canvas shows. Lengths on the canvas are in the device's pixels.
-import type { Region, View, World } from "../protocol";
+import type { Pointer, Region, View, World } from "../protocol";
 import { contains, overlap, Projection, type Point } from "./projection";
 
 // In CSS pixels.
@@ -7,6 +7,7 @@ const largestCell = 160;
 const largestFittedCell = 88;
 const smallestLabelledCell = 11;
 const margin = 14;
+const slackOfAPointer = 6;
 
 const mostPixelsInAPicture = 4_000_000;
 const fewestCellsOfAnOpenView = 40;
@@ -28,7 +29,7 @@ export class Camera {
   private zoom = 0;
 
   constructor(
-    readonly world: Pick<World, "shape" | "open" | "wrap" | "labelled">,
+    readonly world: Pick<World, "shape" | "open" | "wrap" | "labelled" | "geometry">,
     public bounds: Region,
   ) {
     this.projection = new Projection(world, bounds);
@@ -59,6 +60,14 @@ export class Camera {
 
   cellAt(pixel: Point): Point {
     return this.projection.cellAt(this.toScene(pixel));
+  }
+
+  /** Null off the grid. */
+  pointerAt(pixel: Point): Pointer | null {
+    const cell = this.cellAt(pixel);
+    if (!this.holds(cell)) return null;
+    const within = this.projection.within(cell, this.toScene(pixel));
+    return [cell.x, cell.y, within.x, within.y, (slackOfAPointer * this.density) / this.size];
   }
 
   holds(cell: Point): boolean {
@@ -133,7 +142,8 @@ export class Camera {
     const cells = this.world.open ? visible : overlap(visible, limits);
     let block = this.block;
     while ((cells.width / block + 2) * (cells.height / block + 2) > mostPixelsInAPicture) block *= 2;
-    return { ...cells, block, labels: this.world.labelled && this.size >= smallestLabelledCell * this.density };
+    const legible = this.world.labelled ? (smallestLabelledCell * this.density) / this.size : undefined;
+    return { ...cells, block, legible };
   }
 
   /** Detail finer than a CSS pixel would cost four times as much, and hardly be seen. */

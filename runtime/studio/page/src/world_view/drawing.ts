@@ -3,6 +3,7 @@ import { el } from "../dom";
 import type { Bytes } from "../connection";
 import type { Picture } from "../protocol";
 import type { Camera } from "./camera";
+import { cssColour, Figures } from "./figures";
 import { contextOf, Labels } from "./labels";
 import { modulo, type Point } from "./projection";
 
@@ -21,11 +22,13 @@ export class Drawing {
   private readonly context: CanvasRenderingContext2D;
   private readonly pixels = contextOf(el("canvas"));
   private readonly labels = new Labels();
+  private readonly figures: Figures;
   private picture: Picture | null = null;
   private data = new DataView(new ArrayBuffer(0));
 
   constructor(canvas: HTMLCanvasElement) {
     this.context = contextOf(canvas);
+    this.figures = new Figures(this.context, this.labels);
   }
 
   keep(picture: Picture | null, bytes: Bytes): void {
@@ -36,7 +39,7 @@ export class Drawing {
     if (canvas.width !== columns || canvas.height !== rows) [canvas.width, canvas.height] = [columns, rows];
     const colours = new Uint8ClampedArray(bytes.buffer, bytes.byteOffset, 4 * columns * rows);
     this.pixels.putImageData(new ImageData(colours, columns, rows), 0, 0);
-    this.data = new DataView(bytes.buffer, bytes.byteOffset);
+    this.data = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   }
 
   draw(camera: Camera): void {
@@ -47,19 +50,33 @@ export class Drawing {
     if (!camera.projection.hexagonal) this.drawSquares(camera, picture);
     else if (picture.block === 1 && camera.size >= smallestHexagon * camera.density) this.drawHexagons(camera, picture);
     else this.drawBricks(camera, picture);
-    if (picture.labels.length > 0 && camera.size >= 1) this.drawLabels(camera, picture);
+    if (picture.labelledCells && camera.size >= 1) this.drawLabels(camera, picture);
+    if (picture.lines + picture.figures > 0) this.figures.draw(camera, picture, this.data);
   }
 
-  /** White within black shows on any colour. */
   outline(camera: Camera, cell: Point, opacity: number): void {
     const { context } = this;
     const centre = camera.toCanvas(camera.projection.centre(cell));
     const size = Math.max(camera.size, 8 * camera.density);
-    context.save();
-    context.globalAlpha = opacity;
     context.beginPath();
     if (camera.projection.hexagonal) this.traceHexagon(centre, size);
     else context.rect(Math.round(centre.x - size / 2), Math.round(centre.y - size / 2), size, size);
+    this.highlight(camera, opacity);
+  }
+
+  /** Around an exact place, which only a grid of squares has. */
+  circle(camera: Camera, place: Point): void {
+    const centre = camera.toCanvas(place);
+    this.context.beginPath();
+    this.context.arc(centre.x, centre.y, Math.max(0.75 * camera.size, 12 * camera.density), 0, 2 * Math.PI);
+    this.highlight(camera, 1);
+  }
+
+  /** Strokes the path. White within black shows on any colour. */
+  private highlight(camera: Camera, opacity: number): void {
+    const { context } = this;
+    context.save();
+    context.globalAlpha = opacity;
     for (const [colour, width] of [["#000", 4] as const, ["#fff", 2] as const]) {
       context.strokeStyle = colour;
       context.lineWidth = width * camera.density;
@@ -118,7 +135,7 @@ export class Drawing {
       if (next !== colour || index % picture.columns === 0) {
         context.fill();
         context.beginPath();
-        context.fillStyle = `#${next.toString(16).padStart(6, "0")}`;
+        context.fillStyle = cssColour(next);
         colour = next;
       }
       this.traceHexagon(centre, size);
@@ -134,11 +151,14 @@ export class Drawing {
 
   private drawLabels(camera: Camera, picture: Picture): void {
     const size = Math.ceil(camera.size * (camera.projection.hexagonal ? 0.85 : 1));
-    const labels = picture.labels.map((label) => this.labels.get(label, size));
+    const drawn: (HTMLCanvasElement | undefined)[] = [];
     const start = 4 * picture.columns * picture.rows;
     this.forEachVisible(camera, picture, (index, { x, y }) => {
-      const label = labels[this.data.getUint16(start + 2 * index, true) - 1];
-      if (label) this.context.drawImage(label, Math.round(x - size / 2), Math.round(y - size / 2));
+      const number = this.data.getUint16(start + 2 * index, true);
+      const label = number > 0 && picture.labels[number - 1];
+      if (!label) return;
+      drawn[number] ??= this.labels.get(label, size);
+      this.context.drawImage(drawn[number], Math.round(x - size / 2), Math.round(y - size / 2));
     });
   }
 

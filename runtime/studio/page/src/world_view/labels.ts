@@ -1,10 +1,13 @@
-// Emoji and short texts, each drawn once for the present size of a cell.
+// Emoji and short texts, each drawn once for each size.
 import { el } from "../dom";
 import { isEmoji, token } from "../parts";
+import type { Label } from "../protocol";
 
 // Some text faces have outlines of a few emoji, which would be chosen first.
 const emojiFaces = '"Apple Color Emoji", "Segoe UI Emoji", "Noto Color Emoji", sans-serif';
 const mostPixelsKept = 16_000_000;
+const largestDrawn = 512;
+const sizesInADoubling = 3;
 
 export function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   const context = canvas.getContext("2d");
@@ -32,13 +35,25 @@ function drawLabel(text: string, ink: string, size: number): HTMLCanvasElement {
 
 export class Labels {
   private readonly drawn = new Map<string, HTMLCanvasElement>();
-  private size = 0;
+  private pixels = 0;
 
-  get({ text, ink }: { text: string; ink: string }, size: number): HTMLCanvasElement {
-    if (size !== this.size || this.drawn.size * size * size > mostPixelsKept) this.drawn.clear();
-    this.size = size;
-    const label = this.drawn.get(ink + text) ?? drawLabel(text, ink, size);
-    this.drawn.set(ink + text, label);
+  get({ text, ink }: Label, size: number): HTMLCanvasElement {
+    const key = `${size}${ink}${text}`;
+    const kept = this.drawn.get(key);
+    if (kept) return kept;
+    if (this.pixels > mostPixelsKept) {
+      this.drawn.clear();
+      this.pixels = 0;
+    }
+    const label = drawLabel(text, ink, size);
+    this.drawn.set(key, label);
+    this.pixels += size * size;
     return label;
+  }
+
+  /** A little larger, to be scaled, since no two figures need have one size. */
+  about(label: Label, size: number): HTMLCanvasElement {
+    const rounded = 2 ** (Math.ceil(Math.log2(size) * sizesInADoubling) / sizesInADoubling);
+    return this.get(label, Math.min(Math.ceil(rounded), largestDrawn));
   }
 }

@@ -46,6 +46,23 @@ export class Projection {
     return { x: (this.period ? modulo(left, this.period) : left) + 0.5, y: (cell.y + 0.5) * this.rowHeight };
   }
 
+  /** Of a place on the grid that need not be a cell's centre. It does not come round again. */
+  placeOf({ x, y }: Point): Point {
+    return { x: x + this.indent(y - 0.5), y: y * this.rowHeight };
+  }
+
+  /** Where an offset on the grid leads in the scene. */
+  slanted({ x, y }: Point): Point {
+    return { x: this.hexagonal ? x - y / 2 : x, y: y * this.rowHeight };
+  }
+
+  /** How far a point of the scene lies from its cell's corner, along the grid's axes. */
+  within(cell: Point, point: Point): Point {
+    const centre = this.centre(cell);
+    const down = (point.y - centre.y) / this.rowHeight;
+    return { x: 0.5 + point.x - centre.x + (this.hexagonal ? down / 2 : 0), y: 0.5 + down };
+  }
+
   /** The cell with the nearest centre. Beside a wrapping world it is off the grid. */
   cellAt(point: Point): Point {
     const inRow = (y: number) => {

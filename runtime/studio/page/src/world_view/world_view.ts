@@ -1,7 +1,7 @@
 // The canvas, with the tools and the zoom above it.
 import { button, el, setText } from "../dom";
 import type { Bytes } from "../connection";
-import type { Action, Frame, Order, World } from "../protocol";
+import type { Action, Frame, Inspection, Order, Pointer, World } from "../protocol";
 import { Camera } from "./camera";
 import { Drawing } from "./drawing";
 import { watchGestures } from "./gestures";
@@ -16,9 +16,12 @@ interface Listener {
 
 const zoomNotch = 1.5;
 
+const pointOf = ([x, y]: Pointer): Point => ({ x, y });
+/** The keyboard's cursor stands for its whole cell. */
+const pointerOn = ({ x, y }: Point): Pointer => [x, y, 0.5, 0.5, Math.SQRT1_2];
+
 export class WorldView {
   readonly tools = new Tools(() => this.changed());
-  inspected: Point | null = null;
 
   private readonly canvas = el("canvas", {
     tabindex: 0,
@@ -44,6 +47,12 @@ export class WorldView {
   private readonly drawing = new Drawing(this.canvas);
   private camera: Camera | null = null;
   private cursor: Point | null = null;
+  private pointer: Pointer | null = null;
+  /** Counts the choices of what to inspect, as one place may be chosen twice. */
+  private picks = 0;
+  private inspection: Inspection | null = null;
+  /** Where the stroke of the brush has got to. */
+  private stroke: { end: Point; last: Pointer | undefined } | null = null;
   private drawingDue = false;
 
   constructor(private readonly listener: Listener) {
@@ -51,19 +60,28 @@ export class WorldView {
     addEventListener("resize", () => this.resize());
     watchGestures(this.canvas, {
       painting: () => this.tools.painting !== null,
-      paint: (from, to) => this.paint(this.cellsAlong(from, to)),
-      tap: (at) => this.useTool(this.cellAt(at)),
-      inspect: (at) => this.inspect(this.cellAt(at)),
-      hover: (at) => this.point(at && this.cellAt(at)),
+      paint: (from, to) => this.paint(this.pointersAlong(from, to)),
+      tap: (at) => this.useTool(this.pointerAt(at)),
+      inspect: (at) => this.inspect(this.pointerAt(at)),
+      hover: (at) => {
+        const pointer = at && this.pointerAt(at);
+        this.point(pointer && pointOf(pointer));
+      },
       pan: (right, down) => this.move((camera) => camera.pan(right, down)),
       zoom: (factor, at) => this.move((camera) => camera.zoomBy(factor, at)),
     });
   }
 
+  /** The cell of whoever is inspected. A trail's rows are all one, so there it is the cell that was chosen. */
+  get inspected(): Point | null {
+    const { pointer, inspection } = this;
+    return pointer && pointOf(this.camera?.world.shape === "trail" ? pointer : (inspection?.cell ?? pointer));
+  }
+
   /** The camera catches up with the world here, so that each picture is drawn where it was asked for. */
-  interest(): Pick<Order, "view" | "inspect"> {
+  interest(): Pick<Order, "view" | "inspect" | "pick"> {
     this.camera?.follow();
-    return { view: this.camera?.view(), inspect: this.inspected ? [this.inspected.x, this.inspected.y] : undefined };
+    return { view: this.camera?.view(), inspect: this.pointer ?? undefined, pick: this.picks };
   }
 
   showWorld(world: World, { bounds }: Frame, fresh: boolean): void {
@@ -74,7 +92,7 @@ export class WorldView {
     this.camera = new Camera(world, bounds);
     this.camera.resize(this.canvas.width, this.canvas.height, devicePixelRatio);
     if (sameGrid && !fresh) this.camera.takeOver(old);
-    else this.inspected = this.cursor = null;
+    else this.pointer = this.cursor = null;
     const area = this.camera.projection.areaOf(bounds);
     const bounded = !world.open && world.shape !== "trail";
     this.viewport.style.setProperty("--aspect", String(bounded ? area.width / area.height : 1));
@@ -83,6 +101,7 @@ export class WorldView {
 
   showFrame(frame: Frame, bytes: Bytes): void {
     if (this.camera) this.camera.bounds = frame.bounds;
+    this.inspection = frame.inspection;
     this.drawing.keep(frame.picture, bytes);
     this.draw();
   }
@@ -114,50 +133,53 @@ export class WorldView {
     camera.reveal(cell);
     this.point(cell);
     setText(this.spoken, `${cell.x}, ${cell.y}`);
-    if (this.inspected) this.inspected = cell;
-    this.changed();
+    if (this.pointer) this.inspect(pointerOn(cell));
+    else this.changed();
   }
 
   useToolAtCursor(): void {
-    if (this.cursor) this.useTool(this.cursor);
+    if (this.cursor) this.useTool(pointerOn(this.cursor));
     else this.moveCursor(0, 0);
   }
 
-  inspect(cell: Point | null): void {
-    this.inspected = cell;
+  inspect(pointer: Pointer | null): void {
+    this.pointer = pointer;
+    this.inspection = null;
+    this.picks++;
     this.changed();
   }
 
-  private useTool(cell: Point | null): void {
-    if (this.tools.tool === "inspect") this.inspect(cell);
-    else if (cell && this.tools.painting) this.paint([cell]);
-    else if (cell) this.listener.act({ do: "click", ...cell });
+  private useTool(at: Pointer | null): void {
+    if (this.tools.tool === "inspect") this.inspect(at);
+    else if (at && this.tools.painting) this.paint([at]);
+    else if (at) this.listener.act({ do: "click", at });
   }
 
-  private paint(cells: Point[]): void {
+  private paint(at: Pointer[]): void {
     const species = this.tools.painting;
-    if (!species || cells.length === 0) return;
+    if (!species || at.length === 0) return;
     // An open world's view would otherwise shift under the brush.
     if (this.camera?.world.open) this.camera.following = false;
-    this.listener.act({ do: "paint", species: species.id, cells: cells.map(({ x, y }) => [x, y]) });
+    this.listener.act({ do: "paint", species: species.id, at });
   }
 
-  private cellAt(pixel: Point): Point | null {
-    const cell = this.camera?.cellAt(pixel);
-    return cell && this.camera?.holds(cell) ? cell : null;
+  private pointerAt(pixel: Point): Pointer | null {
+    return this.camera?.pointerAt(pixel) ?? null;
   }
 
-  private cellsAlong(from: Point, to: Point): Point[] {
+  /** One for each cell that a stroke enters. The eraser goes over a cell again, as several may stand in it. */
+  private pointersAlong(from: Point, to: Point): Pointer[] {
     const stride = Math.max((this.camera?.size ?? 1) / 2, 0.5);
     const strides = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / stride) || 1;
-    const cells: Point[] = [];
+    const pointers: Pointer[] = [];
+    let last = this.stroke?.end === from && !this.tools.painting?.background ? this.stroke.last : undefined;
     for (let taken = 0; taken <= strides; taken++) {
       const share = taken / strides;
-      const cell = this.cellAt({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
-      const last = cells.at(-1);
-      if (cell && (cell.x !== last?.x || cell.y !== last.y)) cells.push(cell);
+      const pointer = this.pointerAt({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+      if (pointer && (pointer[0] !== last?.[0] || pointer[1] !== last[1])) pointers.push((last = pointer));
     }
-    return cells;
+    this.stroke = { end: to, last };
+    return pointers;
   }
 
   private point(cell: Point | null): void {
@@ -199,7 +221,9 @@ export class WorldView {
     if (!camera) return;
     this.drawing.draw(camera);
     if (cursor) this.drawing.outline(camera, cursor, 0.7);
-    if (inspected) this.drawing.outline(camera, inspected, 1);
+    const followed = camera.world.shape !== "trail" && this.inspection?.followed;
+    if (inspected && followed) this.drawing.circle(camera, pointOf(followed));
+    else if (inspected) this.drawing.outline(camera, inspected, 1);
     // A finger may scroll the page over a world that has nowhere to be dragged.
     this.canvas.style.touchAction = camera.following && !camera.world.open && !this.tools.painting ? "pan-y" : "none";
     const scale = camera.block > 1 ? `1:${camera.block.toLocaleString("en")}` : "";

@@ -1,0 +1,84 @@
+#include "runtime/studio/requests/inspector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/state/crowd.hpp"
+
+namespace gridrule::studio {
+namespace {
+
+// A crowded cell may hold millions.
+constexpr std::size_t most_occupants_listed = 100;
+
+std::optional<Observer::Shown> member_with_id(const Observer& observer, ir::LayerId layer, Word id) {
+  const World& world = observer.world();
+  if (id == 0 || world.ids() == nullptr) return std::nullopt;
+  const std::vector<Word>& ids = world.ids()->by_layer()[layer];
+  const Word slot = std::find(ids.begin(), ids.end(), id) - ids.begin();
+  if (slot == std::ssize(ids)) return std::nullopt;
+  const Crowd& crowd = world.crowd(layer);
+  return Observer::Shown{static_cast<ir::SpeciesId>(crowd.species(slot)), {crowd.x(slot), crowd.y(slot)}, slot};
+}
+
+Data values_data(const Named<std::string>& values) {
+  return list_data(values, [](const auto& named) {
+    return Mapping().add("name", text_data(named.first)).add("text", text_data(named.second)).finish();
+  });
+}
+
+}  // namespace
+
+void Inspector::prepare(Observer& observer) {
+  if (std::ranges::any_of(observer.program().layers, &ir::Layer::is_exact)) observer.track_ids();
+}
+
+void Inspector::point(const Playback& playback, const picture::Pointer& pointer, std::int64_t pick) {
+  if (pick_ && pick_->number == pick && pick_->cell == pointer.cell) return;
+  pick_ = Pick{pick, pointer.cell};
+  pointer_ = pointer;
+  followed_ = 0;
+  const std::vector<Observer::Shown> under = playback.occupants_under(pointer);
+  if (under.empty()) return;
+  // A large figure may be hit outside its cell.
+  if (!playback.observer().has_exact_position(under[0])) {
+    if (!(under[0].cell == pointer.cell)) pointer_ = {under[0].cell};
+    return;
+  }
+  layer_ = playback.program().species[under[0].species].layer;
+  followed_ = playback.observer().id(under[0]);
+}
+
+Data Inspector::inspect(const Playback& playback) {
+  const Observer& observer = playback.observer();
+  const std::optional<Observer::Shown> followed = member_with_id(observer, layer_, followed_);
+  if (followed) {
+    const auto [x, y] = observer.position(*followed);
+    pointer_ = {followed->cell, {x - std::floor(x), y - std::floor(y)}};
+  }
+  // A param may have made the grid smaller.
+  if (!playback.on_grid(pointer_.cell)) return null_data();
+  std::vector<Observer::Shown> occupants = playback.occupants_under(pointer_);
+  if (followed) {
+    std::erase(occupants, *followed);
+    occupants.insert(occupants.begin(), *followed);
+  }
+  occupants.resize(std::min(occupants.size(), most_occupants_listed));
+  const auto occupant_data = [&](const Observer::Shown& shown) {
+    return Mapping()
+        .add("species", whole_data(shown.species))
+        .add("fields", values_data(shown_particulars(observer, shown)))
+        .finish();
+  };
+  const auto place_data = [&](const Observer::Shown& shown) {
+    return list_data(observer.position(shown), number_data);
+  };
+  return Mapping()
+      .add("cell", list_data({whole_data(pointer_.cell.x), whole_data(pointer_.cell.y)}))
+      .add("followed", or_null(followed, place_data))
+      .add("occupants", list_data(occupants, occupant_data))
+      .add("globals", values_data(shown_globals(observer)))
+      .finish();
+}
+
+}  // namespace gridrule::studio
