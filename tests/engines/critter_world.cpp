@@ -55,8 +55,6 @@ std::string WorldMaker::critter_world() {
   text.insert(text.find("  (safe"), "  (fertile): (and (< (step) 3) (chance 0.2))\n");
   std::string all_fields = fields();
   learn(claims_grammar());
-  // A table reads one layer, and a stored occupant may be on any.
-  grammar_["table"] = {{"<name>"}};
   for (const Feature& feature : critter_features()) {
     if (below(2) == 0 || (!has_squares && &feature == &critter_features().back())) continue;
     learn(feature.forms);

@@ -50,7 +50,7 @@ const Grammar& base_grammar() {
         {"(< <num> <num>)", "(<= <num> <num>)", "(= <num> <num>)", "(not <truth>)", "(and <truth> <truth>)",
          "(or <truth> <truth>)", "(in <num> <nums>)", "(= <spot> <spot>)", "(= <nums> <nums>)",
          "(!= <species> <species>)", "(with <spot> <truth>)", "(= (maybe <spot>) nil)",
-         "(= word (if <truth> \"up\" \"down\"))", "(= <table> <species>)"},
+         "(= word (if <truth> \"up\" \"down\"))", "(= (with (on <own-layer> here) <table>) <species>)"},
         {"(chance 0.5)", "(not (find <what>))"}}},
       {"way",
        {{"n", "se", "w", "here", "heading", "(offset <small> -1)", "(offset -9 40)"},

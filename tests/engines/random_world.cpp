@@ -73,7 +73,7 @@ std::string WorldMaker::expand(const std::string& kind, int depth) {
                    depth - 1);
   }
   const auto any_layer = static_cast<std::size_t>(below(static_cast<int>(layers_.size())));
-  if (kind == "layer") return fmt::format("layer{}", any_layer);
+  if (kind == "layer" || kind == "own-layer") return fmt::format("layer{}", kind == "layer" ? any_layer : layer_);
   if (kind == "name" || kind == "any-name") return one_of(layers_[kind == "name" ? layer_ : any_layer].species);
   const Forms& forms = grammar_.at(kind);
   if (depth <= 0 || forms.calls.empty() || below(5) == 0)

@@ -210,7 +210,8 @@ stop: (not (changed))""")
                     self.assertEqual(summary["globals"], {"first": "at 0"})
                     self.assertEqual(summary["hash"], self.hash_of(f"w.yaml {flags} --engine reference"))
                     step = summary["step"]
-                    self.assertIn(f'3,0,3/0{step - 1},' if "background" not in world else f"3,0,3{step - 1},", self.read("o.csv"))
+                    text = f"3{step - 1}" if "background" in world else f"3/0{step - 1}"
+                    self.assertRegex(self.read("o.csv"), rf",3,0,\d*,{text},")
 
     def test_a_measure_stops_at_the_limit(self) -> None:
         self.write("species: {a: {}}\nmeasures: {k: (range (+ (step) 2e7))}")
