@@ -26,6 +26,7 @@ inline Point turned(Point corner, double facing, double size) {
 }
 // How far any of them reaches from its centre, however it is turned.
 constexpr double shape_reach = std::numbers::sqrt2 / 2;
+constexpr double reach_of(Shape shape) { return shape == Shape::square ? shape_reach : 0.5; }
 
 // In cells. A ring's stroke lies within its width, and is at most a quarter of that.
 constexpr double line_width = 0.12;

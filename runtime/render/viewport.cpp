@@ -56,16 +56,15 @@ double Viewport::ring_stroke(double size) const {
 double Viewport::line_stroke() const { return std::max(line_width * lattice_.cell.y, least_stroke_pixels); }
 
 Viewport::Distance::Distance(const Figure& figure, double size, double ring_stroke)
-    : radius_(size / 2), stroke_(figure.shape == Shape::ring ? ring_stroke : 0) {
+    : radius_(size * reach_of(figure.shape)), stroke_(figure.shape == Shape::ring ? ring_stroke : 0) {
   for (const Point corner : outline_of(figure.shape)) corners_[corner_count_++] = turned(corner, figure.facing, size);
 }
 
 double Viewport::Distance::operator()(Point from_centre) const {
   const auto [x, y] = from_centre;
-  if (corner_count_ == 0) {
-    const double out = std::sqrt(x * x + y * y) - radius_;
-    return stroke_ > 0 ? std::max(out, -out - stroke_) : out;
-  }
+  const double out = std::sqrt(x * x + y * y) - radius_;
+  if (corner_count_ == 0) return stroke_ > 0 ? std::max(out, -out - stroke_) : out;
+  if (out >= 0.5) return out;
   double least = std::numeric_limits<double>::infinity();
   bool is_inside = false;
   Point start = corners_[corner_count_ - 1];

@@ -36,7 +36,8 @@ class Viewport {
   void cover(const Segment& line, const Plot& plot) const;
 
  private:
-  // From the edge of a shape that is turned and scaled, and negative within it.
+  // From the edge of a shape that is turned and scaled, and negative within it. Further out than half a pixel, it may
+  // be too little.
   class Distance {
    public:
     Distance(const Figure& figure, double size, double ring_stroke);
@@ -65,7 +66,7 @@ template <class Plot>
 void Viewport::cover(const Figure& figure, const Plot& plot) const {
   const Point centre = pixel_of(figure.centre);
   const double size = size_of(figure);
-  const double reach = size * (figure.shape == Shape::square ? shape_reach : 0.5) + 0.5;
+  const double reach = size * reach_of(figure.shape) + 0.5;
   const Distance distance_of(figure, size, ring_stroke(size));
   const Word left = pixel_within(centre.x - reach, width_);
   const Word right = pixel_within(centre.x + reach + 1, width_);

@@ -47,6 +47,28 @@ bool says(const std::string& part, const std::function<void()>& deed) {
 
 }  // namespace
 
+TEST_CASE("occupants are put at exact points and told apart, and a button is pressed by its label") {
+  Run run(Model::parse(R"yaml(
+globals: {rings: 0}
+world: {size: [4, 2], update: random, positions: exact}
+species: {bee: {}}
+buttons: {Ring: [(set rings (+ rings 1))]}
+)yaml"));
+  run.track_ids();
+  run.put_at(3.25, 0.75, "bee");
+  run.put(1, 1, "bee");
+  const OccupantTable bees = run.occupants("bee");
+  CHECK(bees.x == std::vector<std::int64_t>{3, 1});
+  CHECK(bees.exact_x == std::vector{3.25, 1.5});
+  CHECK(bees.exact_y == std::vector{0.75, 1.5});
+  CHECK(bees.id.at(0) != bees.id.at(1));
+  CHECK(says("not on the grid", [&] { run.put_at(-0.5, 0, "bee"); }));
+  CHECK(says("not in the world", [&] { run.put_at(std::nan(""), 0, "bee"); }));
+  run.press_button("Ring");
+  CHECK(run.global("rings").number == 1);
+  CHECK(says("Ring", [&] { run.press_button("Rung"); }));
+}
+
 TEST_CASE("a run is stepped, read, written and steered") {
   Run run(Model::parse(farm).with_param("meal", 3));
   CHECK(run.model().species() == std::vector<std::string>{"soil", "cow"});

@@ -22,6 +22,12 @@ inline Opening opening_of(const std::string& world) {
   return opening;
 }
 
+inline Opening written(const std::string& text) {
+  Opening opening = opening_of("");
+  opening.read = [text] { return read_world(make_source("world.yaml", text)); };
+  return opening;
+}
+
 // It starts paused.
 struct Sitting {
   explicit Sitting(Opening opening, Size window = {100, 30}, bool in_colour = true)

@@ -10,12 +10,6 @@ namespace {
 
 using Rows = std::vector<std::string>;
 
-Opening written(const std::string& text) {
-  Opening opening = opening_of("");
-  opening.read = [text] { return read_world(make_source("world.yaml", text)); };
-  return opening;
-}
-
 // Its field counts up by `pace`, and a rule fails once it passes `most`.
 std::string counter(int most, int pace = 1) {
   return fmt::format(R"yaml(
