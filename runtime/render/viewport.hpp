@@ -25,6 +25,7 @@ class Viewport {
   [[nodiscard]] Point pixel_of(Point place) const;
   [[nodiscard]] Point place_of(Point pixel) const;
   // These are in pixels.
+  [[nodiscard]] Point cell() const { return lattice_.cell; }
   [[nodiscard]] double size_of(const Figure& figure) const;
   [[nodiscard]] double ring_stroke(double size) const;
   [[nodiscard]] double line_stroke() const;

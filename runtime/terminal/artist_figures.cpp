@@ -42,7 +42,7 @@ class Sketch {
     const bool is_arrow = figure.shape == ir::Shape::arrow;
     const bool is_outlined = !figure.is_emoji && size >= (is_arrow ? least_outlined_arrow : least_outlined);
     // An arrow much smaller than a character would hide too much.
-    const bool is_sign = is_arrow && !is_outlined && figure.size >= static_cast<double>(projection_.block()) / 2;
+    const bool is_sign = is_arrow && !is_outlined && figure.size * viewport_.cell().x >= 1;
     if (is_outlined) dots_.draw(viewport_, figure);
     if (is_sign || !figure.label.empty()) {
       write(centre, figure.label.empty() ? arrow_for(figure.facing) : figure.label, figure.colour);
@@ -77,10 +77,10 @@ class Sketch {
     const std::string text = shortened(whole, widest_text);
     const double left = centre.x / braille_dots.columns - static_cast<double>(width_of(text)) / 2;
     const Place middle{static_cast<int>(std::floor(centre.x / braille_dots.columns)),
-                       static_cast<int>(std::floor(centre.y / braille_dots.rows - 1e-6))};
+                       static_cast<int>(std::floor(centre.y / braille_dots.rows))};
     if (!projection_.cell_at(middle)) return;
     // A narrow one in the very middle of two columns takes the left, as the texts of cells do.
-    Place place{static_cast<int>(std::floor(left + 0.499)), middle.row};
+    Place place{static_cast<int>(std::floor(left + 0.5)), middle.row};
     if (!projection_.cell_at(place)) place = middle;
     texts_[place.row * canvas_.size().columns + place.column] = {place, text, ink};
   }

@@ -104,8 +104,10 @@ Point Projection::braille_dots_a_cell() const {
 picture::Viewport Projection::viewport() const {
   const Point cell = braille_dots_a_cell();
   const double slant = sheet_.hexagonal ? (static_cast<double>(height()) - 0.5) / 2 * cell.x : 0;
-  const Point corner{slant - static_cast<double>(left_) * braille_dots.columns,
-                     -static_cast<double>(top_) * braille_dots.rows};
+  // The middle of a cell lies between two dots. This gives it to one, as otherwise a line through it would raise both.
+  constexpr double nudge = 1e-6;
+  const Point corner{slant - static_cast<double>(left_) * braille_dots.columns - nudge,
+                     -static_cast<double>(top_) * braille_dots.rows - nudge};
   return {{corner, cell, sheet_.hexagonal},
           {sheet_.cells(), block_, picture::Effort::quick, !in_dots()},
           sheet_.grid.wrap_x,

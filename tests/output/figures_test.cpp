@@ -112,7 +112,7 @@ TEST_CASE("figures in one cell draw their own random numbers, and are born where
 }
 
 TEST_CASE("a shape covers its area with soft edges, wherever it lies on a torus") {
-  constexpr double pi = std::numbers::pi;
+  using std::numbers::pi;
   const auto [name, cells] =
       GENERATE(table<std::string, double>({{"dot", pi},
                                            {"ring", pi * (4 - (2 - ring_width) * (2 - ring_width))},

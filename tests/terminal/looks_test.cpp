@@ -44,8 +44,8 @@ TEST_CASE("painting, inspecting, clicking and erasing tell apart two figures in 
   const std::vector<double> both = birds_across(sitting);
   REQUIRE(both.size() == 2);
   const auto [left, right] = std::ranges::minmax(both);
-  CHECK(std::abs(left - (2 + 0.5 / 6)) < 1e-9);
-  CHECK(std::abs(right - (2 + 5.5 / 6)) < 1e-9);
+  CHECK(std::abs(left - (2 + 0.5 / 6)) < 1e-6);
+  CHECK(std::abs(right - (2 + 5.5 / 6)) < 1e-6);
   sitting.type("\x1b");
   CHECK(sitting.picture() == std::vector<std::string>{"↓    ↓"});
 
@@ -118,7 +118,7 @@ charts:
 
 TEST_CASE("a line is drawn in braille, and passes behind the occupants") {
   Sitting sitting(
-      written("world: {size: [5, 2]}\nspecies: {a: {lines: (cell 4 0)}, b: {}}\nstart: {map: 'a.b.b', at: [0, 0]}"),
+      written("world: {size: [5, 2]}\nspecies: {a: {lines: (cell 4 0)}, b: {}}\nstart: {map: 'a b b', at: [0, 0]}"),
       {12, 5}, false);
   const std::string row = sitting.picture().at(0);
   CAPTURE(row);
