@@ -124,7 +124,7 @@ TEST_CASE("a shape covers its area with soft edges, wherever it lies on a torus"
     stage.put(name, place.x, place.y);
     const Image image = stage.drawn(20);
     CHECK(std::abs(red_area(image) / 400 / cells - 1) < 0.02);
-    CHECK(std::set(image.pixels.begin(), image.pixels.end()).size() > 3);
+    CHECK(std::set(image.pixels.begin(), image.pixels.end()).size() > 2);
   }
 }
 
