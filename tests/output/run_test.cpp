@@ -53,7 +53,7 @@ TEST_CASE_METHOD(WalkerFolder, "each ending writes its kind of file") {
   CHECK(outcome.output == "   w \n");
   CHECK(read("a.txt") == outcome.output);
   CHECK(lines("a.csv") == Lines{"step,walker,walked", "0,1,0", "1,1,1", "2,1,2", "3,1,3"});
-  CHECK(lines("o.csv") == Lines{"step,species,x,y,field x,mood", "3,walker,3,0,3,'=sum"});
+  CHECK(lines("o.csv") == Lines{"step,species,x,y,id,field x,mood", "3,walker,3,0,1,3,'=sum"});
 
   const picture::Image last = read_png(*this / "a.PNG");
   CHECK(std::tuple(last.width, last.height) == std::tuple(40, 8));
@@ -205,7 +205,7 @@ TEST_CASE_METHOD(WalkerFolder, "a file keeps its permissions and its links, and 
   fs::create_symlink("real.txt", *this / "link.txt");
   fs::create_symlink("new.txt", *this / "dangling.txt");
   const Outcome outcome = run("w.yaml --steps 1 --out link.txt --out dangling.txt --occupants /dev/stdout");
-  CHECK(outcome.output == "step,species,x,y,field x,mood\n1,walker,1,0,1,'=sum\n w   \n");
+  CHECK(outcome.output == "step,species,x,y,id,field x,mood\n1,walker,1,0,1,1,'=sum\n w   \n");
   CHECK(read("real.txt") == " w   \n");
   CHECK(read("new.txt") == " w   \n");
   CHECK(fs::status(*this / "real.txt").permissions() == shared);
