@@ -16,6 +16,7 @@ constexpr double slack = 4.5;
 std::vector<double> sample_of(const std::string& draw) {
   const ir::Datum list = evaluate(fmt::format("(collect [i (range {})] {})", draws, draw), "{}", with_seed(1));
   std::vector<double> numbers;
+  numbers.reserve(draws);
   for (const ir::Datum& item : list.items) numbers.push_back(item.kind == ir::Datum::Kind::nil ? NAN : item.number);
   REQUIRE(numbers.size() == draws);
   return numbers;
@@ -96,7 +97,7 @@ TEST_CASE("all who claim a cell are as likely to get it") {
   }));
   INFO(north << east << south << west);
   constexpr int side = 120;
-  constexpr double contests = side * side / 9;
+  constexpr double contests = side * side / 9.0;
   Simulation simulation(compile_text(fmt::format(R"yaml(
 world: {{size: [{0}, {0}]}}
 define:

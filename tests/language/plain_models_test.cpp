@@ -16,6 +16,7 @@ using Numbers = std::vector<double>;
 
 Numbers numbers_of(const ir::Datum& list) {
   Numbers numbers;
+  numbers.reserve(list.items.size());
   for (const ir::Datum& item : list.items) numbers.push_back(item.number);
   return numbers;
 }
