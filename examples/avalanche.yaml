@@ -2,6 +2,7 @@ name: Avalanches
 description: >
   One grain falls in each step, and the pile topples until it rests.
   Bak, Tang and Wiesenfeld's sandpile steepens by itself, until a grain may start an avalanche of any size.
+  A cell glows when it has toppled.
 
 world: {size: [64, 64], neighbourhood: von-neumann, background: pile, pace: 300}
 
@@ -16,7 +17,7 @@ phases:
 species:
   pile:
     glyphs: {field: grains, chars: " .:#4567"}
-    colour: (mix (ramp "viridis" (/ grains 6)) "orange" (pow 0.9 (- (step) toppled-at)))
+    colour: (ramp "inferno" (+ (/ grains 20) (* 0.85 (pow 0.93 (- (step) toppled-at)))))
     fields:
       grains: {start: 0, range: [0, 7]}
       toppled-at: -100

@@ -8,11 +8,15 @@ cd "$(dirname "$0")"
 flags_for() {
   case $1 in
     langton) echo --steps 11000 ;;
-    gray-scott) echo --steps 2500 ;;
-    dendrite | sandpile) echo --steps 1000 ;;
-    forest-fire | snowflake) echo --steps 450 ;;
-    falling-sand | ripples) echo --steps 200 ;;
+    avalanche) echo --steps 12040 ;;
+    gray-scott | termites) echo --steps 2500 ;;
+    cultures | dendrite | ethnocentrism | sandpile) echo --steps 1000 ;;
+    flock | forest-fire | slime-mould | snowflake) echo --steps 450 ;;
+    falling-sand | gas | percolation | ripples | vicsek) echo --steps 200 ;;
     epidemic | lenia | meadow | race) echo --steps 40 ;;
+    dilemma) echo --steps 60 ;;
+    contacts | evacuation) echo --steps 7 ;;
+    traffic) echo --steps 120 --spacetime ;;
     problock) echo --steps 0 --event 0:click:1,2 --event 0:click:2,2 --event 0:click:3,2 ;;
     *) echo --steps 100 ;;
   esac
