@@ -5,7 +5,7 @@ description: >
 use: [networks]
 
 params:
-  people: {value: 300, range: [10, 2000], step: 10, doc: how many there are}
+  people: {value: 150, range: [10, 2000], step: 10, doc: how many there are}
   network: {value: '"random"', choices: ['"random"', '"small world"', '"hubs"'], doc: who is friends with whom}
   contacts: {value: 4, range: [2, 10], step: 2, doc: mean number of friends}
   contagion: {value: 0.5, range: [0, 1], step: 0.05, doc: chance of passing it to each friend}
@@ -26,7 +26,7 @@ species:
     colour: mediumseagreen
     <<: &person
       shape: dot
-      size: (* 0.3 (sqrt (+ 1 (length friends))))
+      size: (* 0.4 (sqrt (+ 1 (length friends))))
       lines: source
       fields:
         friends: {start: [], holds: occupants}

@@ -4,19 +4,24 @@ description: Each bird steers toward those it sees, matches their course, and ke
 params:
   birds: {value: 200, range: [10, 2000], step: 10, doc: how many there are}
   sight: {value: 5, range: [1, 20], step: 1, doc: how far a bird sees}
+  matching: {value: 0.3, range: [0, 1], step: 0.05, doc: how hard it matches their course}
+  room: {value: 3, range: [0, 5], step: 0.5, doc: how near another must be to crowd it}
+  separation: {value: 0.5, range: [0, 1], step: 0.005, doc: how hard it steers away from such a one}
 
 world: {size: [100, 100], edges: wrap, update: random, positions: exact, pace: 30}
 
 define:
-  (pull mate): (+ (* (to mate) (if (< (distance mate) 1) 0.015 0.03)) (* 0.05 (with mate velocity)))
+  (pull mate): |
+    (+ (* (to mate) (- 0.03 (if (< (distance mate) room) separation 0)))
+       (* matching (with mate velocity)))
   (order): (distance (mean (around velocity anywhere)))
 
 species:
   bird:
     shape: arrow
-    size: 2
+    size: 2.4
     facing: velocity
-    colour: (ramp "rainbow" (+ 0.5 (/ (angle velocity) (* 2 pi))))
+    colour: (mix (ramp "rainbow" (+ 0.5 (/ (angle velocity) (* 2 pi)))) "white" 0.3)
     fields:
       velocity: (vector (random -1 1) (random -1 1))
     let:

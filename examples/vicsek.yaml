@@ -19,7 +19,7 @@ species:
     shape: arrow
     size: 1.5
     facing: heading
-    colour: (ramp "rainbow" (+ 0.5 (/ (angle heading) (* 2 pi))))
+    colour: (mix (ramp "rainbow" (+ 0.5 (/ (angle heading) (* 2 pi)))) "white" 0.3)
     fields:
       heading: (polar 1 (random 0 (* 2 pi)))
     let:

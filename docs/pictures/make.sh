@@ -9,13 +9,15 @@ flags_for() {
   case $1 in
     langton) echo --steps 11000 ;;
     avalanche) echo --steps 12040 ;;
-    gray-scott | termites) echo --steps 2500 ;;
-    cultures | dendrite | ethnocentrism | sandpile) echo --steps 1000 ;;
-    flock | forest-fire | slime-mould | snowflake) echo --steps 450 ;;
+    termites) echo --steps 5000 ;;
+    cultures | gray-scott) echo --steps 2500 ;;
+    dendrite | ethnocentrism | sandpile) echo --steps 1000 ;;
+    forest-fire | slime-mould | snowflake) echo --steps 450 ;;
     falling-sand | gas | percolation | ripples | vicsek) echo --steps 200 ;;
-    epidemic | lenia | meadow | race) echo --steps 40 ;;
+    epidemic | genomes | lenia | meadow | race) echo --steps 40 ;;
+    fireworks | outbreak) echo --steps 170 ;;
     dilemma) echo --steps 60 ;;
-    contacts | evacuation) echo --steps 7 ;;
+    contacts | evacuation) echo --steps 6 ;;
     traffic) echo --steps 120 --spacetime ;;
     problock) echo --steps 0 --event 0:click:1,2 --event 0:click:2,2 --event 0:click:3,2 ;;
     *) echo --steps 100 ;;
@@ -48,4 +50,5 @@ TEXT
   done
 } >../gallery.md
 
-"$gridrule" run ant-trails --seed 1 --steps 210 --every 3 --scale 8 --fps 12 --print none --out readme.gif
+"$gridrule" run fireworks --seed 1 --set launches=0 --set sparks=160 --set power=0.4 --event 0:click:40,16 \
+  --event 12:click:19,20 --event 24:click:61,18 --steps 152 --every 4 --scale 7 --fps 14 --print none --out readme.gif

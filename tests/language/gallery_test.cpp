@@ -197,7 +197,8 @@ TEST_CASE("the sandpile steepens to its critical height", "[native]") {
 
 TEST_CASE("the flock is as ordered as that of a separate program", "[native]") {
   // Seeds differ by 0.11, and birds that ignored each other would give 0.06.
-  CHECK(is_near(mean_over_seeds(compile_example("flock"), "order", 100, 12), 0.21, 0.1));
+  const ProgramPtr program = compile_example("flock", {.params = {"matching=0.05", "room=1", "separation=0.015"}});
+  CHECK(is_near(mean_over_seeds(program, "order", 100, 12), 0.21, 0.1));
 }
 
 TEST_CASE("more traits leave more cultures, as in Axelrod's table", "[native]") {
