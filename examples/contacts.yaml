@@ -9,7 +9,7 @@ params:
   network: {value: '"random"', choices: ['"random"', '"small world"', '"hubs"'], doc: who is friends with whom}
   contacts: {value: 4, range: [2, 10], step: 2, doc: mean number of friends}
   contagion: {value: 0.5, range: [0, 1], step: 0.05, doc: chance of passing it to each friend}
-  first-cases: {value: 3, range: [1, 20], step: 1, doc: people who are sick at the start}
+  first-cases: {value: 5, range: [1, 20], step: 1, doc: people who are sick at the start}
 
 world: {size: [48, 48], update: random, positions: exact, pace: 2}
 

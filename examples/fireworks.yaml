@@ -42,7 +42,7 @@ species:
         do: (move n)
       - name: burst
         do:
-          - (let [tint (mix (ramp "rainbow" (random)) "white" 0.2)] (repeat sparks (throw-spark tint)))
+          - (let [tint (mix (ramp "rainbow" (random)) "white" 0.3)] (repeat sparks (throw-spark tint)))
           - (die)
   spark:
     glyph: "*"

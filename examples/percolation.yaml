@@ -12,6 +12,9 @@ define:
   (clusters-in row): (around (cluster pore) (collect [column (range (width))] (cell column row)))
   (spanned): (let [top (clusters-in 0)] (any [one (clusters-in (- (height) 1))] (in one top)))
   (share cells): (/ cells (* (width) (height)))
+  (open): (share (count pore anywhere))
+  (biggest): (share (or (max (cluster-sizes pore)) 0))
+  (log10-sizes): (collect [size (cluster-sizes pore)] (/ (log size) (log 10)))
 
 species:
   rock:
@@ -28,12 +31,12 @@ species:
 stop: (spanned)
 
 measures:
-  open: (share (count pore anywhere))
-  biggest: (share (or (max (cluster-sizes pore)) 0))
+  open: (open)
+  biggest: (biggest)
 
 charts:
-  biggest cluster: {x: (share (count pore anywhere)), y: (share (or (max (cluster-sizes pore)) 0))}
-  digits of a cluster's size: {histogram: "(collect [size (cluster-sizes pore)] (/ (log size) (log 10)))", bins: 12}
+  biggest cluster: {x: (open), y: (biggest)}
+  cluster sizes: {histogram: (log10-sizes), bins: 12}
 
 tests:
   - name: pores join by their sides, and not by their corners
@@ -47,4 +50,4 @@ tests:
     params: {opening: 0.05}
     steps: 20
     expect:
-      that: (and (spanned) (between (share (count pore anywhere)) 0.4 0.8))
+      that: (and (spanned) (between (open) 0.4 0.8))

@@ -50,5 +50,7 @@ TEXT
   done
 } >../gallery.md
 
-"$gridrule" run fireworks --seed 1 --set launches=0 --set sparks=160 --set power=0.4 --event 0:click:40,16 \
-  --event 12:click:19,20 --event 24:click:61,18 --steps 152 --every 4 --scale 7 --fps 14 --print none --out readme.gif
+# From a snapshot, so that the first frame already has a sky full of sparks.
+"$gridrule" run fireworks --seed 6 --set sparks=120 --set power=0.4 --steps 170 --print none --out show.yaml
+"$gridrule" run show.yaml --steps 112 --every 4 --scale 7 --fps 14 --print none --out readme.gif
+rm show.yaml
