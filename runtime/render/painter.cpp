@@ -214,8 +214,8 @@ void Painter::add_bits(const Observer& observer, const Region& rows, Word block,
     averages.add(pixel, colour_of(layer.background), vacant[pixel]);
 }
 
-Image Painter::paint(Observer& observer, const Region& region, Word block, Effort effort) const {
-  if (observer.program().grid.open) return paint_open(observer, region, block);
+Image Painter::paint(Observer& observer, const Region& region, Word block, Effort effort, Word leaves_out_as) const {
+  if (observer.program().grid.open) return paint_open(observer, region, block, std::max(block, leaves_out_as));
   if (std::optional<Image> image = paint_two_colours(observer, region, block)) return *std::move(image);
   Image image{blocks_in(region.width, block), blocks_in(region.height, block)};
   image.pixels.reserve(image.width * image.height);
@@ -226,7 +226,7 @@ Image Painter::paint(Observer& observer, const Region& region, Word block, Effor
   if (block == 1) {
     std::vector<Colour> row(region.width);
     for (Word y = region.top; y < region.top + region.height; ++y) {
-      paint_row(observer, region.left, y, 1, 1, row);
+      paint_row(observer, region.left, y, 1, leaves_out_as, row);
       image.pixels.insert(image.pixels.end(), row.begin(), row.end());
     }
     return image;

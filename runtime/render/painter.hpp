@@ -53,9 +53,9 @@ class Painter {
   [[nodiscard]] Colour colour_of(ir::SpeciesId species) const { return looks_[species].colour; }
   [[nodiscard]] Colour colour_of(Observer& observer, const Observer::Shown& shown) const;
   // One pixel for each square of `block` cells a side, which is their average. The region lies on the grid, if that has
-  // edges.
-  [[nodiscard]] Image paint(Observer& observer, const Region& region, Word block = 1,
-                            Effort effort = Effort::exact) const;
+  // edges. Where a single cell has no room for a shape, `leaves_out_as` is a larger block whose figures are wanted.
+  [[nodiscard]] Image paint(Observer& observer, const Region& region, Word block = 1, Effort effort = Effort::exact,
+                            Word leaves_out_as = 1) const;
 
  private:
   struct Look {
@@ -76,7 +76,7 @@ class Painter {
   [[nodiscard]] Observer::Shown ground_at(Observer& observer, Cell cell, Word block) const;
   // The species that `shown_at` gives, for cells of one row that lie `stride` apart.
   void read_beneath(Observer& observer, Cell first, Word stride, Word block, std::vector<ir::SpeciesId>& row) const;
-  [[nodiscard]] Image paint_open(Observer& observer, const Region& region, Word block) const;
+  [[nodiscard]] Image paint_open(Observer& observer, const Region& region, Word block, Word leaves_out_as) const;
   // For a packed world of two species, in small blocks. Nothing for any other.
   [[nodiscard]] std::optional<Image> paint_two_colours(const Observer& observer, const Region& region,
                                                        Word block) const;

@@ -40,7 +40,7 @@ Cell cell_at(const Quadtree::Square& leaf, int bit) { return {leaf.corner.x + bi
 
 }  // namespace
 
-Image Painter::paint_open(Observer& observer, const Region& region, Word block) const {
+Image Painter::paint_open(Observer& observer, const Region& region, Word block, Word leaves_out_as) const {
   const OpenGrid& open_grid = *observer.open_grid();
   const Quadtree& cells = open_grid.tree();
   Image image{blocks_in(region.width, block), blocks_in(region.height, block)};
@@ -48,7 +48,7 @@ Image Painter::paint_open(Observer& observer, const Region& region, Word block) 
   const auto add = [&](const Quadtree::Square& leaf, int bit, float count) {
     const Cell cell = cell_at(leaf, bit);
     const auto species = static_cast<ir::SpeciesId>(open_grid.code().species().read(cells.leaf(leaf.id), bit));
-    if (leaves_out(species, block)) return;
+    if (leaves_out(species, leaves_out_as)) return;
     const Word x = std::clamp<Word>(cell.x - region.left, 0, region.width - 1) / block;
     const Word y = std::clamp<Word>(cell.y - region.top, 0, region.height - 1) / block;
     pixels[x + y * image.width].add(colour_of(observer, {species, cell}), count);

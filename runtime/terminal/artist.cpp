@@ -156,9 +156,10 @@ picture::Image Artist::dots_of(Observer& observer, const Projection& projection)
   const Word block = projection.block();
   const picture::Region region{first.x, first.y, std::min(last.x + block, all.right()) - first.x,
                                std::min(last.y + block, all.bottom()) - first.y};
-  const picture::Image painted = sheet_.trail || last.x < all.left
-                                     ? picture::Image{}
-                                     : painter_.paint(observer, region, block, picture::Effort::quick);
+  const picture::Image painted =
+      sheet_.trail || last.x < all.left
+          ? picture::Image{}
+          : painter_.paint(observer, region, block, picture::Effort::quick, projection.block_of_figures());
   const auto colour_at = [&](Cell cell) {
     if (!sheet_.trail) return painted.at((cell.x - first.x) / block, (cell.y - first.y) / block);
     const Look* past = trail_look(projection, cell);

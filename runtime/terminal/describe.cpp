@@ -8,11 +8,10 @@ namespace {
 // More than any window has room for.
 constexpr std::size_t most_lines = 200;
 
-void add_values(std::vector<Line>& lines, const Named<ir::Datum>& values) {
+void add_values(std::vector<Line>& lines, const Named<std::string>& values) {
   int width = 0;
   for (const auto& named : values) width = std::max(width, width_of(named.first));
-  for (const auto& [name, value] : values)
-    lines.push_back({{"   " + padded(name, width + 2), faint}, {shown_value(value)}});
+  for (const auto& [name, value] : values) lines.push_back({{"   " + padded(name, width + 2), faint}, {value}});
 }
 
 }  // namespace
@@ -51,11 +50,11 @@ std::vector<Line> inspect(const Playback& playback, const Artist& artist, const 
     if (lines.size() > most_lines) break;
     const std::string layer = program.layers.size() > 1 ? " on " + program.layers[species.layer].name : "";
     lines.push_back({artist.swatch(program, occupant.species), {" " + species.name, strong}, {layer, faint}});
-    add_values(lines, observer.particulars(occupant));
+    add_values(lines, shown_particulars(observer, occupant));
   }
   if (lines.empty()) lines.push_back({{"empty", faint}});
   if (!program.globals.empty()) lines.push_back({{"   the world", strong}});
-  add_values(lines, observer.globals());
+  add_values(lines, shown_globals(observer));
   return lines;
 }
 

@@ -109,7 +109,7 @@ picture::Viewport Projection::viewport() const {
   const Point corner{slant - static_cast<double>(left_) * braille_dots.columns - nudge,
                      -static_cast<double>(top_) * braille_dots.rows - nudge};
   return {{corner, cell, sheet_.hexagonal},
-          {sheet_.cells(), block_, picture::Effort::quick, !in_dots()},
+          {sheet_.cells(), block_of_figures(), picture::Effort::quick, !in_dots()},
           sheet_.grid.wrap_x,
           Word{area_.columns} * braille_dots.columns,
           Word{area_.rows} * braille_dots.rows};

@@ -1,6 +1,7 @@
 // Where a world's cells lie in the window.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "runtime/render/viewport.hpp"
@@ -43,6 +44,8 @@ class Projection {
   [[nodiscard]] bool in_dots() const { return zoom_ < 0; }
   [[nodiscard]] Size dots() const { return dots_; }    // In a character.
   [[nodiscard]] Word block() const { return block_; }  // Cells along the side of a dot.
+  // Half a character has no room for a shape, so a dot always counts as a block.
+  [[nodiscard]] Word block_of_figures() const { return in_dots() ? std::max<Word>(block_, 2) : 1; }
   [[nodiscard]] Size cell_size() const { return cell_; }
   // Of a trail, how many steps there is room for.
   [[nodiscard]] Word height() const { return sheet_.grid.height; }

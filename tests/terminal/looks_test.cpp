@@ -116,6 +116,12 @@ charts:
   CHECK(sitting.shows("growth"));
 }
 
+TEST_CASE("a figure on a layer of cells fills its cell where that is half a character") {
+  const std::string world = "world: {size: [30, 20]}\nspecies: {a: {facing: n}}\nstart: {map: a, at: [3, 3]}";
+  CHECK(Sitting(written(world), {70, 30}).shows("↑"));
+  CHECK(Sitting(written(world), {40, 16}).picture() == std::vector<std::string>{"▄"});
+}
+
 TEST_CASE("a line is drawn in braille, and passes behind the occupants") {
   Sitting sitting(
       written("world: {size: [5, 2]}\nspecies: {a: {lines: (cell 4 0)}, b: {}}\nstart: {map: 'a b b', at: [0, 0]}"),
