@@ -122,6 +122,8 @@ Canvas draw_plot(const Plot& plot, Size size) {
     return canvas;
   }
 
+  // The dust of rounding would otherwise fill the whole height.
+  if (up.high - up.low <= std::abs(up.low) * 1e-12) up.high = up.low;
   // Wide enough for most numbers, so that the picture holds still.
   const int left = std::max({width_of(brief(up.low)), width_of(brief(up.high)), 4}) + 1;
   const Size room{size.columns - left, size.rows - 2};
