@@ -19,7 +19,7 @@ layers:
   plants: {update: random}
 
 define:
-  # The degrees Celsius at which ground settles if it reflects that share of the light.
+  # The degrees Celsius at which ground settles if it reflects that share of the light. Bare ground reflects 0.4.
   (warmth reflected): (+ 80 (* 72 (log (* sunlight (- 1 reflected)))))
   (bare-warmth): (warmth 0.4)
   (climate): (mean (around heat anywhere))

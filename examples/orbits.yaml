@@ -18,10 +18,11 @@ schedule: [drift, kick, drift]
 
 define:
   (others): (find-all (other [star planet]) anywhere)
-  # Softened, so that a near miss does not fling a body away.
-  (gap body): (sqrt (+ (pow (distance body) 2) 0.25))
-  (pull body): (/ (* (with body mass) (to body)) (pow (gap body) 3))
-  (potential): (- (sum (collect [body (others)] (/ (with body mass) (gap body)))))
+  # So that a near miss does not fling a body away.
+  (softened gap): (sqrt (+ (* gap gap) 0.25))
+  (pull body): (/ (* (with body mass) (to body)) (pow (softened (distance body)) 3))
+  (circling-speed radius): (* radius (sqrt (/ mass (pow (softened radius) 3))))
+  (potential): (- (sum (collect [body (others)] (/ (with body mass) (softened (distance body))))))
   (energy): (sum (around (* 0.5 mass (+ (dot velocity velocity) (potential))) anywhere))
 
 species:
@@ -49,7 +50,7 @@ setup:
         (let [radius (* (height) (+ 0.1 (/ (* 0.35 k) planets)))
               way (polar 1 (random 0 (* 2 pi)))]
           (spawn planet (point (+ (x) (* radius (dx way))) (+ (y) (* radius (dy way))))
-                 velocity (* launch (sqrt (/ mass radius)) (rotate way (/ pi 2))))))
+                 velocity (* launch (circling-speed radius) (rotate way (/ pi 2))))))
       ; The star recoils, so that the whole stays where it is.
       (set velocity (/ (sum (around (* mass velocity) anywhere)) (- mass)))
       (set first-energy (energy)))
@@ -57,12 +58,15 @@ setup:
 measures:
   energy-kept: (/ (energy) first-energy)
 
+charts:
+  energy: {lines: [energy-kept]}
+
 tests:
   - name: a planet that is launched on a circle keeps its distance
     params: {planets: 1, launch: 1}
     steps: 100
     expect:
-      that: (with (find star anywhere) (between (distance (find planet anywhere)) 7.9 8.1))
+      that: (with (find star anywhere) (between (distance (find planet anywhere)) 7.98 8.02))
   - name: the energy stays the same
     params: {planets: 3}
     steps: 200
