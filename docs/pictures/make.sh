@@ -16,6 +16,8 @@ flags_for() {
     falling-sand | gas | percolation | ripples | vicsek) echo --steps 200 ;;
     epidemic | genomes | lenia | meadow | race) echo --steps 40 ;;
     fireworks | outbreak) echo --steps 170 ;;
+    daisyworld) echo --steps 300 ;;
+    fireflies) echo --steps 108 ;;
     dilemma) echo --steps 60 ;;
     contacts | evacuation) echo --steps 6 ;;
     traffic) echo --steps 120 --spacetime ;;
