@@ -147,7 +147,7 @@ class Observer {
   // The species that `shown_at` gives, for cells of one row of a grid that lie `stride` apart.
   void read_shown_species(Cell first, Word stride, std::span<ir::SpeciesId> row);
   // The same for `first_on`.
-  void read_species(ir::LayerId layer, Cell first, Word stride, std::span<ir::SpeciesId> row);
+  void read_species(ir::LayerId id, Cell first, Word stride, std::span<ir::SpeciesId> row);
   // A species, less the lowest, has a bit in each plane. A word holds 64 cells.
   struct SpeciesBits {
     const std::uint64_t* words = nullptr;
