@@ -5,8 +5,8 @@ project(gridrule_wasm LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 get_filename_component(root ${PROJECT_SOURCE_DIR}/../../.. ABSOLUTE)
-# Given -Os itself, Emscripten forbids inlining, which makes C++ both larger and slower.
-add_compile_options(-O2 "SHELL:-Xclang -Os" -DNDEBUG -fwasm-exceptions -ffp-contract=off -w -Wno-c++11-narrowing)
+# With -Os, Emscripten forbids inlining, which makes C++ both larger and slower.
+add_compile_options(-Os -finline-functions -DNDEBUG -fwasm-exceptions -ffp-contract=off -w -Wno-c++11-narrowing)
 
 # Sets `folder` to the one in SOURCES that holds `landmark`.
 function(find_sources folder name landmark)

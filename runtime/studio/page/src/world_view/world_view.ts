@@ -15,6 +15,8 @@ interface Listener {
 }
 
 const zoomNotch = 1.5;
+// Figures and lines.
+const slowToDraw = 5000;
 
 const pointOf = ([x, y]: Pointer): Point => ({ x, y });
 /** The keyboard's cursor stands for its whole cell. */
@@ -103,7 +105,9 @@ export class WorldView {
     if (this.camera) this.camera.bounds = frame.bounds;
     this.inspection = frame.inspection;
     this.drawing.keep(frame.picture, bytes);
-    this.draw();
+    // The next frame is then asked for first, and the world works on it meanwhile.
+    if ((frame.picture?.figures ?? 0) + (frame.picture?.lines ?? 0) > slowToDraw) this.drawSoon();
+    else this.draw();
   }
 
   fit(): void {
