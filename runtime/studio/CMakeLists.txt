@@ -20,4 +20,6 @@ foreach(path IN LISTS page_files)
 endforeach()
 configure_file(page_files.cpp.in page_files.cpp @ONLY)
 target_sources(gridrule_studio PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp PROPERTIES OBJECT_DEPENDS "${page_files}")
+# Joined with other sources it would lose these dependencies, and the program would keep an old page.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp PROPERTIES
+                            OBJECT_DEPENDS "${page_files}" SKIP_UNITY_BUILD_INCLUSION ON)

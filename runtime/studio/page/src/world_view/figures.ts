@@ -3,7 +3,7 @@ import type { Picture } from "../protocol";
 import type { Camera } from "./camera";
 import type { Labels } from "./labels";
 import { modulo, type Point } from "./projection";
-import { canStamp, type Figure, ringStroke, Stamps } from "./stamps";
+import { type Figure, largestStamped, ringStroke, Stamps } from "./stamps";
 
 const bytesOfALine = 20;
 const bytesOfAFigure = 24;
@@ -11,6 +11,8 @@ const bytesOfAFigure = 24;
 const fewestStamped = 1500;
 // A path of many lines that cross is slower than several.
 const mostLinesInAPath = 32;
+
+type Visit = (x: number, y: number) => void;
 
 export function cssColour(rgb: number): string {
   return `#${rgb.toString(16).padStart(6, "0")}`;
@@ -32,12 +34,15 @@ export class Figures {
     context.save();
     this.clip(camera);
     this.drawLines(camera, picture, data, firstLine);
-    const figures = this.place(camera, picture, data, firstFigure);
-    if (figures.length >= fewestStamped && figures.every(canStamp)) {
-      context.drawImage(this.stamps.draw(figures, camera), 0, 0);
+    const forEach = (visit: (figure: Figure) => void) => this.forEach(camera, picture, data, firstFigure, visit);
+    let stamped = picture.figures >= fewestStamped;
+    for (let at = firstFigure; stamped && at < data.byteLength; at += bytesOfAFigure)
+      stamped = data.getFloat32(at + 8, true) * camera.size <= largestStamped && data.getUint32(at + 20) === 0;
+    if (stamped) {
+      context.drawImage(this.stamps.draw(forEach, camera), 0, 0);
     } else {
       context.imageSmoothingEnabled = true;
-      for (const figure of figures) this.drawFigure(figure, camera, picture);
+      forEach((figure) => this.drawFigure(figure, camera, picture));
     }
     context.restore();
   }
@@ -52,17 +57,20 @@ export class Figures {
     this.context.clip();
   }
 
-  /** Gives each point of the canvas at which a place in the picture shows. */
-  private placer(camera: Camera, picture: Picture): (x: number, y: number, visit: (at: Point) => void) => void {
+  /** What it gives takes a place in the picture, and visits each point of the canvas at which that shows. */
+  private placer(camera: Camera, picture: Picture, visit: Visit): Visit {
     const { projection, size } = camera;
     const { period } = projection;
     const corner = projection.placeOf({ x: picture.left, y: picture.top });
-    const exact = camera.toCanvas(corner);
-    // As the squares beneath are.
-    const origin = projection.hexagonal ? exact : { x: Math.round(exact.x), y: Math.round(exact.y) };
-    return (x, y, visit) => {
+    const origin = camera.toCanvas(corner);
+    if (!projection.hexagonal) {
+      // As the squares beneath are.
+      const [left, top] = [Math.round(origin.x), Math.round(origin.y)];
+      return (x, y) => visit(left + x * size, top + y * size);
+    }
+    return (x, y) => {
       const way = projection.slanted({ x, y });
-      const show = (right: number) => visit({ x: origin.x + right * size, y: origin.y + way.y * size });
+      const show = (right: number) => visit(origin.x + right * size, origin.y + way.y * size);
       if (!period) return show(way.x);
       // Rows of hexagons are cut elsewhere than at the grid's own seam.
       if (picture.left + x < 0 || picture.left + x >= period) return;
@@ -72,7 +80,11 @@ export class Figures {
 
   private drawLines(camera: Camera, picture: Picture, data: DataView, first: number): void {
     const { context } = this;
-    const place = this.placer(camera, picture);
+    let way: Point = { x: 0, y: 0 };
+    const place = this.placer(camera, picture, (x, y) => {
+      context.moveTo(x, y);
+      context.lineTo(x + way.x * camera.size, y + way.y * camera.size);
+    });
     const { lineWidth, leastStrokePixels } = camera.world.geometry;
     context.lineWidth = Math.max(lineWidth * camera.size, leastStrokePixels * camera.density);
     context.lineCap = "round";
@@ -86,31 +98,37 @@ export class Figures {
         context.beginPath();
         context.strokeStyle = cssColour((colour = next));
       }
-      const way = camera.projection.slanted({ x: data.getFloat32(at + 8, true), y: data.getFloat32(at + 12, true) });
-      place(data.getFloat32(at, true), data.getFloat32(at + 4, true), ({ x, y }) => {
-        context.moveTo(x, y);
-        context.lineTo(x + way.x * camera.size, y + way.y * camera.size);
-      });
+      way = camera.projection.slanted({ x: data.getFloat32(at + 8, true), y: data.getFloat32(at + 12, true) });
+      place(data.getFloat32(at, true), data.getFloat32(at + 4, true));
     }
     context.stroke();
   }
 
-  /** Those that may touch the canvas. */
-  private place(camera: Camera, picture: Picture, data: DataView, first: number): Figure[] {
-    const place = this.placer(camera, picture);
+  /** Those that may touch the canvas. One object serves for all, or collecting them would take as long as drawing. */
+  private forEach(
+    camera: Camera,
+    picture: Picture,
+    data: DataView,
+    first: number,
+    visit: (figure: Figure) => void,
+  ): void {
     const { size: cell, width, height } = camera;
     const least = camera.world.geometry.leastFigurePixels * camera.density;
-    const figures: Figure[] = [];
-    for (let at = first; at < data.byteLength; at += bytesOfAFigure) {
-      const size = Math.max(data.getFloat32(at + 8, true) * cell, least);
-      const facing = data.getFloat32(at + 12, true);
-      const [look, label] = [data.getUint32(at + 16, true), data.getUint32(at + 20, true)];
-      place(data.getFloat32(at, true), data.getFloat32(at + 4, true), ({ x, y }) => {
-        if (x > -size && y > -size && x < width + size && y < height + size)
-          figures.push({ x, y, size, facing, colour: look & 0xffffff, shape: look >>> 24, label });
-      });
+    const figure: Figure = { x: 0, y: 0, size: 0, facing: 0, colour: 0, shape: 0, label: 0 };
+    const place = this.placer(camera, picture, (x, y) => {
+      const { size } = figure;
+      figure.x = x;
+      figure.y = y;
+      if (x > -size && y > -size && x < width + size && y < height + size) visit(figure);
+    });
+    for (let at = first, end = data.byteLength; at < end; at += bytesOfAFigure) {
+      figure.size = Math.max(data.getFloat32(at + 8, true) * cell, least);
+      figure.facing = data.getFloat32(at + 12, true);
+      figure.colour = data.getUint32(at + 16, true) & 0xffffff;
+      figure.shape = data.getUint8(at + 19);
+      figure.label = data.getUint32(at + 20, true);
+      place(data.getFloat32(at, true), data.getFloat32(at + 4, true));
     }
-    return figures;
   }
 
   private drawFigure(figure: Figure, camera: Camera, picture: Picture): void {

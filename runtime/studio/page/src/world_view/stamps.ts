@@ -20,10 +20,10 @@ export interface Figure {
 }
 
 // In pixels. Beyond it the table's steps would show, and a path costs no more.
-const largestStamped = 32;
+export const largestStamped = 32;
 // A table's side, and the figure's width, in entries. The rest is room for the pixels around the smallest figure.
-const side = 224;
-const unit = 104;
+const side = 256;
+const unit = 84;
 
 export function ringStroke(size: number, camera: Camera): number {
   const { ringWidth, leastStrokePixels } = camera.world.geometry;
@@ -59,10 +59,6 @@ function stampOf(shape: Shape): Stamp {
   return { distances, reach: Math.max(0.5, ...shape.outline.map(([x, y]) => Math.hypot(x, y))), hollow: shape.hollow };
 }
 
-export function canStamp({ size, label }: Figure): boolean {
-  return size <= largestStamped && label === 0;
-}
-
 /** Each is four channels in a word, multiplied by their alpha. `share` is out of 256. */
 function over(colour: number, beneath: number, share: number): number {
   const rest = 256 - share;
@@ -78,8 +74,9 @@ function divideByAlpha(words: Int32Array): void {
     const alpha = word >>> 24;
     if (alpha === 0 || alpha === 255) continue;
     const scale = 255 / alpha;
-    const [red, green, blue] = [(word & 255) * scale, ((word >> 8) & 255) * scale, ((word >> 16) & 255) * scale];
-    words[at] = (alpha << 24) | (blue << 16) | (green << 8) | red;
+    const blue = ((word >> 16) & 255) * scale;
+    const green = ((word >> 8) & 255) * scale;
+    words[at] = (alpha << 24) | (blue << 16) | (green << 8) | ((word & 255) * scale);
   }
 }
 
@@ -90,7 +87,7 @@ export class Stamps {
   private words = new Int32Array(1);
 
   /** On a clear canvas of the camera's size. */
-  draw(figures: Figure[], camera: Camera): HTMLCanvasElement {
+  draw(forEach: (visit: (figure: Figure) => void) => void, camera: Camera): HTMLCanvasElement {
     const { width, height } = camera;
     const { canvas } = this.sheet;
     if (this.image.width !== width || this.image.height !== height) {
@@ -98,10 +95,10 @@ export class Stamps {
       this.words = new Int32Array(this.image.data.buffer);
     }
     this.words.fill(0);
-    for (const figure of figures) {
+    forEach((figure) => {
       const shape = camera.world.geometry.shapes[figure.shape];
       if (shape) this.press((this.stamps[figure.shape] ??= stampOf(shape)), figure, camera);
-    }
+    });
     divideByAlpha(this.words);
     this.sheet.putImageData(this.image, 0, 0);
     return canvas;
@@ -111,24 +108,25 @@ export class Stamps {
     const { words } = this;
     const { width, height } = camera;
     const word = 0xff000000 | ((colour & 255) << 16) | (colour & 0xff00) | (colour >> 16);
-    const stroke = hollow ? ringStroke(size, camera) : size;
+    const stroke = hollow ? ringStroke(size, camera) : 2 * size;
     const radius = reach * size + 0.5;
+    const fromX = Math.max(Math.ceil(x - radius - 0.5), 0) | 0;
+    const toX = Math.min(Math.floor(x + radius + 0.5), width) | 0;
+    const toY = Math.min(Math.floor(y + radius + 0.5), height) | 0;
     // From one pixel to the next, in the table.
     const cos = (Math.cos(facing) * unit) / size;
     const sin = (Math.sin(facing) * unit) / size;
-    const bottom = Math.min(y + radius - 0.5, height - 1);
-    for (let row = Math.max(Math.ceil(y - radius - 0.5), 0); row <= bottom; row++) {
+    const right = fromX + 0.5 - x;
+    for (let row = Math.max(Math.ceil(y - radius - 0.5), 0) | 0; row < toY; row++) {
       const down = row + 0.5 - y;
-      const half = Math.sqrt(radius * radius - down * down);
-      const left = Math.max(Math.ceil(x - half - 0.5), 0);
-      const end = row * width + Math.min(Math.floor(x + half + 0.5), width);
-      let u = side / 2 + (left + 0.5 - x) * cos + down * sin;
-      let v = side / 2 - (left + 0.5 - x) * sin + down * cos;
-      for (let at = row * width + left; at < end; at++, u += cos, v -= sin) {
-        const out = (distances[(v | 0) * side + (u | 0)] ?? 1) * size;
-        if (out >= 0.5) continue;
-        const share = Math.min(0.5 - out, 0.5 + out + stroke, 1);
-        if (share > 0) words[at] = over(word, words[at] ?? 0, (share * 256) | 0);
+      let u = side / 2 + right * cos + down * sin;
+      let v = side / 2 - right * sin + down * cos;
+      for (let at = row * width + fromX, end = row * width + toX; at < end; at++, u += cos, v -= sin) {
+        const depth = 0.5 - (distances[(v | 0) * side + (u | 0)] ?? 1) * size;
+        if (depth <= 0) continue;
+        const share = 2 * depth > stroke + 1 ? stroke + 1 - depth : depth;
+        if (share >= 1) words[at] = word;
+        else if (share > 0) words[at] = over(word, words[at] ?? 0, (share * 256) | 0);
       }
     }
   }
