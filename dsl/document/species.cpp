@@ -58,7 +58,9 @@ Holds read_holds(const Data& data) {
 }
 
 Field read_field(Reader& reader, const Data& key, const Data& data, bool is_global) {
-  Field field{.name = reader.new_name(key, is_global ? "global" : "field")};
+  const std::string_view what = is_global ? "global" : "field";
+  // In {a:1} the lack of a value is the same mistake as the odd name.
+  Field field{.name = data.kind == Data::Kind::missing ? read_new_name(key, what) : reader.new_name(key, what)};
   if (!says_what_it_holds(data) && (is_global || (data.find("start") == nullptr && data.find("range") == nullptr))) {
     field.start = reader.expression(data);
     return field;

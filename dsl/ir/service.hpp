@@ -24,9 +24,10 @@ enum class Service : std::uint8_t {
   member_x,      // (index)
   member_y,
 
-  id_at,   // (layer, index): 0 for a background.
-  locate,  // (id): index * layers + layer, or -1 if nobody alive has it.
-  // (list, layer, x, y, radius), the last three as reals: adds the slots of all who are so near, and perhaps of a few
+  id_at,      // (layer, index): 0 for a background.
+  locate,     // (id): index * layers + layer, or -1 if nobody alive has it.
+  crowd_end,  // (layer): one past its last slot in use.
+  // (list, layer, x, y, radius), the last three as reals: adds the slots of all who are so near, and perhaps of some
   // more, oldest first, and gives how many. Only on a layer with exact positions.
   find_near,
 
@@ -47,7 +48,7 @@ enum class Service : std::uint8_t {
   list_replace,   // (list, item): the last item takes that one's place.
   list_exchange,  // (list, other list)
   list_sort,      // (list, part, flag): stably, by that part as a real, or with the flag as a handle; nil last.
-  list_sample,    // (list, count, bits): keeps so many, in a random order.
+  list_sample,    // (list, count, among, bits): fills it with so many different numbers below `among`, at random.
   list_distinct,  // (list, part): keeps the first item that has each word there.
   list_release,   // (list): frees it and every newer list.
 
@@ -123,6 +124,7 @@ inline constexpr auto service_traits = [] {
       {"member_y", counting, Is::census},
       {"id_at", telling},
       {"locate", telling},
+      {"crowd_end", counting},
       {"find_near", "looks among exact positions", Is::effect | Is::fails | Is::slow},
       {"steps_to", searching, Is::fails},
       {"way_to", searching, Is::fails},
@@ -138,7 +140,7 @@ inline constexpr auto service_traits = [] {
       {"list_replace", listing, Is::effect},
       {"list_exchange", listing, Is::effect},
       {"list_sort", listing, Is::effect | Is::fails | Is::slow},
-      {"list_sample", listing, Is::effect | Is::slow},
+      {"list_sample", listing, Is::effect | Is::fails | Is::slow},
       {"list_distinct", listing, Is::effect | Is::fails | Is::slow},
       {"list_release", listing, Is::effect},
       {"field_list_length", keeping},

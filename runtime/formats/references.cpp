@@ -9,7 +9,6 @@
 #include "dsl/syntax/make_data.hpp"
 #include "runtime/formats/saved.hpp"
 #include "runtime/state/crowd.hpp"
-#include "runtime/state/intents.hpp"
 #include "runtime/state/state.hpp"
 
 namespace gridrule::formats {
@@ -116,7 +115,7 @@ bool expect_ids(World& world, const Data* next_id) {
   if (next_id == nullptr || (!world.program().uses_ids && world.program().is_cellular())) return false;
   world.track_ids();
   if (world.ids() == nullptr) return false;
-  world.ids()->clear(std::max<Word>(document::read_whole_number(*next_id, "next-id", Intents::provisional_id - 1), 1));
+  world.ids()->clear(std::max<Word>(document::read_whole_number(*next_id, "next-id", ir::id_range.hi / 2), 1));
   return true;
 }
 
@@ -135,7 +134,8 @@ void resolve_references(World& world) {
     const Word first = word_at(world, variable.columns[0], cell, slot);
     // An id that nobody has must not come to mean a newborn.
     if (variable.holds) {
-      const std::vector<Word> living = world.field_lists().contents(first);
+      std::vector<Word> living = world.field_lists().contents(first);
+      if (variable.holds == Kind::occupant) std::erase_if(living, [&](Word id) { return !world.ids()->is_alive(id); });
       if (std::ssize(living) != world.field_lists().length(first, false))
         set_word_at(world, variable.columns[0], cell, slot, world.field_lists().make(living, true));
     } else if (first < (variable.kind == Kind::place ? -1 : 0)) {

@@ -79,6 +79,11 @@ void Actors::draw_order(std::uint64_t phase_key) {
   tracking_places_ = false;
 }
 
+void Actors::fetch_followed(const Identities& ids) const {
+  lookahead_.fetch_entries(ids, lookahead_.element_of(order_[now_ + 2 * Lookahead::turns]));
+  lookahead_.fetch_occupants(ids, lookahead_.element_of(order_[now_ + Lookahead::turns]));
+}
+
 void Actors::track_places() {
   if (tracking_places_) return;
   tracking_places_ = true;

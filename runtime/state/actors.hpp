@@ -23,9 +23,9 @@ class Actors {
 
   // Calls turn(x, y, key) for each actor in the layer's order, for as long as it gives true.
   template <class Turn>
-  void take_turns(std::uint64_t phase_key, const Turn& turn) {
+  void take_turns(std::uint64_t phase_key, const Identities* ids, const Turn& turn) {
     taking_turns_ = true;
-    update_ == ir::Update::random ? in_random_order(phase_key, turn) : sweep(phase_key, turn);
+    update_ == ir::Update::random ? in_random_order(phase_key, ids, turn) : sweep(phase_key, turn);
     taking_turns_ = false;
     settled_.clear();
   }
@@ -88,13 +88,14 @@ class Actors {
   }
 
   template <class Turn>
-  void in_random_order(std::uint64_t phase_key, const Turn& turn) {
+  void in_random_order(std::uint64_t phase_key, const Identities* ids, const Turn& turn) {
     draw_order(phase_key);
     const bool far_apart = lookahead_.is_needed();
+    const std::size_t ahead = (lookahead_.follows_occupants() ? 3 : 1) * Lookahead::turns;
     for (now_ = 0; now_ < order_.size(); ++now_) {
-      if (far_apart && now_ + Lookahead::turns < order_.size()) {
-        const Seat later = order_[now_ + Lookahead::turns];
-        lookahead_.fetch_cell(later.x, later.y);
+      if (far_apart && now_ + ahead < order_.size()) {
+        lookahead_.fetch_cell(order_[now_ + ahead].x, order_[now_ + ahead].y);
+        if (ahead > Lookahead::turns) fetch_followed(*ids);
       }
       const Cell cell = order_[now_];
       const std::size_t index = index_of(cell);
@@ -117,6 +118,7 @@ class Actors {
   void moved_anyhow(Cell from, Cell to, Word species, Word background);
   void note_present(const Storage& storage, ir::ColumnId species);
   void draw_order(std::uint64_t phase_key);
+  void fetch_followed(const Identities& ids) const;
   void track_places();
   void swap_places(Cell a, Cell b);
   void seat(Cell cell, std::size_t place);

@@ -2,59 +2,96 @@
 
 #include <bit>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 namespace gridrule {
+namespace {
+
+// Where it does not wrap, the other way round is never shorter.
+float lap_of(double length, bool wraps) {
+  return wraps ? static_cast<float>(length) : std::numeric_limits<float>::max();
+}
+
+float squared_gap(float from, float to, float lap) {
+  const float direct = std::abs(to - from);
+  const float gap = std::min(direct, lap - direct);
+  return gap * gap;
+}
+
+}  // namespace
+
+int Bins::Block::size() const {
+  return static_cast<int>(std::ranges::count_if(x, [](float position) { return !std::isnan(position); }));
+}
 
 Bins::Bins(const ir::Grid& grid)
-    : across_{.length = static_cast<double>(grid.width), .wraps = grid.wrap_x},
+    : few_(grid),
+      across_{.length = static_cast<double>(grid.width), .wraps = grid.wrap_x},
       down_{.length = static_cast<double>(grid.height), .wraps = grid.wrap_y} {}
-
-bool Bins::suits(Word count) const { return count <= 2 * count_ + 16 && radius_asked_ == radius_; }
 
 void Bins::lay_out(Word count) {
   constexpr double most_parts = 1 << 30;
   count_ = count;
   radius_ = radius_asked_;
+  if (are_few()) return few_.clear();
   // A circle then meets two bins along each axis.
   for (Axis* axis : {&across_, &down_}) {
     axis->parts = static_cast<Word>(std::clamp(axis->length / (2 * radius_), 1.0, most_parts));
     axis->parts_for_a_cell = static_cast<double>(axis->parts) / axis->length;
-    axis->bins = static_cast<Word>(std::bit_ceil(static_cast<std::uint64_t>(axis->parts)));
+    axis->period = static_cast<Word>(std::bit_ceil(static_cast<std::uint64_t>(axis->parts)));
   }
-  while (across_.bins * down_.bins > std::max<Word>(3 * count / 2, 1024))
-    (across_.bins > down_.bins ? across_ : down_).bins /= 2;
-  bins_.resize(across_.bins * down_.bins);
-  for (std::vector<Entry>& bin : bins_) bin.clear();
+  while (across_.bins() * down_.bins() > std::max<Word>(count, 1))
+    (across_.bins() > down_.bins() ? across_ : down_).period /= 2;
+  blocks_.reserve(across_.bins() * down_.bins() + count / 3);
+  ask_for_huge_pages(blocks_.data(), blocks_.capacity() * sizeof(Block));
+  blocks_.assign(across_.bins() * down_.bins(), {});
+  free_blocks_.clear();
+}
+
+void Bins::put(Place place, Word slot, float x, float y) {
+  Block& block = blocks_[place.block];
+  block.x[place.index] = x;
+  block.y[place.index] = y;
+  block.slots[place.index] = static_cast<std::int32_t>(slot);
+  places_[slot] = place;
 }
 
 void Bins::add(Word slot, double x, double y) {
+  if (are_few()) return few_.put(slot, x, y);
   if (slot >= std::ssize(places_)) places_.resize(std::max(slot, count_) + 1);
-  const Word index = bin_at(x, y);
-  std::vector<Entry>& bin = bins_[index];
-  places_[slot] = {static_cast<std::int32_t>(index), static_cast<std::int32_t>(bin.size())};
-  bin.push_back({static_cast<float>(x), static_cast<float>(y), static_cast<std::int32_t>(slot)});
+  const auto bin = static_cast<std::int32_t>(bin_at(static_cast<float>(x), static_cast<float>(y)));
+  std::int32_t last = blocks_[bin].next != 0 ? blocks_[bin].next : bin;
+  if (blocks_[last].size() == Block::room) {
+    if (free_blocks_.empty()) {
+      blocks_.emplace_back();
+      free_blocks_.push_back(static_cast<std::int32_t>(blocks_.size() - 1));
+    }
+    last = free_blocks_.back();
+    free_blocks_.pop_back();
+    blocks_[last].next = std::exchange(blocks_[bin].next, last);
+  }
+  put({last, blocks_[last].size()}, slot, static_cast<float>(x), static_cast<float>(y));
 }
 
 void Bins::remove(Word slot) {
+  if (are_few()) return few_.remove(slot);
   const Place place = places_[slot];
-  std::vector<Entry>& bin = bins_[place.bin];
-  bin[place.index] = bin.back();
-  places_[bin.back().slot].index = place.index;
-  bin.pop_back();
-  // Or a flock would leave every bin that it passed as large as itself.
-  if (bin.capacity() > 8 * bin.size() + 32) bin.shrink_to_fit();
+  Block& first = blocks_[bin_at(blocks_[place.block].x[place.index], blocks_[place.block].y[place.index])];
+  Block& last = first.next != 0 ? blocks_[first.next] : first;
+  const int index = last.size() - 1;
+  put(place, last.slots[index], last.x[index], last.y[index]);
+  last.x[index] = Block::none;
+  if (index == 0 && first.next != 0) free_blocks_.push_back(std::exchange(first.next, last.next));
 }
 
 void Bins::move(Word slot, double x, double y) {
+  if (are_few()) return few_.put(slot, x, y);
   const Place place = places_[slot];
-  if (bin_at(x, y) != place.bin) {
-    remove(slot);
-    return add(slot, x, y);
-  }
-  Entry& entry = bins_[place.bin][place.index];
-  entry.x = static_cast<float>(x);
-  entry.y = static_cast<float>(y);
+  const Block& block = blocks_[place.block];
+  if (bin_at(static_cast<float>(x), static_cast<float>(y)) == bin_at(block.x[place.index], block.y[place.index]))
+    return put(place, slot, static_cast<float>(x), static_cast<float>(y));
+  remove(slot);
+  add(slot, x, y);
 }
 
 template <class Visit>
@@ -67,58 +104,58 @@ void Bins::Axis::for_each_bin(double position, double radius, const Visit& visit
   };
   const Word first = part_at(position - radius);
   const Word last = part_at(position + radius);
-  if (last - first + 1 >= std::min(parts, bins)) {
-    for (Word bin = 0; bin < std::min(parts, bins); ++bin) visit(bin);
+  if (last - first + 1 >= bins()) {
+    for (Word bin = 0; bin < bins(); ++bin) visit(bin);
     return;
   }
   for (Word part = first; part <= last; ++part)
-    visit((part - (part >= parts ? parts : 0) - (part >= 2 * parts ? parts : 0)) & (bins - 1));
+    visit((part - (part >= parts ? parts : 0) - (part >= 2 * parts ? parts : 0)) & (period - 1));
 }
 
 template <class Visit>
 void Bins::for_each_bin(double x, double y, double radius, const Visit& visit) const {
   down_.for_each_bin(y, radius, [&](Word row) {
-    across_.for_each_bin(x, radius, [&](Word column) { visit(bins_[column + row * across_.bins]); });
+    across_.for_each_bin(x, radius, [&](Word column) { visit(blocks_[column + row * across_.bins()]); });
   });
 }
 
-void Bins::find(double x, double y, double radius, std::vector<std::int32_t>& found) const {
-  found.clear();
+[[gnu::flatten]] void Bins::gather(double x, double y, double radius, Nearby& found) const {
+  found.count = 0;
   if (std::isnan(radius) || radius < 0) return;
   if (radius > 2 * radius_ || 2 * radius < radius_)
     radius_asked_.store(std::clamp(radius, 1e-6, 1e9), std::memory_order_relaxed);
   // Entries have fewer digits than positions.
   const double reach = std::min(radius * (1 + 0x1p-20) + std::max(across_.length, down_.length) * 0x1p-21, 1e15);
-  const auto squared_reach = static_cast<float>(reach * reach);
-  const auto lap = [](const Axis& axis) {
-    return axis.wraps ? static_cast<float>(axis.length) : std::numeric_limits<float>::max();
-  };
-  const float lap_x = lap(across_);
-  const float lap_y = lap(down_);
+  const auto most = static_cast<float>(reach * reach);
+  const auto lap_x = lap_of(across_.length, across_.wraps);
+  const auto lap_y = lap_of(down_.length, down_.wraps);
   std::size_t count = 0;
-  for_each_bin(x, y, reach, [&](const std::vector<Entry>& bin) {
-    if (found.size() < count + bin.size()) found.resize(count + bin.size() + 32);
-    for (const Entry& entry : bin) {
-      const float across = std::abs(entry.x - static_cast<float>(x));
-      const float down = std::abs(entry.y - static_cast<float>(y));
-      const float dx = std::min(across, lap_x - across);
-      const float dy = std::min(down, lap_y - down);
-      found[count] = entry.slot;
-      count += dx * dx + dy * dy <= squared_reach ? 1 : 0;
+  for_each_bin(x, y, reach, [&](const Block& first) {
+    for (const Block* block = &first;; block = &blocks_[block->next]) {
+      if (found.slots.size() < count + Block::room) found.slots.resize(2 * count + Block::room);
+      for (int i = 0; i < Block::room; ++i) {
+        found.slots[count] = block->slots[i];
+        const float square = squared_gap(static_cast<float>(x), block->x[i], lap_x) +
+                             squared_gap(static_cast<float>(y), block->y[i], lap_y);
+        count += square <= most ? 1 : 0;
+      }
+      if (block->next == 0) break;
     }
   });
-  found.resize(count);
-  std::sort(found.begin(), found.end());
-  // Across the seam, two parts may share a bin.
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  found.count = count;
 }
 
-void Bins::fetch_bins(double x, double y) const {
-  for_each_bin(x, y, radius_, [](const std::vector<Entry>& bin) { __builtin_prefetch(&bin); });
+void Bins::find(double x, double y, double radius, Word end, Nearby& found) const {
+  if (are_few()) return few_.find(x, y, radius, found);
+  gather(x, y, radius, found);
+  found.sort(end);
 }
 
-void Bins::fetch_entries(double x, double y) const {
-  for_each_bin(x, y, radius_, [](const std::vector<Entry>& bin) { __builtin_prefetch(bin.data()); });
+void Bins::find_as_before(double x, double y, Nearby& found) const { gather(x, y, radius_, found); }
+
+void Bins::fetch(Word slot, double x, double y) const {
+  prefetch(&places_[slot]);
+  for_each_bin(x, y, radius_, [](const Block& block) { prefetch(&block); });
 }
 
 }  // namespace gridrule

@@ -2,44 +2,59 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
-#include "dsl/ir/program.hpp"
+#include "runtime/state/memory_hints.hpp"
+#include "runtime/state/nearby.hpp"
 
 namespace gridrule {
 
 class Bins {
  public:
   using Word = ir::Word;
-  // An entry with room to spare, its place, and its share of the bins.
-  static constexpr std::uint64_t bytes_for_a_slot = 72;
+  // A bin, a share of the blocks that follow one, and its place.
+  static constexpr std::uint64_t bytes_for_a_slot = 104;
 
   explicit Bins(const ir::Grid& grid);
 
   // Whether it is still laid out for so many, and for the radius that was last asked for.
-  [[nodiscard]] bool suits(Word count) const;
+  [[nodiscard]] bool has_room_for(Word count) const { return count <= (are_few() ? FewPoints::most : 2 * count_); }
+  [[nodiscard]] bool suits(Word count) const { return has_room_for(count) && radius_asked_ == radius_; }
   // Empties it.
   void lay_out(Word count);
+  [[nodiscard]] bool are_few() const { return count_ <= FewPoints::most; }
   void add(Word slot, double x, double y);
   void remove(Word slot);
   void move(Word slot, double x, double y);
 
-  // Sets `found` to their slots, ascending. It may hold a few who are just too far. Any thread may call it.
-  void find(double x, double y, double radius, std::vector<std::int32_t>& found) const;
-  // The first asks for the memory that the second reads, and the second for what `find` will.
-  void fetch_bins(double x, double y) const;
-  void fetch_entries(double x, double y) const;
+  // Ascending, all below `end`. Any thread may call these.
+  void find(double x, double y, double radius, Word end, Nearby& found) const;
+  // With the usual radius, and in no order. This and the next need more than a few.
+  void find_as_before(double x, double y, Nearby& found) const;
+  // Asks for the memory that `find` and `move` will read, and that `add` will.
+  void fetch(Word slot, double x, double y) const;
+  void fetch_own(double x, double y) const { prefetch(&blocks_[bin_at(static_cast<float>(x), static_cast<float>(y))]); }
 
  private:
-  struct Entry {
-    float x = 0;
-    float y = 0;
-    std::int32_t slot = 0;
+  // One cache line. Entries come first, and the rest have no x.
+  struct alignas(64) Block {
+    static constexpr int room = 5;
+    static constexpr float none = std::numeric_limits<float>::quiet_NaN();
+
+    std::array<float, room> x{none, none, none, none, none};
+    std::array<float, room> y{};
+    std::array<std::int32_t, room> slots{};
+    // 0 for none. Only a bin's second block, or its first if it has one, may have room left.
+    std::int32_t next = 0;
+
+    [[nodiscard]] int size() const;
   };
   struct Place {
-    std::int32_t bin = 0;
+    std::int32_t block = 0;
     std::int32_t index = 0;
   };
   // The world is cut into `parts`. Where they are many more than the occupants, several share a bin.
@@ -48,25 +63,30 @@ class Bins {
     bool wraps = false;
     Word parts = 1;
     double parts_for_a_cell = 0;
-    Word bins = 1;  // A power of two.
+    Word period = 1;  // A power of two.
 
-    [[nodiscard]] Word bin_at(double position) const {
-      return std::min(static_cast<Word>(position * parts_for_a_cell), parts - 1) & (bins - 1);
+    [[nodiscard]] Word bins() const { return std::min(parts, period); }
+    [[nodiscard]] Word bin_at(float position) const {
+      return std::min(static_cast<Word>(position * parts_for_a_cell), parts - 1) & (period - 1);
     }
     template <class Visit>
     void for_each_bin(double position, double radius, const Visit& visit) const;
   };
 
-  [[nodiscard]] Word bin_at(double x, double y) const { return across_.bin_at(x) + down_.bin_at(y) * across_.bins; }
+  [[nodiscard]] Word bin_at(float x, float y) const { return across_.bin_at(x) + down_.bin_at(y) * across_.bins(); }
   template <class Visit>
   void for_each_bin(double x, double y, double radius, const Visit& visit) const;
+  void gather(double x, double y, double radius, Nearby& found) const;
+  void put(Place place, Word slot, float x, float y);
 
+  FewPoints few_;  // In place of all that follows.
   Axis across_;
   Axis down_;
   Word count_ = 0;
   double radius_ = 2;
   mutable std::atomic<double> radius_asked_ = 2;
-  std::vector<std::vector<Entry>> bins_;
+  std::vector<Block> blocks_;  // The first of each bin, and then the others.
+  std::vector<std::int32_t> free_blocks_;
   std::vector<Place> places_;  // By slot.
 };
 

@@ -6,7 +6,6 @@
 #include "runtime/state/shuffle.hpp"
 
 namespace gridrule {
-
 Crowd::Crowd(const ir::Program& program, ir::LayerId layer, Storage& storage, Budget& budget)
     : storage_(&storage),
       budget_(&budget),
@@ -35,7 +34,11 @@ void Crowd::find_columns() {
 void Crowd::put_at_centre(Word slot) {
   exact_x_[slot] = x_[slot] + 0.5;
   exact_y_[slot] = y_[slot] + 0.5;
-  if (binned_) bins_->add(slot, exact_x_[slot], exact_y_[slot]);
+  if (binned_ && bins_->has_room_for(end_)) {
+    bins_->add(slot, exact_x_[slot], exact_y_[slot]);
+  } else if (binned_) {
+    sort_into_bins();
+  }
 }
 
 void Crowd::place(Word slot, double x, double y) {
@@ -48,28 +51,21 @@ void Crowd::place(Word slot, double x, double y) {
 }
 
 void Crowd::sort_into_bins() {
+  constexpr Word ahead = 2 * Lookahead::turns;
   if (!bins_ || (binned_ && bins_->suits(end_))) return;
   bins_->lay_out(end_);
   for (Word slot = 1; slot < end_; ++slot) {
+    if (slot + ahead < end_ && !bins_->are_few()) bins_->fetch_own(exact_x_[slot + ahead], exact_y_[slot + ahead]);
     if (!has_dead_ || species(slot) != ir::outside) bins_->add(slot, exact_x_[slot], exact_y_[slot]);
   }
   binned_ = true;
 }
 
-void Crowd::find_near(double x, double y, double radius, std::vector<std::int32_t>& found) const {
-  constexpr Word most_slots_in_cache = 20'000;
-  bins_->find(x, y, radius, found);
-  if (end_ <= most_slots_in_cache) return;
-  for (const ir::ColumnId column : state_columns_) {
-    storage_->with_elements(column, [&](const auto* elements) {
-      for (const std::int32_t slot : found) __builtin_prefetch(elements + slot);
-    });
-  }
-}
-
-void Crowd::fetch_bins(Word later, Word sooner) const {
-  bins_->fetch_bins(exact_x_[later], exact_y_[later]);
-  bins_->fetch_entries(exact_x_[sooner], exact_y_[sooner]);
+void Crowd::fetch_near(const Lookahead& lookahead, Word later, Word sooner, Nearby& found) const {
+  if (bins_->are_few()) return;
+  bins_->fetch(later, exact_x_[later], exact_y_[later]);
+  bins_->find_as_before(exact_x_[sooner], exact_y_[sooner], found);
+  for (const Word slot : found) lookahead.fetch_other(slot);
 }
 
 void Crowd::expect_rewriting() {

@@ -34,8 +34,8 @@ class Crowd {
     x_[slot] = static_cast<std::int32_t>(x);
     y_[slot] = static_cast<std::int32_t>(y);
     if (indexed_) link(slot);
-    if (bins_) put_at_centre(slot);
     storage_->set_element(species_, slot, species);
+    if (bins_) put_at_centre(slot);
     return slot;
   }
   void move(Word slot, Word x, Word y);
@@ -63,23 +63,35 @@ class Crowd {
   void drop_index();
   // So do the bins, which `find_near` needs.
   void sort_into_bins();
-  void find_near(double x, double y, double radius, std::vector<std::int32_t>& found) const;
+  void find_near(double x, double y, double radius, Nearby& found) const { bins_->find(x, y, radius, end_, found); }
   [[nodiscard]] std::int32_t& first_at(Word x, Word y) const { return first_[x + y * stride_]; }
+
+  // Before the turn of `slot_at(0)`, where `slot_at(n)` comes n turns later, and `left` turns are still to be taken.
+  template <class SlotAt>
+  void look_ahead(const Lookahead& lookahead, const Identities* ids, std::size_t left, const SlotAt& slot_at,
+                  Nearby& found) const {
+    constexpr std::size_t turns = Lookahead::turns;
+    if (left <= 2 * turns) return;
+    lookahead.fetch_slot(slot_at(2 * turns));
+    lookahead.fetch_cell(x(slot_at(turns)), y(slot_at(turns)));
+    if (binned_) fetch_near(lookahead, slot_at(turns), slot_at(turns / 2), found);
+    if (!lookahead.follows_occupants()) return;
+    lookahead.fetch_entries(*ids, slot_at(turns));
+    lookahead.fetch_occupants(*ids, slot_at(turns / 2));
+  }
 
   // Calls turn(x, y, slot, key) for everyone now present, in a fresh shuffle, for as long as it gives true.
   // The dead are among them, for whom a turn does nothing.
   template <class Turn>
-  void take_turns(std::uint64_t phase_key, const Lookahead& lookahead, const Turn& turn) {
+  void take_turns(std::uint64_t phase_key, const Lookahead& lookahead, const Identities* ids, const Turn& turn) {
     draw_order(ir::child_key(phase_key, 0));
     const std::int32_t* const order = order_.data();
     const std::size_t count = order_.size();
-    const std::size_t far_end = lookahead.is_needed() ? count : 0;
+    const bool far_apart = lookahead.is_needed();
+    Nearby found;
     for (std::size_t now = 0; now < count; ++now) {
-      if (now + 2 * Lookahead::turns < far_end) {
-        lookahead.fetch_slot(order[now + 2 * Lookahead::turns]);
-        lookahead.fetch_cell(x(order[now + Lookahead::turns]), y(order[now + Lookahead::turns]));
-        if (binned_) fetch_bins(order[now + Lookahead::turns], order[now + Lookahead::turns / 2]);
-      }
+      if (far_apart)
+        look_ahead(lookahead, ids, count - now, [&](std::size_t later) { return order[now + later]; }, found);
       const Word slot = order[now];
       if (!turn(x(slot), y(slot), slot, ir::actor_key(phase_key, now))) return;
     }
@@ -89,7 +101,7 @@ class Crowd {
   void draw_order(std::uint64_t key);
   void find_columns();
   void put_at_centre(Word slot);
-  void fetch_bins(Word later, Word sooner) const;
+  void fetch_near(const Lookahead& lookahead, Word later, Word sooner, Nearby& found) const;
   void forget_the_dead();
   bool grow();
   void link(Word slot);

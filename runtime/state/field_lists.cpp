@@ -8,7 +8,6 @@ namespace {
 
 using ir::Word;
 
-constexpr std::size_t least_room = 5;
 constexpr std::size_t longest_searched = 64;
 constexpr std::uint64_t bytes_for_a_member = 48;
 
@@ -39,8 +38,9 @@ bool FieldLists::has(Word handle, Word id) {
 std::vector<Word> FieldLists::contents(Word handle) const {
   const List* list = find(handle);
   if (list == nullptr) return {};
-  std::vector<Word> living = list->words;
-  if (list->of_ids) std::erase_if(living, [this](Word id) { return !ids_->is_alive(id); });
+  std::vector<Word> living(list->words.begin(), list->words.end());
+  if (list->of_ids && (list->members || list->deaths_seen != ids_->deaths()))
+    std::erase_if(living, [this](Word id) { return !ids_->is_alive(id); });
   return living;
 }
 
@@ -67,8 +67,8 @@ Word FieldLists::make(std::span<const Word> words, bool of_ids) {
   list.in_use = true;
   list.of_ids = of_ids;
   list.deaths_seen = of_ids ? ids_->deaths() : 0;
-  account(list, std::max(words.size(), least_room));
-  list.words.reserve(std::max(words.size(), least_room));
+  account(list, words.size());
+  list.words.reserve(std::max(words.size(), words_beside));
   list.words.assign(words.begin(), words.end());
   return handle;
 }
@@ -76,7 +76,7 @@ Word FieldLists::make(std::span<const Word> words, bool of_ids) {
 Word FieldLists::append(Word handle, Drafts* drafts, Word word, bool is_id) {
   List* list = find(handle);
   if (list == nullptr) return make({&word, 1}, is_id);
-  std::vector<Word>& words = drafts != nullptr ? draft_of(*list, handle, *drafts).words : list->words;
+  Words& words = drafts != nullptr ? draft_of(*list, handle, *drafts).words : list->words;
   if (words.size() == words.capacity()) {
     notice_deaths(*list);
     if (drafts == nullptr && list->members && 2 * list->members->dead_items > std::ssize(words)) close_up(*list);
@@ -114,7 +114,7 @@ void FieldLists::erase(Word handle, Drafts* drafts, std::size_t index, std::size
   if (index + count > words(handle, drafts != nullptr).size()) return;
   List& list = *find(handle);
   Draft* draft = drafts != nullptr ? &draft_of(list, handle, *drafts) : nullptr;
-  std::vector<Word>& all = draft != nullptr ? draft->words : list.words;
+  Words& all = draft != nullptr ? draft->words : list.words;
   const auto first = all.begin() + static_cast<std::ptrdiff_t>(index);
   if (draft != nullptr) {
     draft->differs_from = std::min(draft->differs_from, index);
@@ -128,7 +128,9 @@ void FieldLists::erase(Word handle, Drafts* drafts, std::size_t index, std::size
 void FieldLists::free(Word handle) {
   List* list = find(handle);
   if (list == nullptr || !list->in_use) return;
-  bytes_ -= std::exchange(*list, {}).bytes;
+  bytes_ -= list->bytes;
+  std::destroy_at(list);
+  std::construct_at(list);
   free_.push_back(handle);
 }
 
@@ -142,8 +144,8 @@ void FieldLists::settle(Drafts& drafts, bool keeps_changes) {
     List& list = *find(handle);
     if (!list.draft) continue;
     Draft& draft = *list.draft;
-    const std::vector<Word>& from = keeps_changes ? draft.words : list.words;
-    std::vector<Word>& to = keeps_changes ? list.words : draft.words;
+    const Words& from = keeps_changes ? draft.words : list.words;
+    Words& to = keeps_changes ? list.words : draft.words;
     to.resize(draft.differs_from);
     to.insert(to.end(), from.begin() + static_cast<std::ptrdiff_t>(draft.differs_from), from.end());
     for (const std::size_t place : draft.places) {
@@ -195,7 +197,7 @@ void FieldLists::close_up(List& list) {
 FieldLists::Draft& FieldLists::draft_of(List& list, Word handle, Drafts& drafts) {
   if (!list.draft) {
     account(list, list.words.size());
-    list.draft = std::make_unique<Draft>(Draft{.words = list.words});
+    list.draft = std::make_unique<Draft>(Draft{.words = Words(list.words.begin(), list.words.end())});
   }
   if (!list.draft->is_noted) {
     drafts.push_back(handle);

@@ -1,6 +1,7 @@
 // The lists of words that fields and globals hold by handle.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "runtime/state/identities.hpp"
+#include "runtime/state/memory_hints.hpp"
 
 namespace gridrule {
 
@@ -48,8 +50,27 @@ class FieldLists {
   void keep_only(const std::vector<bool>& held);
 
  private:
+  static constexpr std::size_t words_beside = 7;
+
+  // The first room that a list asks for lies beside it, which spares a short list a wait for memory.
+  template <class Element>
+  struct Allocator {
+    using value_type = Element;
+
+    Element* allocate(std::size_t count) {
+      return count == words_beside && beside != nullptr ? beside : std::allocator<Element>().allocate(count);
+    }
+    void deallocate(Element* elements, std::size_t count) {
+      if (elements != beside) std::allocator<Element>().deallocate(elements, count);
+    }
+    bool operator==(const Allocator&) const = default;
+
+    Element* beside = nullptr;
+  };
+  using Words = std::vector<Word, Allocator<Word>>;
+
   struct Draft {
-    std::vector<Word> words;
+    Words words;
     // Where it differs from the list, besides at these places.
     std::size_t differs_from = 0;
     std::vector<std::size_t> places;
@@ -61,22 +82,29 @@ class FieldLists {
     std::vector<Word> dead;                 // Still among the words.
     Word dead_items = 0;
   };
-  struct List {
-    std::vector<Word> words;
+  struct alignas(64) List {
+    List() = default;
+    List(const List&) = delete;
+    List& operator=(const List&) = delete;
+    ~List() = default;
+
+    Words words{Allocator<Word>{beside.data()}};
     Word deaths_seen = 0;
     std::unique_ptr<Draft> draft;
     std::unique_ptr<Members> members;
     std::uint64_t bytes = 0;
     bool of_ids = false;
     bool in_use = false;
+    std::array<Word, words_beside> beside{};
   };
 
-  static constexpr Word chunk_size = 4096;
+  static constexpr Word chunk_size = 1024;
 
   [[nodiscard]] List* find(Word handle) const {
-    return handle > 0 && handle < end_.load(std::memory_order_acquire)
-               ? &chunks_[handle / chunk_size][handle % chunk_size]
-               : nullptr;
+    if (handle <= 0 || handle >= end_.load(std::memory_order_acquire)) return nullptr;
+    List* list = &chunks_[handle / chunk_size][handle % chunk_size];
+    prefetch(&list->beside);
+    return list;
   }
   void notice_deaths(List& list) {
     if (list.of_ids && list.deaths_seen != ids_->deaths()) catch_up(list);

@@ -15,7 +15,7 @@ Identities::Identities(const ir::Program& program, Budget& budget)
     const ir::Layer& layer = program.layers[id];
     if (layer.crowd || layer.last_species == layer.background) continue;
     take_room(budget, program.grid.cells() * sizeof(Word));
-    ids_[id].resize(program.grid.cells());
+    ids_[id] = in_huge_pages<Word>(program.grid.cells());
   }
 }
 
@@ -69,7 +69,7 @@ void Identities::make_room() {
   if (2 * (listed_ + 1) <= directory_.size()) return;
   take_room(budget_, directory_.size() * (sizeof(Entry) + sizeof(Word)));
   --shift_;
-  for (const Entry& entry : std::exchange(directory_, std::vector<Entry>(2 * directory_.size()))) {
+  for (const Entry& entry : std::exchange(directory_, in_huge_pages<Entry>(2 * directory_.size()))) {
     if (entry.id != 0) directory_[entry_for(entry.id)] = entry;
   }
 }

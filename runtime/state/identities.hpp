@@ -9,6 +9,7 @@
 #include "dsl/ir/program.hpp"
 #include "dsl/ir/random.hpp"
 #include "runtime/state/budget.hpp"
+#include "runtime/state/memory_hints.hpp"
 
 namespace gridrule {
 
@@ -26,6 +27,7 @@ class Identities {
   [[nodiscard]] const std::vector<std::vector<Word>>& by_layer() const { return ids_; }
   // As Service::locate. It finds only those on the layers that some variable refers to.
   [[nodiscard]] Word locate(Word id) const { return id != 0 ? directory_[entry_for(id)].place : -1; }
+  void fetch(Word id) const { prefetch(&directory_[home_of(id)]); }
   [[nodiscard]] bool is_alive(Word id) const { return locate(id) >= 0; }
 
   [[nodiscard]] Word next() const { return next_; }

@@ -16,6 +16,7 @@ bool Intents::is_denied(const ir::Program& program, Word actor, Word layer, Word
 void Intents::plan_birth(Word actor, Word species, Word cell) {
   const bool asks_again =
       species == ir::outside && !births.empty() && births.back().actor == actor && births.back().species == species;
+  if (births.empty() || births.back().actor != actor) first_own_birth_ = std::ssize(births);
   if (!asks_again) births.push_back({actor, species, cell, words.size(), words.size()});
 }
 

@@ -29,14 +29,14 @@ struct Intents {
     std::size_t first_word = 0;
     std::size_t end_word = 0;
   };
-  // Until the births are certain and counted.
-  static constexpr Word provisional_id = Word{1} << 52;
 
   // As ir::Service describes them. Actors come in ascending order after each `begin`.
   bool is_denied(const ir::Program& program, Word actor, Word layer, Word cell);
   void plan_birth(Word actor, Word species, Word cell);
   void birth_word(Word column, Word word);
-  [[nodiscard]] Word newborn_id() const { return first_id + std::ssize(births) - 1; }
+  [[nodiscard]] Word newborn_id() const {
+    return first_id + std::ssize(births) - 1 - (are_counted ? 0 : first_own_birth_);
+  }
   void begin() { passed_ = 0; }
   [[nodiscard]] std::uint64_t bytes() const {
     return 2 * (births.size() * sizeof(Birth) + words.size() * sizeof(words[0]));
@@ -45,13 +45,16 @@ struct Intents {
   std::vector<Claim> lost;  // Sorted.
   std::vector<Birth> births;
   std::vector<std::pair<ir::ColumnId, Word>> words;
-  Word first_id = provisional_id;
+  Word first_id = 1;
+  // Until the births are certain, each actor counts its own from `first_id`.
+  bool are_counted = false;
 
   // The executor's, kept here so that their memory serves the next pass.
   std::vector<Claim> claims;
   std::vector<Claim> losses;
 
  private:
+  Word first_own_birth_ = 0;
   std::size_t passed_ = 0;  // Of `lost`, by earlier actors.
 };
 

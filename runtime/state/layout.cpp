@@ -56,6 +56,8 @@ Layout make_layout(const ir::Program& program, const std::vector<ir::LayerId>& p
   Layout layout{.grid = program.grid};
   for (const ir::Function& function : program.functions) {
     layout.margin = std::max(layout.margin, reach_of(program, function));
+    for (const ir::Access& read : function.footprint.reads)
+      layout.wraps_rows = layout.wraps_rows || (program.grid.wrap_y && !read.y.within(program.grid.rows()));
   }
   // Whole vectors of the wider elements then begin on cache lines; a narrow grid would waste too much on that.
   const Word row = program.grid.width + 2 * layout.margin;

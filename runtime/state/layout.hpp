@@ -34,6 +34,7 @@ struct Layout {
 
   ir::Grid grid;
   Word margin = 1;
+  bool wraps_rows = false;  // Whether any function reads the margin above or below a torus.
   Word stride = 0;
   Word plane_stride = 0;
   Word plane_size = 0;

@@ -1,7 +1,10 @@
 #include "runtime/state/lists.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <new>
+#include <numeric>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -14,8 +17,8 @@ ir::Word Lists::open() {
   return static_cast<Word>(in_use_++);
 }
 
-void Lists::grow(List& list, std::size_t parts, const Budget& budget) {
-  const std::size_t room = std::max(list.room, 2 * list.length + 1);
+void Lists::grow(List& list, std::size_t parts, const Budget& budget, std::size_t more) {
+  const std::size_t room = std::max(list.room, 2 * list.length + more);
   parts = std::max(parts, list.parts);
   // Sorting takes a copy, and the order.
   constexpr std::uint64_t copies = 4;
@@ -45,14 +48,22 @@ void Lists::replace_by_last(std::size_t handle, std::size_t item) {
   shorten(list, list.length - 1);
 }
 
-void Lists::sample(std::size_t handle, std::uint64_t count, std::uint64_t bits) {
-  List& list = lists_[handle];
-  const auto kept = static_cast<std::size_t>(std::min<std::uint64_t>(count, list.length));
-  for (std::size_t item = 0; item < kept; ++item) {
-    const auto other = static_cast<std::size_t>(item + ir::below(ir::child_key(bits, item), list.length - item));
-    if (other != item) std::swap_ranges(item_of(list, item), item_of(list, item) + list.parts, item_of(list, other));
+void Lists::draw_places(std::size_t handle, std::uint64_t count, std::uint64_t among, std::uint64_t bits,
+                        const Budget& budget) {
+  constexpr std::uint64_t places_written_for_the_cost_of_one = 32;
+  count = std::min(count, among);
+  if (count > std::numeric_limits<std::size_t>::max() / 64 / places_written_for_the_cost_of_one) throw std::bad_alloc();
+  const bool are_few = count * places_written_for_the_cost_of_one < among;
+  // The first places of a shuffle. Of the rest, it need keep only those that have changed.
+  const std::size_t written = are_few ? count : among;
+  Word* const places = fill(handle, written, budget);
+  std::iota(places, places + written, 0);
+  std::unordered_map<std::uint64_t, Word> rest;
+  for (std::uint64_t place = 0; place < count; ++place) {
+    const std::uint64_t other = place + ir::below(ir::child_key(bits, place), among - place);
+    std::swap(places[place], other < written ? places[other] : rest.try_emplace(other, other).first->second);
   }
-  shorten(list, kept);
+  shorten(lists_[handle], count);
 }
 
 void Lists::keep_distinct(std::size_t handle, std::size_t part) {

@@ -35,6 +35,15 @@ class Lists {
     ++list.length;
     return item;
   }
+  // Gives an empty list so many items of one part.
+  Word* fill(std::size_t handle, std::size_t count, const Budget& budget) {
+    List& list = lists_[handle];
+    list.room *= std::exchange(list.parts, 1);
+    if (count > list.room) grow(list, 1, budget, count);
+    list.length = count;
+    return list.words.data();
+  }
+  [[nodiscard]] const Word* items(std::size_t handle) const { return lists_[handle].words.data(); }
   void put(std::size_t handle, std::size_t part, Word word, const Budget& budget) {
     List& list = lists_[handle];
     if (part >= list.parts) grow(list, part + 1, budget);
@@ -44,7 +53,8 @@ class Lists {
   void reorder(std::size_t handle, const std::vector<std::size_t>& order);
   void replace_by_last(std::size_t handle, std::size_t item);
   void exchange(std::size_t a, std::size_t b) { std::swap(lists_[a], lists_[b]); }
-  void sample(std::size_t handle, std::uint64_t count, std::uint64_t bits);
+  void draw_places(std::size_t handle, std::uint64_t count, std::uint64_t among, std::uint64_t bits,
+                   const Budget& budget);
   void keep_distinct(std::size_t handle, std::size_t part);
   // And every newer one.
   void release(std::size_t handle);
@@ -60,8 +70,8 @@ class Lists {
 
   static Word* item_of(List& list, std::size_t item) { return &list.words[item * list.parts]; }
   static void shorten(List& list, std::size_t length);
-  // To at least so many parts, and room for another item.
-  void grow(List& list, std::size_t parts, const Budget& budget);
+  // To at least so many parts, and room for more items.
+  void grow(List& list, std::size_t parts, const Budget& budget, std::size_t more = 1);
 
   std::vector<List> lists_;
   std::size_t in_use_ = 0;
@@ -71,5 +81,7 @@ class Lists {
 struct Frame;
 // Service::list_append for machine code, which puts the parts itself. When it fails it notes that in the frame.
 ir::Word* append_item(Frame* frame, ir::Word list, ir::Word parts) noexcept;
+// For machine code that reads what Service::find_near has found.
+const ir::Word* items_of_list(Frame* frame, ir::Word list) noexcept;
 
 }  // namespace gridrule

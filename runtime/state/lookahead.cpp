@@ -1,5 +1,7 @@
 #include "runtime/state/lookahead.hpp"
 
+#include <algorithm>
+
 namespace gridrule {
 namespace {
 
@@ -7,23 +9,58 @@ constexpr Word most_cells_in_cache = 100'000;
 constexpr Word most_bytes_in_cache = 700'000;
 constexpr Word most_slots_in_cache = 20'000;
 
+bool reads_row(const ir::Footprint& footprint, ir::ColumnId column, Word dy) {
+  return std::ranges::any_of(footprint.reads, [&](const ir::Access& read) {
+    return read.column == column && read.dy.holds(dy) &&
+           (read.dy != ir::Range{} || !footprint.services.contains(ir::Service::locate));
+  });
+}
+
 }  // namespace
 
 Lookahead::Lookahead(const ir::Program& program, const Storage& storage, const ir::Function& turn, ir::LayerId layer,
                      Word slots)
-    : stride_(storage.layout().stride) {
+    : program_(&program), storage_(&storage), stride_(storage.layout().stride) {
   if (program.grid.cells() <= most_cells_in_cache && slots <= most_slots_in_cache) return;
+  const auto& crowd = program.layers[layer].crowd;
   for (const ir::ColumnId column : turn.footprint.loaded) {
     const ir::Column& described = program.columns[column];
     if (storage.is_packed(column)) continue;
     const Origin own = storage.with_elements(column, [](const auto* elements) {
       return Origin{reinterpret_cast<std::uintptr_t>(elements), sizeof *elements};
     });
-    if (described.place == ir::Column::Place::crowd && described.layer == layer) slots_.push_back(own);
+    if (crowd && described.place == ir::Column::Place::crowd && described.layer == layer)
+      (column == crowd->x || column == crowd->y ? positions_ : slots_).push_back(own);
     if (described.place != ir::Column::Place::grid || program.grid.cells() * own.element_size <= most_bytes_in_cache)
       continue;
-    for (const Word dy : {-1, 0, 1})
-      cells_.push_back({own.address + static_cast<std::uintptr_t>(dy * stride_ * own.element_size), own.element_size});
+    cells_.push_back(own);
+    for (const Word dy : {-1, 1}) {
+      if (reads_row(turn.footprint, column, dy))
+        rows_beside_.push_back(
+            {own.address + static_cast<std::uintptr_t>(dy * stride_ * own.element_size), own.element_size});
+    }
+  }
+  for (const ir::Variable& field : program.layers[layer].fields) {
+    if (field.kind == ir::Variable::Kind::occupant && turn.footprint.loaded.contains(field.columns[0]))
+      references_.push_back(field.columns[0]);
+  }
+}
+
+void Lookahead::fetch_entries(const Identities& ids, Word element) const {
+  for (const ir::ColumnId column : references_) ids.fetch(storage_->element(column, element));
+}
+
+void Lookahead::fetch_occupants(const Identities& ids, Word element) const {
+  const Word layers = std::ssize(program_->layers);
+  for (const ir::ColumnId column : references_) {
+    const Word place = ids.locate(storage_->element(column, element));
+    if (place < 0) continue;
+    const Word index = place / layers;
+    if (program_->layers[place % layers].crowd) {
+      fetch_slot(index);
+    } else {
+      fetch(cells_, index + index / program_->grid.width * (stride_ - program_->grid.width));
+    }
   }
 }
 

@@ -5,12 +5,15 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/state/identities.hpp"
+#include "runtime/state/memory_hints.hpp"
 #include "runtime/state/storage.hpp"
 
 namespace gridrule {
 
 class Lookahead {
  public:
+  // Between the asking for one thing and for the next, which the first leads to.
   static constexpr std::size_t turns = 8;
 
   // It does nothing where the columns stay in the cache by themselves.
@@ -18,8 +21,22 @@ class Lookahead {
             Word slots);
 
   [[nodiscard]] bool is_needed() const { return !cells_.empty() || !slots_.empty(); }
-  void fetch_cell(Word x, Word y) const { fetch(cells_, x + y * stride_); }
-  void fetch_slot(Word slot) const { fetch(slots_, slot); }
+  void fetch_cell(Word x, Word y) const {
+    fetch(cells_, x + y * stride_);
+    fetch(rows_beside_, x + y * stride_);
+  }
+  void fetch_slot(Word slot) const {
+    fetch(positions_, slot);
+    fetch_other(slot);
+  }
+  // Without its cell, which a turn seldom asks of another.
+  void fetch_other(Word slot) const { fetch(slots_, slot); }
+
+  // For the occupants in the fields of the one at that element: first where they are, and then their own columns.
+  [[nodiscard]] bool follows_occupants() const { return !references_.empty(); }
+  [[nodiscard]] Word element_of(Cell cell) const { return cell.x + cell.y * stride_; }
+  void fetch_entries(const Identities& ids, Word element) const;
+  void fetch_occupants(const Identities& ids, Word element) const;
 
  private:
   // A number, since a crowd's column may move, after which this only fetches in vain.
@@ -30,13 +47,18 @@ class Lookahead {
 
   static void fetch(const std::vector<Origin>& origins, Word index) {
     for (const auto& [address, element_size] : origins)
-      __builtin_prefetch(reinterpret_cast<const void*>(
+      prefetch(reinterpret_cast<const void*>(
           address + static_cast<std::uintptr_t>(index * element_size)));  // NOLINT(performance-no-int-to-ptr)
   }
 
+  const ir::Program* program_;
+  const Storage* storage_;
   Word stride_;
   std::vector<Origin> cells_;
+  std::vector<Origin> rows_beside_;
+  std::vector<Origin> positions_;
   std::vector<Origin> slots_;
+  std::vector<ir::ColumnId> references_;
 };
 
 }  // namespace gridrule

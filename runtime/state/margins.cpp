@@ -12,7 +12,7 @@ namespace {
 template <class Element>
 void wrap_rows(Element* first_row, Word stride, Word length, const Layout& layout, Word top, Word bottom) {
   const Word height = layout.grid.height;
-  for (Word i = 0; layout.grid.wrap_y && i < layout.margin; ++i) {
+  for (Word i = 0; layout.wraps_rows && i < layout.margin; ++i) {
     for (const Word y : {-1 - i, height + i}) {
       const Word source = ir::floored_mod(y, height);
       if (source >= top && source < bottom) std::copy_n(first_row + source * stride, length, first_row + y * stride);

@@ -6,6 +6,7 @@
 #include "runtime/state/frame.hpp"
 #include "runtime/state/intents.hpp"
 #include "runtime/state/lists.hpp"
+#include "runtime/state/nearby.hpp"
 #include "runtime/state/world.hpp"
 
 namespace gridrule {
@@ -14,7 +15,7 @@ struct Scratch {
   Lists lists;
   Intents intents;
   FieldLists::Drafts drafts;
-  std::vector<std::int32_t> near;  // For Bins::find.
+  Nearby near;
   // Lists being emitted, outermost first. The first only collects the result.
   std::vector<ir::Datum> emitting{1};
   std::uint64_t bytes_emitted = 0;

@@ -82,8 +82,8 @@ Cell member_at(const World& world, Word index) {
 
 Word find_near(World& world, Scratch& scratch, Word list, Word layer, Word x, Word y, Word radius) {
   world.crowd(layer).find_near(ir::real_of(x), ir::real_of(y), ir::real_of(radius), scratch.near);
-  for (const std::int32_t slot : scratch.near) *scratch.lists.append(list, world.budget()) = slot;
-  return std::ssize(scratch.near);
+  std::ranges::copy(scratch.near, scratch.lists.fill(list, scratch.near.count, world.budget()));
+  return static_cast<Word>(scratch.near.count);
 }
 
 Word field_list_word(World& world, Word list, bool of_draft, std::size_t index) {
@@ -114,6 +114,7 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
     case Service::member_y: return member_at(world, a).y;
     case Service::id_at: return world.ids()->at(a, b);
     case Service::locate: return world.ids()->locate(a);
+    case Service::crowd_end: return world.crowd(a).end();
     case Service::find_near: return find_near(world, scratch, a, b, c, d, e);
     case Service::steps_to: return world.search(a).steps_to(b);
     case Service::way_to: return world.search(a).way_to(b, c);
@@ -126,7 +127,7 @@ Word serve(Frame* frame, Word a, Word b, Word c, Word d, Word e) noexcept try {
     case Service::list_put: scratch.lists.put(a, b, c, world.budget()); break;
     case Service::list_replace: scratch.lists.replace_by_last(a, b); break;
     case Service::list_exchange: scratch.lists.exchange(a, b); break;
-    case Service::list_sample: scratch.lists.sample(a, b, c); break;
+    case Service::list_sample: scratch.lists.draw_places(a, b, c, d, world.budget()); break;
     case Service::list_distinct: scratch.lists.keep_distinct(a, b); break;
     case Service::list_sort: sort_list(world, scratch.lists, a, b, c != 0); break;
     case Service::list_release: scratch.lists.release(a); break;
@@ -183,6 +184,8 @@ Word* append_item(Frame* frame, Word list, Word parts) noexcept try {
   run_out_of_memory(*frame);
   return nullptr;
 }
+
+const Word* items_of_list(Frame* frame, Word list) noexcept { return frame->scratch->lists.items(list); }
 
 ServiceCode service_code(Service service) {
   static constexpr auto table = service_table(std::make_index_sequence<ir::service_count>());

@@ -1,7 +1,5 @@
 #include "runtime/state/storage.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -10,6 +8,7 @@
 
 #include "dsl/ir/simd_dispatch.hpp"
 #include "runtime/state/elements.hpp"
+#include "runtime/state/memory_hints.hpp"
 
 namespace gridrule {
 namespace {
@@ -17,16 +16,7 @@ namespace {
 constexpr std::size_t cache_line = 64;
 // Vector code may read this far past either end.
 constexpr std::size_t slack = 512;
-
-// A large grid then takes a few page faults in place of many thousands, and a walk down it misses no translation.
-void ask_for_huge_pages([[maybe_unused]] void* address, [[maybe_unused]] std::size_t bytes) {
-#ifdef __linux__
-  constexpr std::size_t huge_page = 2 << 20;
-  if (bytes < 16 * huge_page) return;
-  if (std::align(huge_page, huge_page, address, bytes) != nullptr)
-    madvise(address, bytes - bytes % huge_page, MADV_HUGEPAGE);
-#endif
-}
+constexpr std::size_t least_grid_in_huge_pages = 32 << 20;
 
 // Before a column's first element, and from it on. In WebAssembly these may be more than a size_t holds.
 std::pair<std::uint64_t, std::uint64_t> bytes_around(const ir::Program& program, const Layout& layout,
@@ -76,7 +66,9 @@ void Storage::allocate(ir::ColumnId column, Word slots) {
   if (!buffer.memory) throw std::bad_alloc();
   void* address = buffer.memory.get() + stagger + buffer.before;
   std::align(cache_line, buffer.after, address, room);
-  ask_for_huge_pages(address, buffer.after);
+  // A grid's column may be written only here and there, and a huge page is cleared as a whole.
+  if (buffer.after >= least_grid_in_huge_pages || program_->columns[column].place == ir::Column::Place::crowd)
+    ask_for_huge_pages(address, buffer.after);
 
   const void* old_address = std::exchange(addresses_[column], address);
   std::swap(buffers_[column], buffer);

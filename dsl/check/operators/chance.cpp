@@ -53,7 +53,8 @@ Value lower_exponential(const Call& call) {
   ir::Builder& code = call.code;
   const Value mean = call.number(0);
   const Value logarithm = apply(code, Op::log, subtract(code, number(code, 1.0), unit(call)));
-  return multiply(code, mean, subtract(code, number(code, 0.0), logarithm));
+  return nil_if(code, code.pure(Op::real_less, real_of(code, mean), code.real(0)),
+                multiply(code, mean, subtract(code, number(code, 0.0), logarithm)));
 }
 
 template <ir::Service Distribution>
@@ -80,8 +81,8 @@ constexpr auto chance_rows = std::to_array<Operator>({
      "A uniform whole number, both ends included; nil if HI is below LO.", "(random-int 1 6)", lower_random_int},
     {"normal", takes(arg::number("MEAN"), arg::number("SD")), Effect::chance, "A number from the bell curve.",
      "(normal energy 0.1)", lower_normal},
-    {"exponential", takes(arg::number("MEAN")), Effect::chance, "A waiting time with that mean.", "(exponential 5)",
-     lower_exponential},
+    {"exponential", takes(arg::number("MEAN")), Effect::chance,
+     "A waiting time with that mean; nil if that is below 0.", "(exponential 5)", lower_exponential},
     {"poisson", takes(arg::number("MEAN")), Effect::chance,
      "How many rare events happen, given their mean; nil if that is below 0.", "(poisson 2)",
      count_from<ir::Service::poisson>},

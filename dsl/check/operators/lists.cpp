@@ -198,14 +198,26 @@ Value lower_distinct(const Call& call) {
 }
 
 Value lower_sample(const Call& call) {
-  const Value count = call.size() == 2 ? call.number(0) : number(call.code, 0x1p53);
+  Lowering& low = call.low;
+  ir::Builder& code = call.code;
+  const Value count = call.size() == 2 ? call.number(0) : number(code, 0x1p53);
   const Value list = call.as(Kind::list, call.size() - 1);
-  ListWriter writer = copied(call, list, false);
-  writer.keep_sample(floored(call.low, count, {0, exact_numbers.hi}), call.low.draw());
+  const Kind kind = kind_of_items(low, {list}, call.expr);
+  const bool is_indexed = list.list->dense && list.list->form != List::Form::fixed;
+  const Value source = is_indexed ? list : copied(call, list, false).finish();
+  const Reg among = code.select(is_present(code, list), source.list->places, code.whole(0));
+  const Reg wanted = code.pure(Op::min, floored(low, count, {0, exact_numbers.hi}), among);
+  const Reg places = code.call(ir::Service::list_new, {});
+  code.call(ir::Service::list_sample, {places, wanted, among, low.draw()});
+  ListWriter writer(low, call.expr);
+  repeat(low, wanted, [&](Reg index) {
+    const Range range{0, std::max<Word>(code.range(among).hi - 1, 0)};
+    const Reg place = code.call(ir::Service::list_word, {places, index, code.whole(0)}, {.range = range});
+    writer.append(convert(low, item_in_place(low, *source.list, place, call.expr).value, kind, call.expr));
+  });
   // Its length is then known, as a field's start needs.
   const bool keeps_length = call.size() == 1 && list.list->dense;
-  return nil_with(call.code, count,
-                  nil_with(call.code, list, writer.finish(keeps_length ? list.list->places : Reg::none)));
+  return nil_with(code, count, nil_with(code, list, writer.finish(keeps_length ? list.list->places : Reg::none)));
 }
 
 constexpr auto list_rows = std::to_array<Operator>({

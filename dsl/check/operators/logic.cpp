@@ -12,9 +12,8 @@ namespace gridrule::check {
 namespace {
 
 bool holds_nil(const Expr& expr) {
-  return std::any_of(expr.items.begin(), expr.items.end(), [](const Expr& item) {
-    return item.kind == Expr::Kind::nil || (item.kind == Expr::Kind::name && item.text == "nobody");
-  });
+  return std::any_of(expr.items.begin(), expr.items.end(),
+                     [](const Expr& item) { return item.kind == Expr::Kind::nil; });
 }
 
 Value excused_argument(const Call& call, std::size_t index) {

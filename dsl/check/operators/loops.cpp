@@ -1,6 +1,7 @@
 // Going through lists with a name for each item, and other loops.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "dsl/check/operators/operators.hpp"
@@ -14,10 +15,32 @@
 namespace gridrule::check {
 namespace {
 
+bool acts(const Model& model, const Expr& expr) {
+  if (expr.kind == Expr::Kind::call) {
+    const auto called = model.functions.find(expr.text);
+    const Operator* row = find_operator(expr.text);
+    if (called != model.functions.end() ? called->second.endless || acts(model, called->second.source->body)
+                                        : row == nullptr || row->effect == Effect::action)
+      return true;
+  }
+  return std::ranges::any_of(expr.items, [&](const Expr& item) { return acts(model, item); });
+}
+
+// Then the items need not be gathered first. Elsewhere a round's draws follow its place in the gathered list.
+bool only_reads_a_region(const Call& loop, const Expr& list) {
+  if (!is_stream(loop.low, list) || list.items.size() != 2) return false;
+  const Expr& where = list.items[1];
+  return (list.text == "find-all" || list.text == "around") && where.kind == Expr::Kind::call &&
+         (where.text == "within" || where.text == "cone") &&
+         std::ranges::none_of(loop.from(1), [&](const Expr& body) { return acts(loop.low.model, body); });
+}
+
 // A loop's [NAME LIST].
 class Loop {
  public:
-  explicit Loop(const Call& call) : call_(call) {
+  enum class Needs : std::uint8_t { items, whole_list };
+
+  explicit Loop(const Call& call, Needs needs = Needs::items) : call_(call) {
     const auto bindings = bindings_of(call);
     if (bindings.size() != 1) {
       refuse(call[0].span, fmt::format("'{}' goes through one list", call.expr.text),
@@ -25,11 +48,18 @@ class Loop {
     }
     name_ = bindings[0].first;
     const Expr& list = *bindings[0].second;
-    list_ = detached(call.low, convert(call.low, call.low.lower(list), Kind::list, list), call.from(1), list);
+    if (needs == Needs::items && only_reads_a_region(call, list)) {
+      stream_ = stream_of(call.low, list, call.expr);
+      list_ = stream_->source;
+    } else {
+      list_ = detached(call.low, convert(call.low, call.low.lower(list), Kind::list, list), call.from(1), list);
+    }
   }
 
+  // Unless the whole list is needed, it tells only whether that is nil.
   [[nodiscard]] const Value& list() const { return list_; }
-  [[nodiscard]] Stream items() const { return loop_over(call_.low, list_, call_.expr); }
+  [[nodiscard]] Stream items() const { return stream_ ? *stream_ : loop_over(call_.low, list_, call_.expr); }
+  [[nodiscard]] bool is_known() const { return !stream_ && is_constant(call_.code, list_); }
 
   // Each gives nil, or 0, for an item that is not present.
   [[nodiscard]] Value body(const Item& item) const {
@@ -55,6 +85,7 @@ class Loop {
   Call call_;
   std::string name_;
   Value list_;
+  std::optional<Stream> stream_;
 };
 
 Value lower_for(const Call& call) {
@@ -94,7 +125,7 @@ Stream known_if_possible(const Call& call, const Loop& loop, bool dense,
                          const std::function<Item(const Item&)>& change) {
   Lowering& low = call.low;
   Stream plain = mapped(loop.items(), dense, change);
-  if (plain.unrolled || !low.constant_for.empty() || !is_constant(call.code, loop.list())) return plain;
+  if (plain.unrolled || !low.constant_for.empty() || !loop.is_known()) return plain;
   std::optional<Value> known;
   Diagnostics reasons_why_not;
   reasons_why_not.attempt([&] {
@@ -155,7 +186,7 @@ Value lower_sort(const Call& call) {
 }
 
 Value lower_sort_by(const Call& call) {
-  const Loop loop(call);
+  const Loop loop(call, Loop::Needs::whole_list);
   return sorted(call, loop.list(), call[1], [&](const Item& item) { return loop.body(item); });
 }
 
@@ -180,7 +211,7 @@ Value lower_any(const Call& call) {
 Value lower_pick_by(const Call& call) {
   Lowering& low = call.low;
   ir::Builder& code = call.code;
-  const Loop loop(call);
+  const Loop loop(call, Loop::Needs::whole_list);
   const Kind kind = kind_of_items(low, {loop.list()}, call.expr);
   Holder chosen(low, call.expr);
   const ir::Var total = code.variable(code.real(0));
@@ -205,7 +236,7 @@ Value lower_while(const Call& call) {
   ir::Builder& code = call.code;
   low.require_running(call.expr.operator_span, call.expr.text);
   code.scope([&](ir::Label end) {
-    repeat(low, code.whole(max_while_rounds + 1), [&](Reg round) {
+    repeat(low, code.whole(ir::until_left), [&](Reg round) {
       code.when(code.invert(low.condition(call[0])), [&] { code.leave(end); });
       low.fail_if(
           code.equal(round, max_while_rounds),

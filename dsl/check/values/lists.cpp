@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <map>
 
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/convert.hpp"
@@ -70,8 +72,32 @@ Reg greater_score(ir::Builder& code, const Item& item, Reg best) {
   return code.select(code.both(item.present, code.pure(Op::real_less, best, item.score)), item.score, best);
 }
 
+// The places from the least score to the greatest, if all are known and no two tie.
+std::optional<std::vector<Word>> ranking_of(const ir::Builder& code, const std::vector<Item>& items) {
+  std::map<double, Word> places;
+  for (const Item& item : items) {
+    const auto score = item.score != Reg::none ? code.known(item.score) : std::nullopt;
+    if (!score || std::isnan(ir::real_of(*score)) || !places.emplace(ir::real_of(*score), std::ssize(places)).second)
+      return std::nullopt;
+  }
+  std::vector<Word> ranking;
+  ranking.reserve(places.size());
+  for (const auto& entry : places) ranking.push_back(entry.second);
+  return ranking;
+}
+
 Value pick_by_mask(Lowering& low, std::vector<Item> items, const Expr& written) {
   ir::Builder& code = low.code;
+  if (const auto ranking = ranking_of(code, items); ranking && !items.empty()) {
+    low.draw();  // Later draws are numbered as if there had been a tie to break.
+    Reg place = code.whole(ranking->front());
+    Reg any = code.flag(false);
+    for (const Word each : *ranking) {
+      place = code.select(items[each].present, code.whole(each), place);
+      any = code.either(any, items[each].present);
+    }
+    return nil_if(code, code.invert(any), one_of(low, place, values_of(items), written));
+  }
   if (!items.empty() && items[0].score != Reg::none) {
     Reg best = code.real(-std::numeric_limits<double>::infinity());
     for (const Item& item : items) best = greater_score(code, item, best);

@@ -143,8 +143,6 @@ void ListWriter::keep_first_of_each_score() {
   low_.code.call(Service::list_distinct, {handle_, low_.code.whole(score_word)});
 }
 
-void ListWriter::keep_sample(Reg count, Reg bits) { low_.code.call(Service::list_sample, {handle_, count, bits}); }
-
 Value ListWriter::finish(Reg length) {
   return stored_list(low_, handle_, length, std::make_shared<const ItemLayout>(shape_));
 }

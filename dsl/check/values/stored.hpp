@@ -59,7 +59,6 @@ class ListWriter {
   void sort_by_score();
   // Scores are whole numbers.
   void keep_first_of_each_score();
-  void keep_sample(Reg count, Reg bits);
   // `length` is Reg::none unless it is already known.
   Value finish(Reg length = Reg::none);
 

@@ -108,7 +108,8 @@ Value plan_birth(Lowering& low, const Newborn& newborn) {
     code.call(Service::birth_word, {code.whole(layer.position_columns()[2]), position.x});
     code.call(Service::birth_word, {code.whole(layer.position_columns()[3]), position.y});
   }
-  spot.parts[4] = code.call(Service::newborn_id, {}, {.range = {1, ir::id_range.hi}});
+  spot.parts[4] = code.select(code.equal(newborn.species, layer.background), code.whole(0),
+                              code.call(Service::newborn_id, {}, {.range = {1, ir::id_range.hi}}));
   return spot;
 }
 

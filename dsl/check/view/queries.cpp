@@ -48,10 +48,10 @@ Reg is_unnamed_background(Lowering& low, const Value& spot) {
   return code.equal(species_of(low, {.layer = id, .x = spot.x(), .y = spot.y(), .slot = spot.slot()}), background);
 }
 
-bool passes_over_background(const Lowering& low, const Value& test, const Value& where) {
+bool passes_over_background(const Lowering& low, const Expr& test, const Value& where) {
   const std::optional<ir::LayerId> layer = where.list->whole_layer;
   return layer && !low.program.species[low.program.layers[*layer].background].declared &&
-         !mentions_self(low.model, *test.origin);
+         !mentions_self(low.model, test);
 }
 
 // What `where` or `around` sees in a candidate's View, which is not present if they pass the candidate over.
@@ -156,9 +156,11 @@ class Search {
   void visit_cell(const Item& place, const Visitor& visit) const {
     const Value spot = convert(low_, place.value, Kind::spot, written_);
     const Reg exists = code_.both(place.present, is_present(code_, spot));
-    for (const ir::LayerId id : layers_)
+    for (const ir::LayerId id : layers_) {
+      if (from_anywhere_ && low_.program.layers[id].is_exact()) continue;
       visit_on(id, {spot, exists}, place.value.kind == Kind::nil ? code_.flag(true) : code_.equal(spot.layer(), id),
                visit);
+    }
   }
 
   void visit_region(const Value& region, const Visitor& visit) const {
@@ -178,6 +180,11 @@ class Search {
       refuse_endless();
       return repeat(low_, where.list->places, [&](Reg place) { visit_cell(where.list->item_at(place), visit); });
     }
+    const auto is_exact = [&](ir::LayerId id) { return low_.program.layers[id].is_exact(); };
+    for (const ir::LayerId id : layers_) {
+      if (is_exact(id)) visit_exact_layer(id, where, visit);
+    }
+    if (!layers_.empty() && std::ranges::all_of(layers_, is_exact)) return;
     const auto all = members();
     if (!all || all->size() != 1) {
       repeat(low_, code_.whole(grid.height), [&](Reg y) {
@@ -199,6 +206,31 @@ class Search {
   }
 
  private:
+  // Oldest first, and then the empty cells, so that a wide world of few occupants costs little.
+  void visit_exact_layer(ir::LayerId id, const Value& where, const Visitor& visit) const {
+    const ir::Layer& layer = low_.program.layers[id];
+    const ir::Layer::Crowd& crowd = layer.crowd.value();
+    const Reg is_default = code_.flag(id == *where.list->whole_layer);
+    const Reg end = code_.ask(Service::crowd_end, {code_.whole(id)}, {.range = {1, ir::slot_range.hi}});
+    repeat(low_, code_.sub(end, code_.whole(1)), [&](Reg index) {
+      const Reg slot = code_.add(index, code_.whole(1));
+      const Reg is_alive = code_.invert(code_.equal(code_.load(layer.species, {slot}), ir::outside));
+      offer(id, {spot_at(low_, {code_.load(crowd.x, {slot}), code_.load(crowd.y, {slot})}, id, slot), is_alive},
+            is_default, visit);
+    });
+    const auto may_be_background = [&](const Item& item) {
+      return code_.range(resolved(item, id, is_default)).holds(layer.background);
+    };
+    if (what_.species ? std::ranges::none_of(*what_.species, may_be_background)
+                      : what_.without_background || seeks_somebody(where))
+      return;
+    repeat(low_, code_.whole(low_.program.grid.height), [&](Reg y) {
+      repeat(low_, code_.whole(low_.program.grid.width), [&](Reg x) {
+        offer(id, {spot_at(low_, {x, y}, id), code_.equal(code_.load(crowd.first, {x, y}), 0)}, is_default, visit);
+      });
+    });
+  }
+
   [[nodiscard]] bool seeks_somebody(const Value& where) const {
     const ir::Program& program = low_.program;
     const auto is_nobody = [&](const Item& item) {
@@ -206,7 +238,7 @@ class Search {
       return known && (*known <= ir::outside || program.layers[program.species[*known].layer].background == *known);
     };
     if (what_.species) return std::ranges::none_of(*what_.species, is_nobody);
-    return what_.where && passes_over_background(low_, *what_.where, where);
+    return what_.where && passes_over_background(low_, *what_.where->origin, where);
   }
 
   void offer(ir::LayerId id, Item occupant, Reg is_default, const Visitor& visit) const {
@@ -486,9 +518,8 @@ Value any_candidate(Lowering& low, const Sought& what, const Value& where, const
 
 Value find_candidate(Lowering& low, const Sought& what, const Value& where, const Expr& written) {
   Value found = any_candidate(low, what, where, written);
-  if (what.where && passes_over_background(low, *what.where, where)) found.origin = what.where->origin;
+  if (what.where && passes_over_background(low, *what.where->origin, where)) found.origin = what.where->origin;
   found.meant = Search(low, what, where, written).meant();
-
   return found;
 }
 
@@ -498,7 +529,8 @@ Value seen_by(Lowering& low, const Item& candidate, const Expr& expr) {
 
 Stream values_around(Lowering& low, const Expr& expr, const Value& where, const Expr& written) {
   const bool from_anywhere = where.list->whole_layer.has_value();
-  return mapped(candidates(low, {}, where, written), false, [&low, &expr, from_anywhere](const Item& candidate) {
+  const Sought all{.without_background = passes_over_background(low, expr, where)};
+  return mapped(candidates(low, all, where, written), false, [&low, &expr, from_anywhere](const Item& candidate) {
     ir::Builder& code = low.code;
     Item item = examined(low, candidate, from_anywhere, [&] { return low.lower(expr); }, expr);
     if (item.value.kind >= Kind::where) refuse_kind(low, item.value, "a value", expr);

@@ -14,6 +14,7 @@ struct Sought {
   std::optional<Value> where;
   std::optional<std::vector<Item>> species;
   bool without_viewer = false;
+  bool without_background = false;  // Whoever asks would pass it over.
 };
 Sought sought(Lowering& low, const Expr& what);
 

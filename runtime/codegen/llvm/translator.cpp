@@ -143,7 +143,7 @@ Value Translator::compute(const ir::Instruction& instruction, Operands operands)
       }
       return columns_.load(static_cast<ir::ColumnId>(index), operands, result.range);
     case Op::call: {
-      llvm::Value* word = call(static_cast<ir::Service>(index), operands);
+      llvm::Value* word = call_or_read(instruction, operands);
       return {result.type == ir::Type::real ? emit_->CreateBitCast(word, emit_->getDoubleTy()) : word, result.range};
     }
     default: break;
@@ -161,6 +161,23 @@ void Translator::set(const ir::Instruction& instruction, const Value& new_value)
   llvm::AllocaInst* variable = variables_[static_cast<std::size_t>(instruction.immediate)];
   llvm::Value* stored = emit_.convert(new_value, variable->getAllocatedType());
   emit_->CreateStore(masked_ ? emit_.select(running(), stored, emit_.held(variable)) : stored, variable);
+}
+
+// A call in the loop over those who are near would cost more than the loop's own work.
+llvm::Value* Translator::call_or_read(const ir::Instruction& instruction, const Operands& operands) {
+  const auto service = static_cast<ir::Service>(instruction.immediate);
+  llvm::Type* word = emit_->getInt64Ty();
+  llvm::Type* pointer = emit_->getPtrTy();
+  if (service == ir::Service::list_word && found_near_.contains(instruction.operands[0]))
+    return emit_->CreateLoad(word,
+                             emit_->CreateGEP(word, found_near_[instruction.operands[0]], emit_.word(operands[1])));
+  llvm::Value* result = call(service, operands);
+  if (service == ir::Service::find_near) {
+    found_near_[instruction.operands[0]] =
+        emit_->CreateCall(llvm::FunctionType::get(pointer, {pointer, word}, false),
+                          emit_.import("items_of_list", &items_of_list), {frame_, emit_.word(operands[0])});
+  }
+  return result;
 }
 
 llvm::Value* Translator::call(ir::Service service, const Operands& operands) {

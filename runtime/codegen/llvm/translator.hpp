@@ -42,6 +42,7 @@ class Translator {
   std::size_t write_item(std::span<const ir::Instruction> code);
   Value compute(const ir::Instruction& instruction, Operands operands);
   void set(const ir::Instruction& instruction, const Value& new_value);
+  llvm::Value* call_or_read(const ir::Instruction& instruction, const Operands& operands);
   llvm::Value* call(ir::Service service, const Operands& operands);
   void fail(Word site, const Operands& operands);
   void stop();
@@ -72,6 +73,7 @@ class Translator {
   Columns columns_;
   Tables tables_;
   std::map<ir::Reg, CellCount> cell_counts_;
+  std::map<ir::Reg, llvm::Value*> found_near_;  // The items of each such list.
   std::vector<Value> values_;
   std::vector<llvm::AllocaInst*> variables_;
   // The mask of the lanes that are running, and whether the code being written must heed it.

@@ -16,9 +16,9 @@ void in_order(World& world, ir::LayerId layer, const ir::Behaviour& behaviour, s
     Crowd& crowd = world.crowd(layer);
     crowd.take_turns(phase_key,
                      Lookahead(program, world.storage(), program.functions[behaviour.function], layer, crowd.end()),
-                     turn);
+                     world.ids(), turn);
   } else {
-    world.actors(behaviour).take_turns(phase_key,
+    world.actors(behaviour).take_turns(phase_key, world.ids(),
                                        [turn](Word x, Word y, std::uint64_t key) { return turn(x, y, 0, key); });
   }
 }

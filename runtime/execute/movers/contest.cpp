@@ -17,7 +17,8 @@ Contest::Contest(Engine& engine, ir::LayerId layer, std::vector<Word> firsts, st
   for (int band = 0; band < bands(); ++band) {
     Intents& own = intents(band);
     for (std::vector<Claim>* claims : {&own.claims, &own.losses, &own.lost}) claims->clear();
-    own.first_id = Intents::provisional_id;
+    own.first_id = engine.world().ids() != nullptr ? engine.world().ids()->next() : 1;
+    own.are_counted = false;
   }
 }
 

@@ -1,7 +1,10 @@
 // Who gets which cell, among the claims of a sync pass.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "runtime/execute/core/bands.hpp"
@@ -37,16 +40,25 @@ class Contest {
   void give_up(const std::vector<Claim>& claims);
   [[nodiscard]] bool holds(Claim claim) const { return holders_[claim.target] == claim.actor + 1; }
 
-  // Calls `visit` for each claim that has won, and clears the cell. With threads, two calls touch different cells.
+  // Calls `visit` for each batch of claims that have won, and clears their cells. With threads, two calls touch
+  // different cells.
+  static constexpr std::size_t batch = 256;
   template <class Visit>
   void award(bool with_threads, const Visit& visit) {
-    const auto award_among = [&](const std::vector<Claim>& claims) {
-      for (const Claim claim : claims) {
-        if (!holds(claim)) continue;
-        holders_[claim.target] = 0;
-        visit(claim);
+    const auto award_among = [&visit, holders = holders_](std::span<const Claim> claims) {
+      std::array<Claim, batch> winners;
+      for (std::size_t first = 0; first < claims.size(); first += batch) {
+        std::size_t count = 0;
+        for (const Claim claim : claims.subspan(first, std::min(batch, claims.size() - first))) {
+          const bool has_won = holders[claim.target] == claim.actor + 1;
+          holders[claim.target] = has_won ? 0 : holders[claim.target];
+          winners[count] = claim;
+          count += has_won ? 1 : 0;
+        }
+        visit(std::span<const Claim>(winners.data(), count));
       }
     };
+
     in_bands(bands(), with_threads, [&](int band) { award_among(intents(band).claims); });
     for (const Band& band : bands_) award_among(band.foreign);
     is_cleared_ = true;

@@ -1,6 +1,7 @@
 #include "runtime/execute/movers/movers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
 
@@ -97,9 +98,18 @@ class MoversPass {
   void take_all_turns() {
     for (int band = 0; band < contest_.bands(); ++band) engine_.workspaces()[band].scratch.abandon();
     if (rows_) return rows_->run(key_);
+    const Crowd& crowd = world_.crowd(behaviour_.layer);
+    const Lookahead lookahead(program_, world_.storage(), program_.functions[behaviour_.function], behaviour_.layer,
+                              crowd.end());
     in_bands(contest_.bands(), [&](int band) {
-      for (Word slot = contest_.first_actor(band); slot < contest_.first_actor(band + 1) && take_turn(band, slot);)
-        ++slot;
+      Nearby found;
+      for (Word slot = contest_.first_actor(band), end = contest_.first_actor(band + 1); slot < end; ++slot) {
+        if (lookahead.is_needed())
+          crowd.look_ahead(
+              lookahead, world_.ids(), end - slot,
+              [slot](std::size_t later) { return slot + static_cast<Word>(later); }, found);
+        if (!take_turn(band, slot)) break;
+      }
     });
     engine_.throw_if_failed();
   }
@@ -208,6 +218,7 @@ class MoversPass {
       std::stable_sort(intents.births.begin(), intents.births.end(),
                        [](const auto& a, const auto& b) { return a.actor < b.actor; });
       intents.first_id = next;
+      intents.are_counted = true;
       next += std::ssize(intents.births);
     }
     next_id_ = next;
@@ -244,18 +255,29 @@ class MoversPass {
     const bool notes_vacated = program_.species[layer_.background].birth.has_value();
     const Word first_target = behaviour_.layer * grid_.cells();
     const Word stride = world_.layout().stride;
-    contest_.award(ids == nullptr && !notes_vacated, [&](Claim claim) {
-      if (has_births_ && move_of(claim.actor) != claim) return;
-      const Cell from = cell_at(claim.actor);
-      const Cell to = cell_at(claim.target - first_target);
-      const Word source = from.x + from.y * stride;
-      for (const ir::ColumnId column : columns)
-        storage.with_elements(
-            column, [source, target = to.x + to.y * stride](auto* elements) { elements[target] = elements[source]; });
-      storage.set_element(layer_.species, source, layer_.background);
-      if (ids != nullptr) ids->swap(behaviour_.layer, claim.actor, claim.target - first_target);
-      if (notes_vacated) vacated.push_back(claim.actor);
+    contest_.award(ids == nullptr && !notes_vacated, [&](std::span<const Claim> winners) {
+      std::array<std::pair<Word, Word>, Contest::batch> moves;
+      std::size_t count = 0;
+      for (const Claim claim : winners) {
+        if (has_births_ && move_of(claim.actor) != claim) continue;
+        const Cell from = cell_at(claim.actor);
+        const Cell to = cell_at(claim.target - first_target);
+        moves[count++] = {from.x + from.y * stride, to.x + to.y * stride};
+        if (ids != nullptr) ids->swap(behaviour_.layer, claim.actor, claim.target - first_target);
+        if (notes_vacated) vacated.push_back(claim.actor);
+      }
+      for (const ir::ColumnId column : columns) {
+        storage.with_elements(column, [&]<class Element>(Element* elements) {
+          const bool is_species = column == layer_.species;
+          const auto background = static_cast<Element>(layer_.background);
+          for (const auto& [source, target] : std::span(moves).first(count)) {
+            elements[target] = elements[source];
+            if (is_species) elements[source] = background;
+          }
+        });
+      }
     });
+
     return vacated;
   }
 
