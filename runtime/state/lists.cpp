@@ -18,8 +18,13 @@ ir::Word Lists::open() {
 }
 
 void Lists::grow(List& list, std::size_t parts, const Budget& budget, std::size_t more) {
-  const std::size_t room = std::max(list.room, 2 * list.length + more);
   parts = std::max(parts, list.parts);
+  if (list.length == 0 && more * parts <= list.words.size()) {
+    list.parts = parts;
+    list.room = list.words.size() / parts;
+    return;
+  }
+  const std::size_t room = std::max(list.words.size() / parts, 2 * list.length + more);
   // Sorting takes a copy, and the order.
   constexpr std::uint64_t copies = 4;
   const std::uint64_t bytes = bytes_ + (std::uint64_t{room} * parts - list.words.size()) * sizeof(Word);

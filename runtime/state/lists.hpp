@@ -38,7 +38,8 @@ class Lists {
   // Gives an empty list so many items of one part.
   Word* fill(std::size_t handle, std::size_t count, const Budget& budget) {
     List& list = lists_[handle];
-    list.room *= std::exchange(list.parts, 1);
+    list.parts = 1;
+    list.room = list.words.size();
     if (count > list.room) grow(list, 1, budget, count);
     list.length = count;
     return list.words.data();

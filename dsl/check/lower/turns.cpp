@@ -214,7 +214,8 @@ std::optional<ir::Behaviour> lower_behaviour(Model& model, ir::LayerId id, const
     });
   });
   if (low.pending) {
-    behaviour.destination = low.pending->destination;
+    if (const auto column = low.pending->destination; column && low.pending->written.contains(*column))
+      behaviour.destination = column;
     for (const ir::ColumnId column : low.pending->written) {
       const Reg value = code.get(low.pending->columns.at(column));
       // An open plane knows rest by its bits, so -0 becomes 0.

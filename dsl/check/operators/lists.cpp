@@ -207,7 +207,7 @@ Value lower_sample(const Call& call) {
   const Value source = is_indexed ? list : copied(call, list, false).finish();
   const Reg among = code.select(is_present(code, list), source.list->places, code.whole(0));
   const Reg wanted = code.pure(Op::min, floored(low, count, {0, exact_numbers.hi}), among);
-  const Reg places = code.call(ir::Service::list_new, {});
+  const Reg places = code.call(ir::Service::list_new, {}, {.range = ir::slot_range});
   code.call(ir::Service::list_sample, {places, wanted, among, low.draw()});
   ListWriter writer(low, call.expr);
   repeat(low, wanted, [&](Reg index) {

@@ -147,7 +147,7 @@ Stream stream_collect(const Call& call) {
   return known_if_possible(call, loop, true, [loop, call](const Item& item) {
     const Value value = loop.body(item);
     Lowering::require_reachable(value, call.expr.span);
-    return Item{value, item.present};
+    return Item{detached(call.low, value, call.from(1), call.expr), item.present};
   });
 }
 

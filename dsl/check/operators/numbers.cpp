@@ -99,6 +99,11 @@ Value lower_clamp(const Call& call) {
   return least(call.code, raised, call.number(2));
 }
 
+Value lower_tan(const Call& call) {
+  const Value angle = call.number(0);
+  return divide(call.code, apply(call.code, Op::sin, angle), apply(call.code, Op::cos, angle));
+}
+
 constexpr auto number_rows = std::to_array<Operator>({
     {"+ add", takes(arg::zero_or_more(arg::number)), Effect::none, "The sum of numbers or of vectors, from the left.",
      "(+ energy 1)", lower_add},
@@ -124,6 +129,8 @@ constexpr auto number_rows = std::to_array<Operator>({
      "The number, kept between two others.", "(clamp energy 0 10)", lower_clamp},
     {"sin", takes(arg::number("RADIANS")), Effect::none, "The sine.", "(sin (/ (step) 10))", function<Op::sin>},
     {"cos", takes(arg::number("RADIANS")), Effect::none, "The cosine.", "(cos (/ (step) 10))", function<Op::cos>},
+    {"tan", takes(arg::number("RADIANS")), Effect::none, "The sine divided by the cosine.", "(tan (/ pi 4))",
+     lower_tan},
     {"atan2", takes(arg::number("Y"), arg::number("X")), Effect::none,
      "The angle of a point, in radians from -pi to pi.", "(atan2 (dy heading) (dx heading))", lower_atan2},
     {"pi", takes(), Effect::none, "3.14159...; the name needs no brackets.", "(* 2 (pi))",

@@ -5,6 +5,7 @@
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/arithmetic.hpp"
 #include "dsl/check/values/convert.hpp"
+#include "dsl/check/values/locals.hpp"
 #include "dsl/check/view/geometry.hpp"
 #include "dsl/check/view/occupants.hpp"
 #include "dsl/check/view/points.hpp"
@@ -74,6 +75,40 @@ bool is_plainly_viewer(Lowering& low, const Value& spot) {
          low.code.is(spot.is_point(), 0);
 }
 
+Value with_occupant(const Call& call, const Value& subject) {
+  Lowering& low = call.low;
+  ir::Builder& code = call.code;
+  const Producer body = [&] { return low.sequence(call.from(1)); };
+  const Value spot = occupant_spot(low, subject, call[0]);
+  const Reg exists = is_present(code, spot);
+  const Temporarily entered(low.as_spot, true);
+  const bool returns_to_actor = spot.is_me && low.pending;
+  const Temporarily own_view(low.view, returns_to_actor ? low.actor : low.view);
+  if (returns_to_actor || is_plainly_viewer(low, spot)) {
+    const Temporarily no_record(low.record, std::nullopt);
+    return guarded(low, exists, body, call.expr);
+  }
+
+  return guarded(low, exists, [&] { return in_view(low, spot, body, call.expr); }, call.expr);
+}
+
+Value lower_with_each(const Call& call) {
+  Lowering& low = call.low;
+  Value all = call.value(0);
+  if (all.kind != Kind::list && all.kind != Kind::region && common_kind(all.kind, Kind::species) == Kind::species) {
+    const Value species = convert(low, all, Kind::species, call[0]);
+    const Sought what{.species = std::vector{Item{species, is_present(call.code, species)}}};
+    all = gather(low, candidates(low, what, anywhere(low, viewers_layer(low)), call.expr), call.expr);
+  }
+  all = detached(low, convert(low, all, Kind::list, call[0]), call.from(1), call[0]);
+  loop_over(low, all, call.expr).each([&](const Item& item) {
+    const Temporarily name(low.asker, call.expr.text);
+    const Producer visit = [&] { return with_occupant(call, item.value); };
+    if (item.value.kind != Kind::nil) guarded(low, item.present, visit, call.expr);
+  });
+  return nil_with(call.code, all, truth(call.code, call.code.flag(true)));
+}
+
 Value lower_with(const Call& call) {
   Lowering& low = call.low;
   ir::Builder& code = call.code;
@@ -98,17 +133,7 @@ Value lower_with(const Call& call) {
     if (low.record && subject.optional) return nil(code);
     refuse_kind(low, subject, "a direction, a spot or a record", call[0]);
   }
-  const Value spot = occupant_spot(low, subject, call[0]);
-  const Reg exists = is_present(code, spot);
-  const Temporarily entered(low.as_spot, true);
-  const bool returns_to_actor = spot.is_me && low.pending;
-  const Temporarily own_view(low.view, returns_to_actor ? low.actor : low.view);
-  if (returns_to_actor || is_plainly_viewer(low, spot)) {
-    const Temporarily no_record(low.record, std::nullopt);
-    return guarded(low, exists, body, call.expr);
-  }
-
-  return guarded(low, exists, [&] { return in_view(low, spot, body, call.expr); }, call.expr);
+  return with_occupant(call, subject);
 }
 
 Value lower_my(const Call& call) {
@@ -253,6 +278,9 @@ constexpr auto view_rows = std::to_array<Operator>({
     {"with basic.Context", takes(arg::spot, arg::one_or_more(arg::viewed)), Effect::none,
      "The body in that occupant's View, actions included; or among a record's entries. nil for nil.",
      "(with (find plant) energy)", lower_with},
+    {"with-each", takes(arg::what("SPECIES or LIST"), arg::one_or_more(arg::viewed)), Effect::none,
+     "Runs the body in the View of each of a species, anywhere, or of each spot in a list.",
+     "(with-each (find-all plant) (die))", lower_with_each},
     {"my", takes(arg::label), Effect::reads_world, "A field, or self, of the one whose turn it is.",
      "(count (where (> energy (my energy))))", lower_my},
     {"me", takes(), Effect::reads_world, "The one whose turn it is, as a spot.", "(with (find plant) (distance (me)))",

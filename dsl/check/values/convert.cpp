@@ -153,6 +153,13 @@ void refuse_kind(const Lowering& low, const Value& value, std::string_view wante
     hint = fmt::format("find one with (find {})", to_text(written));
   if (value.kind == Kind::spot && wanted.starts_with(describe(Kind::species)))
     hint = "(look SPOT) gives the species that stands there";
+  if (value.kind == Kind::list && low.asker == "with") hint = "'with-each' takes a list";
+  if (value.kind == Kind::species && (low.asker == "around" || low.asker == "best") && !wants_number)
+    hint = fmt::format("write (find-all {} anywhere), or leave out 'anywhere' for the neighbours", to_text(written));
+  if (value.kind == Kind::spot && low.asker == "count")
+    hint = "'length' counts a list, and (look SPOT) gives a species";
+  if (value.kind == Kind::spot && (low.asker == "steps-to" || low.asker == "way-to"))
+    hint = "a way leads to a species, so give the goal one of its own";
   if (value.kind == Kind::spot && wanted == describe(Kind::vector))
     hint = "(to SPOT) gives the vector that leads there";
   if (value.kind == Kind::vector && wants_number) hint = "use 'distance', 'dx', 'dy' or 'angle' on the vector";
