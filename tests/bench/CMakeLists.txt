@@ -1,5 +1,6 @@
 # Built only on request, and no test: timings belong in a table, not in a verdict.
-add_executable(bench EXCLUDE_FROM_ALL main.cpp cases.cpp engine_cases.cpp golly_cases.cpp process.cpp sweep_cases.cpp)
+add_executable(bench EXCLUDE_FROM_ALL
+  main.cpp cases.cpp critter_cases.cpp engine_cases.cpp golly_cases.cpp process.cpp sweep_cases.cpp)
 target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(bench PRIVATE uses_fmt)
 target_compile_definitions(bench PRIVATE
@@ -14,7 +15,7 @@ set(yardstick_flags -O3 -march=native -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   list(APPEND yardstick_flags -mprefer-vector-width=512)
 endif()
-foreach(name ant elife forestfire grayscott life schelling wolfsheep)
+foreach(name ant elife flock forestfire grayscott life schelling traffic wolfsheep)
   add_executable(yardstick_${name} EXCLUDE_FROM_ALL yardsticks/${name}.cpp)
   set_target_properties(yardstick_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY yardsticks)
   target_include_directories(yardstick_${name} PRIVATE ${PROJECT_SOURCE_DIR})

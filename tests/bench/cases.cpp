@@ -200,6 +200,7 @@ std::vector<Case> cases(const std::string& program) {
        {memory, start_up, meadow, meadow_reference, wolf_sheep, schelling, gray_scott, forest_fire, ant})
     all.push_back(make(program));
   for (const Case& each : engine_cases(program)) all.push_back(each);
+  for (const Case& each : critter_cases(program)) all.push_back(each);
   for (const Case& each : sweep_cases(program)) all.push_back(each);
   for (const Case& each : golly_cases(program)) all.push_back(each);
   return all;

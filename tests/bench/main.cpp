@@ -87,7 +87,7 @@ std::string outcome(const Case& benchmark) {
 }
 
 void print_row(std::string_view name, std::string_view job, std::string_view rest) {
-  fmt::print("{:<20} {:<27} {}\n", name, job, rest);
+  fmt::print("{:<22} {:<27} {}\n", name, job, rest);
   std::fflush(stdout);
 }
 

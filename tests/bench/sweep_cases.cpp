@@ -114,12 +114,34 @@ Case model(const std::string& program, const Sweep& sweep, const std::string& ya
           .target = 0.6};
 }
 
+// One run's order varies by half its mean.
+Case flock(const std::string& program, int side, int birds, int sight, int runs) {
+  const Sweep sweep{GRIDRULE_ROOT "/tests/bench/critters/flock.yaml", 100, runs};
+  Command command = sweep.command(program);
+  command.insert(command.end(), {fmt::format("--size={0}x{0}", side), fmt::format("--set=birds={}", birds),
+                                 fmt::format("--set=sight={}", sight)});
+  return {.name = fmt::format("flock-{}", birds),
+          .job = sweep.job(),
+          .command = command,
+          .yardstick = Yardstick{{GRIDRULE_YARDSTICKS "/flock", std::to_string(side), std::to_string(birds),
+                                  std::to_string(sight), std::to_string(sweep.steps), std::to_string(runs)},
+                                 [](const std::string& output) { number_at(output, "check"); }},
+          .check =
+              [=](const std::string& ours, const std::string& theirs) {
+                expect("the order", mean(sweep, ours, "order"), number_at(theirs, "check"), 0.25);
+              },
+          .target = 0.7};
+}
+
 }  // namespace
 
 std::vector<Case> sweep_cases(const std::string& program) {
   const Sweep alone{"wolf-sheep", 100, 1000};
   std::vector<Case> all{
-      overhead(program), sweep_memory(program),
+      flock(program, 100, 200, 5, 400),
+      flock(program, 150, 400, 15, 100),
+      overhead(program),
+      sweep_memory(program),
       model(program, {"wolf-sheep", 100, 200}, "wolfsheep", "sheep", [](double sheep) { return sheep / 10'000; }),
       model(program, {"schelling", 20, 500}, "schelling", "unhappy", [](double unhappy) { return 1 - unhappy / 8000; }),
       in_parallel(program, "sweep-threads", alone, Sweep{alone.world, alone.steps, alone.runs, 2}.command(program))};

@@ -1,6 +1,6 @@
 description: In every step, each cell changes one of its genes.
 params: {genome: 8}
-world: {size: [32, 32], update: random, background: cell}
+world: {size: [16, 16], update: random, background: cell}
 species:
   cell:
     fields:
