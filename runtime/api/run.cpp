@@ -156,7 +156,7 @@ void Run::set_field(std::int64_t x, std::int64_t y, const std::string& field, co
   }
   const auto& found = entry_named(held, field, "occupant in that cell with a field");
   simulation.change([&](World& world) {
-    formats::store_value(world, *found.first, value, found.second);
+    formats::store_value(world, *found.first, formats::as_saved(world.program(), *found.first, value), found.second);
     if (found.first->kind == ir::Variable::Kind::place || found.first->refers_to_occupants())
       formats::resolve_references(world);
   });

@@ -88,6 +88,14 @@ Data place_data(const ir::Program& program, std::span<const Word> words) {
   return keys.finish();
 }
 
+Data as_saved(const ir::Program& program, const ir::Variable& variable, const Data& value) {
+  const auto pair = variable.kind == Kind::place ? pair_in(value) : std::nullopt;
+  if (!pair) return value;
+  const auto [x, y] = *pair;
+  const double shift = is_centre(x + 0.5, y + 0.5) && !program.layers[variable.layers.lo].is_exact() ? 0.5 : 0;
+  return place_data(program, std::array{variable.layers.lo, ir::word_of(x + shift), ir::word_of(y + shift)});
+}
+
 std::optional<std::vector<Word>> reference_words(const ir::Program& program, Kind kind, const Data& value) {
   if (value.is_nothing()) return kind == Kind::place ? std::vector<Word>{-1, 0, 0} : std::vector<Word>{0};
   if (const auto way = direction_in(value)) {

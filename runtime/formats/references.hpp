@@ -12,6 +12,9 @@ namespace gridrule::formats {
 
 // {cell: [X, Y]} or {point: [X, Y]}, with a `layer` if there are several.
 Data place_data(const ir::Program& program, std::span<const Word> words);
+
+// A place's [X, Y], as value_of gives it, would be a direction in a snapshot. Any other value stays as it is.
+Data as_saved(const ir::Program& program, const ir::Variable& variable, const Data& value);
 // For a place or an occupant, as `kind` says. Nothing, if the value is of another type.
 std::optional<std::vector<Word>> reference_words(const ir::Program& program, ir::Variable::Kind kind,
                                                  const Data& value);

@@ -31,8 +31,14 @@ Bins::Bins(const ir::Grid& grid)
 
 void Bins::lay_out(Word count) {
   constexpr double most_parts = 1 << 30;
+  if (has_many_misfits()) {
+    radius_ = misfit_radius_;
+  } else if (are_few() || !has_room_for(count)) {
+    // Two to a bin suit any radius, for as long as they are spread evenly.
+    radius_ = std::sqrt(across_.length * down_.length / static_cast<double>(2 * count));
+  }
+  misfits_ = 0;
   count_ = count;
-  radius_ = radius_asked_;
   if (are_few()) return few_.clear();
   // A circle then meets two bins along each axis.
   for (Axis* axis : {&across_, &down_}) {
@@ -122,8 +128,10 @@ void Bins::for_each_bin(double x, double y, double radius, const Visit& visit) c
 [[gnu::flatten]] void Bins::gather(double x, double y, double radius, Nearby& found) const {
   found.count = 0;
   if (std::isnan(radius) || radius < 0) return;
-  if (radius > 2 * radius_ || 2 * radius < radius_)
-    radius_asked_.store(std::clamp(radius, 1e-6, 1e9), std::memory_order_relaxed);
+  if ((radius > 2 * radius_ || 2 * radius < radius_) && !has_many_misfits()) {
+    misfit_radius_.store(std::clamp(radius, 1e-6, 1e9), std::memory_order_relaxed);
+    misfits_.store(misfits_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
   // Entries have fewer digits than positions.
   const double reach = std::min(radius * (1 + 0x1p-20) + std::max(across_.length, down_.length) * 0x1p-21, 1e15);
   const auto most = static_cast<float>(reach * reach);

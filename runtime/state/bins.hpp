@@ -21,9 +21,9 @@ class Bins {
 
   explicit Bins(const ir::Grid& grid);
 
-  // Whether it is still laid out for so many, and for the radius that was last asked for.
+  // Whether it is still laid out for so many, and for the radii that are asked for.
   [[nodiscard]] bool has_room_for(Word count) const { return count <= (are_few() ? FewPoints::most : 2 * count_); }
-  [[nodiscard]] bool suits(Word count) const { return has_room_for(count) && radius_asked_ == radius_; }
+  [[nodiscard]] bool suits(Word count) const { return has_room_for(count) && !has_many_misfits(); }
   // Empties it.
   void lay_out(Word count);
   [[nodiscard]] bool are_few() const { return count_ <= FewPoints::most; }
@@ -76,6 +76,7 @@ class Bins {
   [[nodiscard]] Word bin_at(float x, float y) const { return across_.bin_at(x) + down_.bin_at(y) * across_.bins(); }
   template <class Visit>
   void for_each_bin(double x, double y, double radius, const Visit& visit) const;
+  [[nodiscard]] bool has_many_misfits() const { return misfits_.load(std::memory_order_relaxed) > count_ / 2; }
   void gather(double x, double y, double radius, Nearby& found) const;
   void put(Place place, Word slot, float x, float y);
 
@@ -83,8 +84,10 @@ class Bins {
   Axis across_;
   Axis down_;
   Word count_ = 0;
-  double radius_ = 2;
-  mutable std::atomic<double> radius_asked_ = 2;
+  double radius_ = 0;
+  // Searches with quite another radius since it was laid out, and the last of those. Threads may miscount.
+  mutable std::atomic<Word> misfits_ = 0;
+  mutable std::atomic<double> misfit_radius_ = 0;
   std::vector<Block> blocks_;  // The first of each bin, and then the others.
   std::vector<std::int32_t> free_blocks_;
   std::vector<Place> places_;  // By slot.

@@ -13,6 +13,11 @@ constexpr std::uint64_t bytes_for_a_member = 48;
 
 }  // namespace
 
+FieldLists::~FieldLists() {
+  for (Word handle = 1; handle < end_; ++handle) std::destroy_at(find(handle));
+  for (List* chunk : chunks_) std::allocator<List>().deallocate(chunk, chunk_size);
+}
+
 Word FieldLists::length(Word handle, bool of_draft) {
   List* list = find(handle);
   if (list == nullptr) return 0;
@@ -57,7 +62,9 @@ Word FieldLists::make(std::span<const Word> words, bool of_ids) {
       if (end_ == ir::slot_range.hi) throw std::bad_alloc();
       // Room for every chunk that the limit could pay for.
       chunks_.reserve(std::min<std::uint64_t>(budget_.limit() / sizeof(List), ir::slot_range.hi) / chunk_size + 2);
-      if (end_ / chunk_size == std::ssize(chunks_)) chunks_.emplace_back(chunk_size);
+      if (end_ / chunk_size == std::ssize(chunks_)) chunks_.push_back(std::allocator<List>().allocate(chunk_size));
+      if (end_ % chunk_size == 0) ask_for_huge_pages(chunks_.back(), chunk_size * sizeof(List));
+      std::construct_at(chunks_.back() + end_ % chunk_size);
       free_.push_back(end_++);
     }
     handle = free_.back();
@@ -74,6 +81,7 @@ Word FieldLists::make(std::span<const Word> words, bool of_ids) {
 }
 
 Word FieldLists::append(Word handle, Drafts* drafts, Word word, bool is_id) {
+  if (is_id && ids_->deaths() > 0 && is_dead(word)) return handle;
   List* list = find(handle);
   if (list == nullptr) return make({&word, 1}, is_id);
   Words& words = drafts != nullptr ? draft_of(*list, handle, *drafts).words : list->words;
@@ -105,6 +113,10 @@ void FieldLists::set(Word handle, Drafts* drafts, std::size_t index, Word word) 
   }
   const Word former = std::exchange(list.words[index], word);
   if (list.draft) list.draft->words[index] = word;
+  if (list.of_ids && is_dead(word)) {
+    list.members.reset();
+    return catch_up(list);
+  }
   if (!list.members) return;
   ++list.members->counts[word];
   if (--list.members->counts[former] == 0) list.members->counts.erase(former);
@@ -129,6 +141,7 @@ void FieldLists::free(Word handle) {
   List* list = find(handle);
   if (list == nullptr || !list->in_use) return;
   bytes_ -= list->bytes;
+  budget_.exchange(list->bytes, 0);
   std::destroy_at(list);
   std::construct_at(list);
   free_.push_back(handle);
@@ -175,9 +188,7 @@ void FieldLists::catch_up(List& list) {
     }
     return;
   }
-  // The unborn of a sync pass are not in the directory yet.
-  const auto is_dead = [this](Word id) { return id < ids_->next() && !ids_->is_alive(id); };
-  if (std::erase_if(list.words, is_dead) > 0) list.draft.reset();
+  if (std::erase_if(list.words, [this](Word id) { return is_dead(id); }) > 0) list.draft.reset();
   list.members.reset();
   if (list.words.size() <= longest_searched) return;
   list.members = std::make_unique<Members>();
@@ -211,7 +222,8 @@ FieldLists::Draft& FieldLists::draft_of(List& list, Word handle, Drafts& drafts)
 void FieldLists::account(List& list, std::size_t more_words) {
   const std::uint64_t words = list.words.capacity() + more_words + (list.draft ? 2 * list.draft->words.capacity() : 0);
   const std::uint64_t bytes = sizeof(List) + words * (sizeof(Word) + (list.members ? bytes_for_a_member : 0));
-  if (!budget_.allows(bytes_ += bytes - std::exchange(list.bytes, bytes))) throw std::bad_alloc();
+  if (!budget_.exchange(list.bytes, bytes)) throw std::bad_alloc();
+  bytes_ += bytes - std::exchange(list.bytes, bytes);
 }
 
 }  // namespace gridrule

@@ -23,7 +23,10 @@ class FieldLists {
   // The handles whose drafts one thread has changed. Null stands for changing the lists themselves.
   using Drafts = std::vector<Word>;
 
-  FieldLists(const Budget& budget, const Identities* ids) : budget_(budget), ids_(ids) {}
+  FieldLists(Budget& budget, const Identities* ids) : budget_(budget), ids_(ids) {}
+  FieldLists(const FieldLists&) = delete;
+  FieldLists& operator=(const FieldLists&) = delete;
+  ~FieldLists();
 
   Word length(Word handle, bool of_draft);
   std::span<const Word> words(Word handle, bool of_draft);
@@ -98,7 +101,7 @@ class FieldLists {
     std::array<Word, words_beside> beside{};
   };
 
-  static constexpr Word chunk_size = 1024;
+  static constexpr Word chunk_size = 65536;
 
   [[nodiscard]] List* find(Word handle) const {
     if (handle <= 0 || handle >= end_.load(std::memory_order_acquire)) return nullptr;
@@ -109,15 +112,17 @@ class FieldLists {
   void notice_deaths(List& list) {
     if (list.of_ids && list.deaths_seen != ids_->deaths()) catch_up(list);
   }
+  // The unborn of a sync pass are not in the directory yet.
+  [[nodiscard]] bool is_dead(Word id) const { return id < ids_->next() && !ids_->is_alive(id); }
   void catch_up(List& list);
   void close_up(List& list);
   Draft& draft_of(List& list, Word handle, Drafts& drafts);
   void account(List& list, std::size_t more_words = 0);
 
-  const Budget& budget_;
+  Budget& budget_;
   const Identities* ids_;
   // A list never moves, since other threads may be reading it.
-  mutable std::vector<std::vector<List>> chunks_;
+  std::vector<List*> chunks_;
   std::atomic<Word> end_ = 1;
   std::atomic<std::uint64_t> bytes_ = 0;
   std::vector<Word> free_;

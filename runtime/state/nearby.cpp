@@ -22,6 +22,10 @@ std::int32_t* write_slots(std::uint64_t marks, std::size_t word, std::int32_t* o
   return end;
 }
 
+std::uint16_t gap(std::uint16_t from, std::uint16_t to) {
+  return std::min(static_cast<std::uint16_t>(to - from), static_cast<std::uint16_t>(from - to));
+}
+
 }  // namespace
 
 void Nearby::sort(ir::Word end) {
@@ -47,44 +51,49 @@ void Nearby::sort(ir::Word end) {
 
 FewPoints::FewPoints(const ir::Grid& grid)
     : across_{0x1p16 / static_cast<double>(grid.wrap_x ? grid.width : 2 * grid.width)},
-      down_{0x1p16 / static_cast<double>(grid.wrap_y ? grid.height : 2 * grid.height)} {}
-
-std::pair<std::uint16_t, std::uint16_t> FewPoints::Axis::stretch(double position, double radius) const {
-  const auto reach = static_cast<int>(std::min(radius * shares_in_a_cell + 2, 0x1p15));
-  return {static_cast<std::uint16_t>(share_at(position) - reach),
-          static_cast<std::uint16_t>(std::min(2 * reach, 0xffff))};
-}
+      down_{0x1p16 / static_cast<double>(grid.wrap_y ? grid.height : 2 * grid.height)},
+      diagonal_shares_(std::hypot(across_.shares_in_a_cell, down_.shares_in_a_cell)) {}
 
 void FewPoints::find(double x, double y, double radius, Nearby& found) const {
   static_assert(std::endian::native == std::endian::little);
   found.count = 0;
   if (std::isnan(radius) || radius < 0) return;
   if (std::ssize(found.slots) < most + slots_at_once) found.slots.resize(most + slots_at_once);
-  found.count = ir::with_widest_simd(
-      [this, across = across_.stretch(x, radius), down = down_.stretch(y, radius), first = found.slots.data()] {
-        std::int32_t* out = first;
-        for (ir::Word index = 0; index * rows * lanes < end_; ++index) {
-          const Sheet& sheet = sheets_[index];
-          std::array<std::uint16_t, lanes> columns;
+  // Each of two positions may have lost nearly a share.
+  const auto shares = [radius](double in_a_cell) {
+    return static_cast<std::uint16_t>(std::min(radius * in_a_cell + 3, 65535.0));
+  };
+  const std::uint16_t most_across = shares(across_.shares_in_a_cell);
+  const std::uint16_t most_down = shares(down_.shares_in_a_cell);
+  const std::uint16_t most_together = shares(diagonal_shares_);
+  const std::uint16_t own_x = across_.share_at(x);
+  const std::uint16_t own_y = down_.share_at(y);
+  found.count = ir::with_widest_simd([=, this, first = found.slots.data()] {
+    std::int32_t* out = first;
+    for (ir::Word index = 0; index * rows * lanes < end_; ++index) {
+      const Sheet& sheet = sheets_[index];
+      std::array<std::uint16_t, lanes> columns;
 #pragma GCC unroll 1
-          for (ir::Word lane = 0; lane < lanes; ++lane) {
-            std::uint16_t column = 0;
+      for (ir::Word lane = 0; lane < lanes; ++lane) {
+        std::uint16_t column = 0;
 #pragma GCC unroll 8
-            for (ir::Word row = 0; row < rows; ++row) {
-              const bool is_level = static_cast<std::uint16_t>(sheet.y[row][lane] - down.first) <= down.second;
-              const bool is_in_line = static_cast<std::uint16_t>(sheet.x[row][lane] - across.first) <= across.second;
-              column |= is_level && is_in_line ? 1U << row : 0;
-            }
-            columns[lane] = column;
-          }
-          std::array<std::uint8_t, lanes> bits;
-          std::copy(columns.begin(), columns.end(), bits.begin());
-          const auto words = std::bit_cast<std::array<std::uint64_t, lanes / 8>>(bits);
-          for (std::size_t i = 0, word = index * words.size(); i < words.size(); ++i, ++word)
-            out = write_slots(words[i] & present_[word], word, out);
+        for (ir::Word row = 0; row < rows; ++row) {
+          const std::uint16_t across = gap(own_x, sheet.x[row][lane]);
+          const std::uint16_t down = gap(own_y, sheet.y[row][lane]);
+          const bool is_in_square = across <= most_across && down <= most_down;
+          const bool is_in_diamond = static_cast<std::uint16_t>(across + down) <= most_together;
+          column |= is_in_square && is_in_diamond ? 1U << row : 0;
         }
-        return out - first;
-      });
+        columns[lane] = column;
+      }
+      std::array<std::uint8_t, lanes> bits;
+      std::copy(columns.begin(), columns.end(), bits.begin());
+      const auto words = std::bit_cast<std::array<std::uint64_t, lanes / 8>>(bits);
+      for (std::size_t i = 0, word = index * words.size(); i < words.size(); ++i, ++word)
+        out = write_slots(words[i] & present_[word], word, out);
+    }
+    return out - first;
+  });
 }
 
 }  // namespace gridrule

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "dsl/ir/program.hpp"
@@ -39,7 +38,7 @@ class FewPoints {
     end_ = std::max(end_, slot + 1);
   }
   void remove(ir::Word slot) { present_[slot / 64] &= ~(std::uint64_t{1} << (slot % 64)); }
-  // Those in the square around that circle, ascending.
+  // Those in an octagon around that circle, ascending.
   void find(double x, double y, double radius, Nearby& found) const;
 
  private:
@@ -51,8 +50,6 @@ class FewPoints {
     [[nodiscard]] std::uint16_t share_at(double position) const {
       return static_cast<std::uint16_t>(static_cast<ir::Word>(position * shares_in_a_cell));
     }
-    // The first share that may be so near, and how many more follow it.
-    [[nodiscard]] std::pair<std::uint16_t, std::uint16_t> stretch(double position, double radius) const;
   };
   // Slots run down the columns, so that each lane of a vector gathers the bits of eight slots in a row.
   static constexpr ir::Word rows = 8;
@@ -66,6 +63,7 @@ class FewPoints {
   std::array<std::uint64_t, most / 64> present_{};
   Axis across_;
   Axis down_;
+  double diagonal_shares_;  // The most that a cell's length can come to, along both together.
   ir::Word end_ = 0;
 };
 

@@ -28,6 +28,7 @@ struct StoredType {
   std::optional<Range> layers;  // Of the spots that are stored in it.
   bool has_points = false;
   bool is_set_by_item = false;
+  bool only_points_the_way = false;  // It started as nil, and was first given a place or an occupant.
 };
 
 struct ItemLayout;

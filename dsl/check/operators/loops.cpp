@@ -240,7 +240,9 @@ Value lower_while(const Call& call) {
       code.when(code.invert(low.condition(call[0])), [&] { code.leave(end); });
       low.fail_if(
           code.equal(round, max_while_rounds),
-          {call[0].span, "this still holds after {} rounds of 'while'", "see that the body changes what it tests"},
+          {call[0].span, "this still holds after {} rounds of 'while'",
+           low.pending ? "in a sync pass it reads fields as they were before the pass, so count in a name from 'let'"
+                       : "see that the body changes what it tests"},
           round);
       low.sequence(call.from(1));
     });

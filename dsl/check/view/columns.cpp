@@ -44,6 +44,10 @@ Value decode_place(Lowering& low, const ir::Variable& variable, Reg layer, Point
   const Point centre = place_of_spot(low, spot);
   spot.parts[5] = code.invert(
       code.both(code.pure(Op::real_equal, centre.x, position.x), code.pure(Op::real_equal, centre.y, position.y)));
+  // At a cell's centre the two are stored alike, and differ only among exact positions.
+  for (Word id = variable.layers.lo; id <= variable.layers.hi; ++id) {
+    if (low.program.layers[id].is_exact()) spot.parts[5] = code.either(spot.parts[5], code.equal(spot.layer(), id));
+  }
   spot.parts[6] = position.x;
   spot.parts[7] = position.y;
   return spot;

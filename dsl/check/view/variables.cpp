@@ -70,9 +70,13 @@ std::optional<int> field_in_view(Lowering& low, const View& view, std::string_vi
          fmt::format("it is on the layer '{0}'; reach that with (on {0} here) or (on {0} anywhere)", home));
 }
 
+// Nothing else stores where there may be no action.
+bool is_start(const Lowering& low) { return !low.actionless.empty(); }
+
 Kind kind_to_hold(const Lowering& low, const Value& value, Kind so_far) {
   // Nothing moves on an open plane, and its cells are too small for more than a direction.
-  const bool is_reference = value.meant != Meant::direction && !low.program.grid.open && so_far != Kind::text;
+  const bool is_reference =
+      value.meant != Meant::direction && !low.program.grid.open && so_far != Kind::text && is_start(low);
   if (value.kind == Kind::spot) return is_reference ? Kind::spot : Kind::direction;
   if (value.kind == Kind::region) return Kind::list;
   if (value.kind != Kind::nil) return value.kind;
@@ -102,6 +106,8 @@ void decide_type(Lowering& low, const std::string& name, const Value& value, con
   if (kind == Kind::nil || (type.kind != Kind::nil && !sharper)) return;
 
   type = {kind, kind == Kind::list ? fixed_length(low, name, value, written) : 0, written.span};
+  type.only_points_the_way =
+      kind == Kind::direction && value.meant != Meant::direction && !is_start(low) && !low.program.grid.open;
   if (kind == Kind::spot)
     type.holds = value.meant == Meant::place ? ir::Variable::Kind::place : ir::Variable::Kind::occupant;
   low.model.stale = low.model.stale || sharper || low.pending || low.model.used_without_type.contains(name);
@@ -239,6 +245,14 @@ Assignment assignment(Lowering& low, const document::Name& name, const Value& va
   if (type.kind == Kind::nil) {
     model.used_without_type.insert(name.text);
     return {name, nil(low.code), &written};
+  }
+  if (type.only_points_the_way && type.decided_at.begin == written.span.begin) {
+    model.diagnostics.add(
+        {written.span,
+         fmt::format("'{}' starts as nil, so it keeps only the direction to this", name.text),
+         "start it as 'nobody' to follow an occupant, as (cell 0 0) to keep a place, or as 'here' for a direction",
+         {},
+         Severity::warning});
   }
   const bool is_false_alone = value.kind == Kind::truth && type.kind != Kind::any && type.kind != Kind::truth;
   const bool is_spot = type.kind == Kind::spot &&
