@@ -23,6 +23,7 @@ species:
           - (add-to friends (find [ant bee] anywhere))
           - (add-to route (or (nearest bee anywhere) here))
           - (add-to diary (or (with mate (id)) 0))
+          - (add-to diary (count (where (= mate nobody)) anywhere))
           - (move (+ course wind))
   bee: {layer: air, fields: *memory, rules: *live}
 start: {scatter: {ant: 2, bee: 2}}

@@ -33,6 +33,11 @@ species:
           (when born (set energy (- energy 4)) (set child born)))
   kid:
     fields: {mother: nobody, number: (id)}
+  numberer: {rules: [(spawn numbered e)]}
+  numbered: {glyph: N, fields: {digit: {start: (id), range: [0, 9]}}}
+  blower:
+    fields: {puffs: {start: [], holds: occupants}}
+    rules: [(add-to puffs (spawn air e))]
   twins: {fields: {energy: 10}, rules: [(repeat 2 (when (spawn rock e) (set energy (- energy 4))))]}
   flier:
     layer: herd
@@ -85,6 +90,12 @@ tests:
       that: |
         (and (= (reserves) 46) (= (count (where child) anywhere) 1)
              (with (cell 1 0) (and (= number (id) 6) (with mother (= [energy (with child (id))] [6 6])))))
+  - name: a newborn's fields start from its real id alone
+    start: {map: [n.n.]}
+    expect: {that: "(= (around digit anywhere) [3 4])"}
+  - name: a newborn background is nobody
+    start: {map: [b.]}
+    expect: {that: "(= (around (length puffs) anywhere) [0])"}
   - name: a birth and a move compete for one cell
     start: {map: [">.p"]}
     expect: {that: (= (+ (movers) (count kid anywhere)) 1 (+ (movers) (/ (- 10 (reserves)) 4)))}
