@@ -87,15 +87,15 @@ expect 0 "ok, as a library" check "$repository/rules/elife.yaml"
 echo 'define: {(twice x): (* 2 x)}' >functions.yaml
 expect 0 "ok, as a library" check functions.yaml
 grep -q "note:" out && fail "a library without species was told why it cannot run"
-printf 'define: {(twice x): (* 2 x)}\nspecies: {a: {rules: [(move n)]}}\n' >movers.yaml
+printf 'define: {(twice x): (* 2 x)}\nspecies: {a: {rules: [(swap n)]}}\n' >movers.yaml
 expect 0 "ok, as a library" check movers.yaml
-expect 0 "cannot run by itself: 'move' changes another cell, which a sync layer cannot (movers.yaml:2)" check movers.yaml
+expect 0 "cannot run by itself: 'swap' changes another occupant, which a sync pass cannot (movers.yaml:2)" check movers.yaml
 expect 0 "'update: random'" check movers.yaml
 expect 0 '{"diagnostics": []}' check --json movers.yaml
 echo 'define: {(twice x): (times 2 x)}' >functions.yaml
 expect 2 "unknown operator" check functions.yaml
-echo 'species: {a: {rules: [(move n)]}}' >mover.yaml
-expect 2 "'move'" check mover.yaml
+echo 'species: {a: {rules: [(swap n)]}}' >mover.yaml
+expect 2 "'swap'" check mover.yaml
 for size in 9 9000; do
   echo "{world: {size: [$size, $size]}, species: {a: {}, b: {}}, start: {fill: {a: 0.7, b: 0.7}}}" >shares.yaml
   expect 2 "add up to 1.4" check shares.yaml

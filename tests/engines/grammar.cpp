@@ -226,7 +226,7 @@ const Grammar& claims_grammar() {
   static const Grammar forms{
       {"claim",
        {{"(move <spot>)", "(move (find empty))", "(move (pick (neighbours)))",
-         "(when (fertile) (spawn <any-name> <spot>))",
+         "(when (fertile) (spawn <any-name> <spot>))", "(when (fertile) (repeat <small> (spawn <any-name> <spot>)))",
          "(when (and (fertile) (spawn self (pick (neighbours)) a 7)) (set a (- a 1)))", "<own-action>"},
         {"(or (move <spot>) (move (pick (neighbours))))", "(if (move <way>) <own-action> <claim>)",
          "(do <claim> <claim>)", "(do <claim> <own-action>)", "(if <truth> <claim> <claim>)",

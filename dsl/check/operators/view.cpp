@@ -95,16 +95,23 @@ Value with_occupant(const Call& call, const Value& subject) {
 Value lower_with_each(const Call& call) {
   Lowering& low = call.low;
   Value all = call.value(0);
+  std::optional<Sought> what;
   if (all.kind != Kind::list && all.kind != Kind::region && common_kind(all.kind, Kind::species) == Kind::species) {
     const Value species = convert(low, all, Kind::species, call[0]);
-    const Sought what{.species = std::vector{Item{species, is_present(call.code, species)}}};
-    all = gather(low, candidates(low, what, anywhere(low, viewers_layer(low)), call.expr), call.expr);
+    what = Sought{.species = std::vector{Item{species, is_present(call.code, species)}}};
+    all = gather(low, candidates(low, *what, anywhere(low, viewers_layer(low)), call.expr), call.expr);
   }
   all = detached(low, convert(low, all, Kind::list, call[0]), call.from(1), call[0]);
   loop_over(low, all, call.expr).each([&](const Item& item) {
     const Temporarily name(low.asker, call.expr.text);
     const Producer visit = [&] { return with_occupant(call, item.value); };
-    if (item.value.kind != Kind::nil) guarded(low, item.present, visit, call.expr);
+    if (item.value.kind == Kind::nil) return;
+    // An earlier round may have killed this one, or changed its species.
+    const Reg remains =
+        what ? call.code.less(call.code.whole(0),
+                              count_of(low, candidates(low, *what, dense_list(call.code, {item.value}), call.expr)))
+             : call.code.flag(true);
+    guarded(low, call.code.both(item.present, remains), visit, call.expr);
   });
   return nil_with(call.code, all, truth(call.code, call.code.flag(true)));
 }

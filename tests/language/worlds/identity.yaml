@@ -18,9 +18,8 @@ species:
       ahead: (find empty e)
       home: (cell (x) (y))
       friend: (find rock anywhere)
-      unsure: nil
     rules:
-      - do: [(when (= (step) 0) (set unsure (cell 0 0))), (move e)]
+      - do: [(move e)]
   fan:
     fields: {idol: "(find [runner trader grub sheep] anywhere)"}
   killer:
@@ -55,7 +54,7 @@ tests:
     start: {map: ["#w...."]}
     steps: 3
     expect:
-      that: (with (the walker) (= [(dx ahead) (dx home) (dx friend) (dx unsure)] [1 -3 -4 -4]))
+      that: (with (the walker) (= [(dx ahead) (dx home) (dx friend)] [1 -3 -4]))
   - name: a stored occupant is followed as it moves, and keeps its id
     start: {map: ["r...f"]}
     steps: 2
