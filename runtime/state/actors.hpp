@@ -90,7 +90,7 @@ class Actors {
   template <class Turn>
   void in_random_order(std::uint64_t phase_key, const Identities* ids, const Turn& turn) {
     draw_order(phase_key);
-    const bool far_apart = lookahead_.is_needed();
+    const bool far_apart = lookahead_.is_needed() && order_.size() > Lookahead::most_actors_in_cache;
     const std::size_t ahead = (lookahead_.follows_occupants() ? 3 : 1) * Lookahead::turns;
     for (now_ = 0; now_ < order_.size(); ++now_) {
       if (far_apart && now_ + ahead < order_.size()) {

@@ -63,7 +63,6 @@ Word FieldLists::make(std::span<const Word> words, bool of_ids) {
       // Room for every chunk that the limit could pay for.
       chunks_.reserve(std::min<std::uint64_t>(budget_.limit() / sizeof(List), ir::slot_range.hi) / chunk_size + 2);
       if (end_ / chunk_size == std::ssize(chunks_)) chunks_.push_back(std::allocator<List>().allocate(chunk_size));
-      if (end_ % chunk_size == 0) ask_for_huge_pages(chunks_.back(), chunk_size * sizeof(List));
       std::construct_at(chunks_.back() + end_ % chunk_size);
       free_.push_back(end_++);
     }

@@ -10,8 +10,9 @@
 namespace gridrule {
 
 struct Claim {
-  std::uint32_t actor = 0;
-  std::uint32_t target = 0;  // A cell, plus the cells of the layers below its own.
+  // Without starting values, so that a buffer of them costs nothing to make.
+  std::uint32_t actor;
+  std::uint32_t target;  // A cell, plus the cells of the layers below its own.
 
   bool operator==(const Claim&) const = default;
   bool operator<(const Claim& other) const {

@@ -15,6 +15,7 @@ class Lookahead {
  public:
   // Between the asking for one thing and for the next, which the first leads to.
   static constexpr std::size_t turns = 8;
+  static constexpr std::size_t most_actors_in_cache = 2000;
 
   // It does nothing where the columns stay in the cache by themselves.
   Lookahead(const ir::Program& program, const Storage& storage, const ir::Function& turn, ir::LayerId layer,

@@ -141,13 +141,17 @@ class MoversPass {
       const std::int32_t* row =
           world_.next().elements<std::int32_t>(behaviour_.destination.value()) + y * world_.layout().stride;
       ir::with_widest_simd([&claims, row, first_target, width = grid_.width, first = y * grid_.width] {
+        std::array<Claim, 1024 + 64> found;
+        Claim* end = found.data();
         for (Word left = 0; left < width; left += 64) {
           std::uint64_t movers = 0;
           for (std::size_t i = 0; i < 64; ++i) movers |= row[left + i] != 0 ? single_bits[i] : 0;
           for (movers &= ~std::uint64_t{0} >> std::max<Word>(left + 64 - width, 0); movers != 0; movers &= movers - 1) {
             const Word x = left + std::countr_zero(movers);
-            claims.push_back({static_cast<std::uint32_t>(first + x), first_target + row[x] - 1});
+            *end++ = {static_cast<std::uint32_t>(first + x), first_target + row[x] - 1};
           }
+          if (end >= &found[1024] || left + 64 >= width)
+            claims.insert(claims.end(), found.data(), std::exchange(end, found.data()));
         }
       });
     }
@@ -254,23 +258,29 @@ class MoversPass {
     const std::vector<ir::ColumnId> columns = layer_.crowd ? std::vector<ir::ColumnId>() : layer_.occupant_columns();
     const bool notes_vacated = program_.species[layer_.background].birth.has_value();
     const Word first_target = behaviour_.layer * grid_.cells();
-    const Word stride = world_.layout().stride;
+    // Multiplying by the inverse finds the row of any cell below 2^32, and is quicker than dividing.
+    const auto element_of = [inverse = ~std::uint64_t{0} / grid_.width, margins = world_.layout().stride - grid_.width](
+                                Word cell) { return cell + static_cast<Word>(ir::below(inverse, cell + 1)) * margins; };
     contest_.award(ids == nullptr && !notes_vacated, [&](std::span<const Claim> winners) {
-      std::array<std::pair<Word, Word>, Contest::batch> moves;
-      std::size_t count = 0;
-      for (const Claim claim : winners) {
-        if (has_births_ && move_of(claim.actor) != claim) continue;
-        const Cell from = cell_at(claim.actor);
-        const Cell to = cell_at(claim.target - first_target);
-        moves[count++] = {from.x + from.y * stride, to.x + to.y * stride};
-        if (ids != nullptr) ids->swap(behaviour_.layer, claim.actor, claim.target - first_target);
-        if (notes_vacated) vacated.push_back(claim.actor);
+      std::array<Claim, Contest::batch> movers;
+      if (has_births_) {
+        const auto is_move = [&](Claim claim) { return move_of(claim.actor) == claim; };
+        winners = {movers.data(), std::copy_if(winners.begin(), winners.end(), movers.data(), is_move)};
       }
+      std::array<std::array<Word, 2>, Contest::batch> moves;
+      std::ranges::transform(winners, moves.begin(), [element_of, first_target](Claim claim) {
+        return std::array{element_of(claim.actor), element_of(claim.target - first_target)};
+      });
+      for (std::size_t i = 0; i < winners.size() && (ids != nullptr || notes_vacated); ++i) {
+        if (ids != nullptr) ids->swap(behaviour_.layer, winners[i].actor, winners[i].target - first_target);
+        if (notes_vacated) vacated.push_back(winners[i].actor);
+      }
+
       for (const ir::ColumnId column : columns) {
         storage.with_elements(column, [&]<class Element>(Element* elements) {
           const bool is_species = column == layer_.species;
           const auto background = static_cast<Element>(layer_.background);
-          for (const auto& [source, target] : std::span(moves).first(count)) {
+          for (const auto& [source, target] : std::span(moves).first(winners.size())) {
             elements[target] = elements[source];
             if (is_species) elements[source] = background;
           }
