@@ -133,6 +133,15 @@ void restore_id(World& world, ir::LayerId layer, Word index, Word id, const Span
   world.ids()->put(layer, index, id);
 }
 
+void require_different_ids(const World& world, const Span& span) {
+  std::vector<Word> ids;
+  for (const std::vector<Word>& layer : world.ids()->by_layer())
+    std::ranges::copy_if(layer, std::back_inserter(ids), [](Word id) { return id != 0; });
+  if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+  if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end())
+    refuse(span, fmt::format("the id {} is used twice", *twice));
+}
+
 void resolve_references(World& world) {
   for (ir::LayerId layer = 0; layer < std::ssize(world.program().layers); ++layer) world.rewritten(layer);
   const auto refers = [](const ir::Variable& variable) {

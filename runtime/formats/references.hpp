@@ -23,7 +23,8 @@ std::optional<std::vector<Word>> reference_words(const ir::Program& program, ir:
 bool expect_ids(World& world, const Data* next_id);
 // Throws InputError for one that is taken, or not yet given out.
 void restore_id(World& world, ir::LayerId layer, Word index, Word id, const Span& span);
-// Once all are in place.
+// Both, once all are in place. `restore_id` sees a repeated id only on a layer that some variable refers to.
+void require_different_ids(const World& world, const Span& span);
 void resolve_references(World& world);
 
 }  // namespace gridrule::formats

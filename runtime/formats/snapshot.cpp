@@ -98,6 +98,7 @@ void fill(World& world, const Data& state, std::vector<SavedLayer> layers) try {
   store_values(world, globals, saved != nullptr ? *saved : Data{.span = state.span}, {}, "global", "the world");
   const Data* packed = program.grid.open ? &entry(state, "packed") : state.find("packed");
   packed != nullptr ? unpack_layers(world, layers, *packed) : read_drawn_layers(world, layers);
+  if (wants_ids) require_different_ids(world, state.span);
   resolve_references(world);
 } catch (const std::bad_alloc&) {
   refuse(state.span,

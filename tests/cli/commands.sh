@@ -42,6 +42,13 @@ expect 2 "did you mean 'density'?" run life --set densty=1
 expect 2 "NAME=VALUE" run life --set density
 expect 2 "no such engine" run life --engine quick
 expect 2 "memory" run life --size 10000x10000 --max-memory 1M
+cat >shifting.yaml <<'END'
+globals: {recent: "(collect [i (range 200)] 0)"}
+species: {a: {}}
+setup: ["(for [j (range 3000)] (set recent (push recent j)))"]
+measures: {last: (at recent 199)}
+END
+expect 0 '"last": 2999' run shifting.yaml --steps 0 --max-memory 2M --print summary
 expect 2 "amount of memory" run life --max-memory lots
 expect 2 "a cell's x" run life --event 0:click:64,0
 expect 0 '"step": 1000, "seed": 1, "stopped": false, "size": [3, 2], "population": {"dead": 6, "alive": 0}' \

@@ -25,9 +25,8 @@ bool disturbs(const Model& model, const Expr& expr, const List& list) {
         disturbs(model, called->second.source->body, list))
       return true;
     if (list.loses_the_dead && (expr.text == "die" || expr.text == "become")) return true;
-    // A longer list begins with the same items, and one of fixed length is left behind by a `set`.
-    const bool spares =
-        expr.text == "add-to" || expr.text == "link" || (expr.text == "set" && list.form == List::Form::fixed);
+    // A longer list begins with the same items.
+    const bool spares = expr.text == "add-to" || expr.text == "link";
     if (changes_its_label(expr) && !spares && expr.items[0].text == list.live) return true;
   }
   return std::ranges::any_of(expr.items, [&](const Expr& item) { return disturbs(model, item, list); });
@@ -121,7 +120,7 @@ Value detached(Lowering& low, const Value& value, const Sequel& sequel, const Ex
     return copy;
   }
   const bool changes =
-      (list.form != List::Form::fixed && std::ranges::count(sequel.set_by_rules, list.live) > 0) ||
+      std::ranges::count(sequel.set_by_rules, list.live) > 0 ||
       std::ranges::any_of(sequel.expressions, [&](const Expr* expr) { return disturbs(low.model, *expr, list); });
   const Temporarily own_draws(low.draws, low.draws);
   return changes ? store_list(low, value, written) : value;

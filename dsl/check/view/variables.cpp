@@ -315,8 +315,7 @@ Reg assign(Lowering& low, const Assignment& assignment) {
     if (target->view != nullptr) check_ranges(low, *target->view, target->field, assignment);
     const std::vector<Reg> words = encode(low, variable, assignment);
     // At once, since a loop may do this many times. A newborn's handle is stale.
-    if (variable.kind == ir::Variable::Kind::list && !low.pending &&
-        (target->view == nullptr || !target->view->started))
+    if (variable.holds && !low.pending && (target->view == nullptr || !target->view->started))
       code.call(ir::Service::field_list_free, {target->latest(low, variable.columns[0])});
     for (std::size_t i = 0; i < words.size(); ++i) target->store(low, variable.columns[i], words[i]);
   });
