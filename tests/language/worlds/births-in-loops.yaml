@@ -5,7 +5,7 @@ species:
     fields: {litter: 2}
     phases:
       go: [(move e)]
-      breed: [(repeat litter (spawn kid (find empty)))]
+      breed: [(repeat litter (or (spawn kid w) (spawn kid e)))]
   kid: {}
 tests:
   - start: {map: ["p  "]}
