@@ -35,7 +35,7 @@ start: {scatter: {firefly: flies}}
 
 buttons:
   Scramble:
-    - (for [one (find-all firefly anywhere)] (with one (set clock (random))))
+    - (with-each firefly (set clock (random)))
 
 measures:
   flashes: (count (where (flashing)) anywhere)

@@ -34,7 +34,7 @@ species:
 start: {scatter: {bird: birds}}
 
 buttons:
-  Startle: ["(for [one (find-all bird anywhere)] (with one (set velocity (polar 1 (random 0 (* 2 pi))))))"]
+  Startle: [(with-each bird (set velocity (polar 1 (random 0 (* 2 pi)))))]
 
 measures:
   order: (order)

@@ -23,7 +23,7 @@ define:
         (set velocity (- velocity (* closing line)))
         (with other (set velocity (+ velocity (* closing line))))))
   (rebound at speed room): (if (< 0 (+ at speed) room) speed (- speed))
-  (rescale factor): (for [one (find-all molecule anywhere)] (with one (set velocity (* factor velocity))))
+  (rescale factor): (with-each molecule (set velocity (* factor velocity)))
 
 species:
   molecule:
