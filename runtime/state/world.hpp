@@ -124,7 +124,7 @@ class World {
 
   void make_open();
   void make_bounded();
-  void identify(ir::LayerId layer);
+  void identify(ir::LayerId id);
   LayerState& layer_of(Word species) { return *layer_by_species_[species]; }
   void replace_species(LayerState& layer, Cell cell, Word species);
 

@@ -124,7 +124,7 @@ WorldCopy::WorldCopy(std::shared_ptr<const ir::Program> of, const World& world)
   for_each_holder(world, holds_list, [&](const ir::Variable& variable, Cell cell, Word slot) {
     const Word handle = word_at(world, variable.columns[0], cell, slot);
     lists.at(handle) = world.field_lists().contents(handle);
-    bytes += sizeof(lists[handle]) + lists[handle].size() * sizeof(Word);
+    bytes += sizeof(std::vector<Word>) + lists[handle].size() * sizeof(Word);
   });
   if (world.ids() != nullptr) {
     ids = world.ids()->by_layer();

@@ -10,7 +10,7 @@ namespace gridrule::check {
 Value as_where(Lowering& low, const Value& region);
 // Offers the occupants of an exact layer that may be in the region, oldest first; or any other layer's cells, row by
 // row.
-void for_each_in_region(Lowering& low, const Value& region, ir::LayerId layer, const Visitor& visit);
+void for_each_in_region(Lowering& low, const Value& region, ir::LayerId id, const Visitor& visit);
 // Those on its own layer, as a list.
 Value occupants_in(Lowering& low, const Value& region, const Expr& written);
 
