@@ -54,7 +54,11 @@ Stepper::Stepper(World& world, Plan plan, const EngineOptions& options, std::int
   for (std::size_t i = 0; i < program_.schedule.size(); ++i) {
     if (watches_for_change(program_, program_.schedule[i])) stage_watches_[i].emplace(world, &program_.schedule[i]);
   }
-  for (const ir::Pass& pass : program_.passes) take_turns_.push_back(way_to_take(pass));
+  for (const ir::Pass& pass : program_.passes) {
+    const TakeTurns take = way_to_take(pass);
+    ways_.push_back(
+        {take, pass.update == ir::Update::random || program_.footprint(pass).draws || take == take_movers_turns});
+  }
 }
 
 Stepper::TakeTurns Stepper::way_to_take(const ir::Behaviour& behaviour) const {
@@ -114,14 +118,12 @@ inline void Stepper::take_round(const ir::Stage& stage, Word round) {
   for (std::size_t i = stage.first_pass; i < stage.end_pass; ++i) {
     const ir::Pass& pass = program_.passes[i];
     // For a lone actor, making the key would be a good part of the step.
-    const bool by_chance =
-        pass.update == ir::Update::random || program_.footprint(pass).draws || take_turns_[i] == take_movers_turns;
-    const std::uint64_t first_key = by_chance ? key(Purpose::pass, pass.number) : 0;
-    take_turns_[i](engine_, pass, engine_.plan().passes[i], round == 0 ? first_key : ir::child_key(~first_key, round));
+    const std::uint64_t first_key = ways_[i].by_chance ? key(Purpose::pass, pass.number) : 0;
+    ways_[i].take(engine_, pass, engine_.plan().passes[i], round == 0 ? first_key : ir::child_key(~first_key, round));
   }
 }
 
-void Stepper::repeat_stage(std::size_t index) {
+[[gnu::noinline]] void Stepper::repeat_stage(std::size_t index) {
   // How long an `until` goes on is not known, but it is seldom meant for one round.
   constexpr double usual_rounds = 8;
   const ir::Stage& stage = program_.schedule[index];
@@ -146,10 +148,8 @@ void Stepper::repeat_stage(std::size_t index) {
 
 void Stepper::take_step() {
   if (policy_.take_turns(1) == 0) {
-    for (std::size_t i = 0; i < program_.schedule.size(); ++i) {
-      const ir::Stage& stage = program_.schedule[i];
-      stage.times || stage.until ? repeat_stage(i) : take_round(stage, 0);
-    }
+    for (const ir::Stage& stage : program_.schedule)
+      stage.times || stage.until ? repeat_stage(&stage - program_.schedule.data()) : take_round(stage, 0);
   }
   if (program_.each_step) engine_.run(*program_.each_step, key(Purpose::each_step));
 }

@@ -81,6 +81,10 @@ class Stepper {
 
  private:
   using TakeTurns = void (*)(Engine&, const ir::Behaviour&, const PassPlan&, std::uint64_t phase_key);
+  struct Way {
+    TakeTurns take = nullptr;
+    bool by_chance = false;
+  };
 
   [[nodiscard]] TakeTurns way_to_take(const ir::Behaviour& behaviour) const;
   void take_round(const ir::Stage& stage, Word round);
@@ -99,7 +103,7 @@ class Stepper {
   std::vector<std::optional<ChangeWatch>> stage_watches_;
   bool only_turns_;
   Policy policy_;
-  std::vector<TakeTurns> take_turns_;  // By pass.
+  std::vector<Way> ways_;  // By pass.
   RunPosition at_;
   double steps_expected_ = 0;
 };

@@ -124,11 +124,16 @@ std::uint32_t* World::holders() {
 }
 
 Actors& World::actors(const ir::Behaviour& behaviour) {
-  auto& all = layers_[behaviour.layer].actors;
-  for (const auto& known : all) {
+  for (const auto& known : layers_[behaviour.layer].actors) {
     if (known->function() == behaviour.function) return *known;
   }
-  return *all.emplace_back(std::make_unique<Actors>(program_, storage_, behaviour.layer, behaviour));
+  return add_actors(behaviour);
+}
+
+// Apart, so that finding them saves no registers.
+[[gnu::noinline]] Actors& World::add_actors(const ir::Behaviour& behaviour) {
+  return *layers_[behaviour.layer].actors.emplace_back(
+      std::make_unique<Actors>(program_, storage_, behaviour.layer, behaviour));
 }
 
 void World::forget_actors(const ir::Behaviour& behaviour) {
@@ -169,8 +174,9 @@ void World::moved(Word species, Cell from, Cell to) {
   }
   layer.census.swapped(from, species, to, layer.background);
   ++layer.edition;
-  if (ids_) ids_->swap(layer.id, index_of(from), index_of(to));
   for (const auto& actors : layer.actors) actors->moved(from, to, species, layer.background);
+  if (ids_) [[unlikely]]
+    ids_->swap(layer.id, index_of(from), index_of(to));
 }
 
 void World::swap(Word layer, Cell a, Cell b) {

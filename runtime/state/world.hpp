@@ -125,6 +125,7 @@ class World {
   void make_open();
   void make_bounded();
   void identify(ir::LayerId id);
+  Actors& add_actors(const ir::Behaviour& behaviour);
   LayerState& layer_of(Word species) { return *layer_by_species_[species]; }
   void replace_species(LayerState& layer, Cell cell, Word species);
 
