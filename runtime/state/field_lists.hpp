@@ -91,6 +91,7 @@ class FieldLists {
     List& operator=(const List&) = delete;
     ~List() = default;
 
+    std::array<Word, words_beside> beside{};
     Words words{Allocator<Word>{beside.data()}};
     Word deaths_seen = 0;
     std::unique_ptr<Draft> draft;
@@ -98,7 +99,6 @@ class FieldLists {
     std::uint64_t bytes = 0;
     bool of_ids = false;
     bool in_use = false;
-    std::array<Word, words_beside> beside{};
   };
 
   static constexpr Word chunk_size = 65536;

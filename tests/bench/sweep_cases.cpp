@@ -120,17 +120,18 @@ Case flock(const std::string& program, int side, int birds, int sight, int runs)
   Command command = sweep.command(program);
   command.insert(command.end(), {fmt::format("--size={0}x{0}", side), fmt::format("--set=birds={}", birds),
                                  fmt::format("--set=sight={}", sight)});
-  return {.name = fmt::format("flock-{}", birds),
-          .job = sweep.job(),
-          .command = command,
-          .yardstick = Yardstick{{GRIDRULE_YARDSTICKS "/flock", std::to_string(side), std::to_string(birds),
-                                  std::to_string(sight), std::to_string(sweep.steps), std::to_string(runs)},
-                                 [](const std::string& output) { number_at(output, "check"); }},
-          .check =
-              [=](const std::string& ours, const std::string& theirs) {
-                expect("the order", mean(sweep, ours, "order"), number_at(theirs, "check"), 0.25);
-              },
-          .target = 0.7};
+  return {
+      .name = fmt::format("flock-{}", birds),
+      .job = sweep.job(),
+      .command = command,
+      .yardstick = Yardstick{{std::string(GRIDRULE_YARDSTICKS) + "/flock", std::to_string(side), std::to_string(birds),
+                              std::to_string(sight), std::to_string(sweep.steps), std::to_string(runs)},
+                             [](const std::string& output) { number_at(output, "check"); }},
+      .check =
+          [=](const std::string& ours, const std::string& theirs) {
+            expect("the order", mean(sweep, ours, "order"), number_at(theirs, "check"), 0.25);
+          },
+      .target = 0.7};
 }
 
 }  // namespace

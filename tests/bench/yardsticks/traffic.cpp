@@ -7,14 +7,16 @@
 
 #include "tests/bench/yardsticks/common.hpp"
 
+namespace {
+
 constexpr int top_speed = 5;
 
-static int next_speed(int speed, int gap, Random& random) {
+int next_speed(int speed, int gap, Random& random) {
   return std::max(0, std::min({speed + 1, top_speed, gap}) - (random.unit() < 0.25));
 }
 
 // Each gives the sum of the last speeds.
-static double along_cells(const std::vector<int>& places, int length, int steps, Random random) {
+double along_cells(const std::vector<int>& places, int length, int steps, Random random) {
   // 0 is empty, and a car is its speed plus 1.
   std::vector<uint8_t> road(length + top_speed), next(road.size());
   for (const int place : places) road[place] = 1;
@@ -32,7 +34,7 @@ static double along_cells(const std::vector<int>& places, int length, int steps,
   return std::accumulate(road.begin(), road.end(), 0.0) - static_cast<double>(places.size());
 }
 
-static double along_cars(std::vector<int> places, int length, int steps, Random random) {
+double along_cars(std::vector<int> places, int length, int steps, Random random) {
   const int cars = static_cast<int>(places.size());
   std::vector<int> speeds(cars);
   places.push_back(0);
@@ -47,6 +49,8 @@ static double along_cars(std::vector<int> places, int length, int steps, Random 
   }
   return std::accumulate(speeds.begin(), speeds.end(), 0.0);
 }
+
+}  // namespace
 
 int main(int, char** argv) {
   const int length = atoi(argv[1]), steps = atoi(argv[2]);
