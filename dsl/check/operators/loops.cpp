@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "dsl/check/names/parts.hpp"
 #include "dsl/check/operators/operators.hpp"
 #include "dsl/check/values/arithmetic.hpp"
 #include "dsl/check/values/convert.hpp"
@@ -16,14 +17,13 @@ namespace gridrule::check {
 namespace {
 
 bool acts(const Model& model, const Expr& expr) {
-  if (expr.kind == Expr::Kind::call) {
-    const auto called = model.functions.find(expr.text);
-    const Operator* row = find_operator(expr.text);
-    if (called != model.functions.end() ? called->second.endless || acts(model, called->second.source->body)
-                                        : row == nullptr || row->effect == Effect::action)
-      return true;
-  }
-  return std::ranges::any_of(expr.items, [&](const Expr& item) { return acts(model, item); });
+  return any_part(model, expr, [&](const Expr& part) {
+    if (part.kind != Expr::Kind::call) return false;
+    if (const auto called = model.functions.find(part.text); called != model.functions.end())
+      return called->second.endless;
+    const Operator* row = find_operator(part.text);
+    return row == nullptr || row->effect == Effect::action;
+  });
 }
 
 // Then the items need not be gathered first. Elsewhere a round's draws follow its place in the gathered list.

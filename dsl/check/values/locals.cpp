@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dsl/check/names/parts.hpp"
 #include "dsl/check/values/convert.hpp"
 #include "dsl/check/values/lists.hpp"
 #include "dsl/check/view/views.hpp"
@@ -19,17 +20,13 @@ bool is_set_in(const Expr& expr, std::string_view name) {
 }
 
 bool disturbs(const Model& model, const Expr& expr, const List& list) {
-  if (expr.kind == Expr::Kind::call) {
-    const auto called = model.functions.find(expr.text);
-    if (called != model.functions.end() && !called->second.endless &&
-        disturbs(model, called->second.source->body, list))
-      return true;
-    if (list.loses_the_dead && (expr.text == "die" || expr.text == "become")) return true;
+  return any_part(model, expr, [&](const Expr& part) {
+    if (part.kind != Expr::Kind::call) return false;
+    if (list.loses_the_dead && (part.text == "die" || part.text == "become")) return true;
     // A longer list begins with the same items.
-    const bool spares = expr.text == "add-to" || expr.text == "link";
-    if (changes_its_label(expr) && !spares && expr.items[0].text == list.live) return true;
-  }
-  return std::ranges::any_of(expr.items, [&](const Expr& item) { return disturbs(model, item, list); });
+    const bool spares = part.text == "add-to" || part.text == "link";
+    return changes_its_label(part) && !spares && part.items[0].text == list.live;
+  });
 }
 
 bool is_stored_variable(const Model& model, std::string_view name) {
